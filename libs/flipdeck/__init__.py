@@ -1,0 +1,1 @@
+"""Flipdeck: an event-sourced backend for card games."""
