@@ -1,0 +1,3 @@
+from flipdeck.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `flipdeck` command: one module for each subcommand, and a client like any other."""

@@ -1,0 +1,71 @@
+"""What commands share: the options that pick a server, the link to it, and JSON output."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flipdeck.errors import Unavailable
+
+if TYPE_CHECKING:
+    import grpc
+
+CONNECT_SECONDS = 3
+
+Server = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        envvar="FLIPDECK_SERVER",
+        metavar="HOST:PORT",
+        help="Use this server instead of the embedded stack.",
+    ),
+]
+Data = Annotated[
+    Path | None,
+    typer.Option(
+        "--data",
+        envvar="FLIPDECK_DATA",
+        metavar="DIR",
+        help="The embedded stack's folder; by default in your data folder.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+@dataclass(frozen=True)
+class Link:
+    channel: "grpc.aio.Channel"
+    metadata: tuple[tuple[str, str], ...] = field(repr=False)
+
+
+@asynccontextmanager
+async def connect(server: str | None, data: Path | None, workers: int | None = None) -> AsyncIterator[Link]:
+    """A link to `server`, or else to the embedded stack in `data`, with at least `workers` bot processes."""
+    import asyncio
+
+    from flipdeck.client.channel import open_channel
+    from flipdeck.local.lease import lease
+    from flipdeck.runtime.settings import Settings
+
+    token = Settings.load().admin_token
+    async with AsyncExitStack() as held:
+        address = server or (await held.enter_async_context(lease(data, workers))).state.table
+        channel = await held.enter_async_context(open_channel(address))
+        try:
+            await asyncio.wait_for(channel.channel_ready(), CONNECT_SECONDS)
+        except TimeoutError:
+            advice = "Check the address, or leave out --server and FLIPDECK_SERVER to use the embedded stack."
+            raise Unavailable(
+                "SERVER_UNREACHABLE",
+                f"Cannot reach a server at {address}. {advice if server else ''}".strip(),
+            ) from None
+        yield Link(channel, (("authorization", f"Bearer {token}"),) if token else ())

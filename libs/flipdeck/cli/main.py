@@ -1,0 +1,96 @@
+"""The entry point. Only the command that was asked for is imported, so help and small commands are quick.
+
+A command's module has a Typer-annotated function `command`, or a Typer `app` if it is a group.
+"""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from flipdeck.errors import FlipdeckError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+# Each command's module, and its line in `flipdeck --help`.
+COMMANDS = {
+    "arena": ("flipdeck.cli.arena", "Let bots play many games, and see who wins."),
+    "stats": ("flipdeck.cli.stats", "Show a stored run's results."),
+    "runs": ("flipdeck.cli.runs", "List, cancel and delete runs."),
+    "export": ("flipdeck.cli.export", "Write out games, as events or as CSV."),
+    "scenario": ("flipdeck.cli.scenario", "Play a game from a file of cards and moves."),
+    "rebuild": ("flipdeck.cli.rebuild", "Rebuild all results from the log."),
+    "up": ("flipdeck.cli.up", "Run the embedded stack until interrupted."),
+    "serve": ("flipdeck.cli.serve", "Run one service."),
+}
+
+
+def main() -> None:
+    # gRPC's core otherwise writes its own lines among ours, and commands never fork.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    arguments = sys.argv[1:] or ["--help"]
+    try:
+        try:
+            _app_for(next((word for word in arguments if word[:1] != "-"), ""))(arguments, "flipdeck")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(BROKEN_PIPE)
+    except Exception as error:
+        _report(error)
+
+
+def _app_for(invoked: str) -> typer.Typer:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_root)
+    for name, (path, summary) in COMMANDS.items():
+        if name != invoked:
+            app.command(name, short_help=summary)(lambda: None)
+        elif hasattr(module := import_module(path), "app"):
+            app.add_typer(module.app, name=name, short_help=summary)
+        else:
+            app.command(name, short_help=summary)(module.command)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        from flipdeck.games import COMPILED
+
+        print(f"flipdeck {version('flipdeck')} ({'compiled' if COMPILED else 'interpreted'} engine)")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """An event-sourced backend for card games. Start with `flipdeck arena`."""
+
+
+def _report(error: Exception) -> NoReturn:
+    """One line for an error that the user can act on. Any other is a bug, and keeps its traceback."""
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if (grpc := sys.modules.get("grpc")) and isinstance(error, grpc.RpcError):
+        from flipdeck.runtime.status import error_from_rpc
+
+        error = error_from_rpc(error)
+    if not isinstance(error, FlipdeckError):
+        raise error
+    # The message may be a server's, so it is not trusted with the terminal.
+    message = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in error.message)
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

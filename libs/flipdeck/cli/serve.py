@@ -1,0 +1,39 @@
+"""`flipdeck serve`: one service, found by its entry point, with a flag for each field of Settings."""
+
+from dataclasses import Field, fields
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+import typer
+
+from flipdeck.errors import unknown
+from flipdeck.runtime.settings import Settings, variable
+
+
+def command(service: str, **flags: str | None) -> None:
+    """Run one service until it is told to stop. A flag beats its FLIPDECK_* variable."""
+    from importlib.metadata import entry_points
+
+    import uvloop
+
+    services = entry_points(group="flipdeck.services")
+    if service not in services.names:
+        raise unknown("service", service, sorted(services.names))
+    settings = Settings.load(flags)
+    uvloop.run(services[service].load()(settings))
+
+
+def _flag(setting: Field[Any]) -> Parameter:
+    default = f"; default: {setting.default}" if setting.default != "" else ""
+    option = typer.Option(
+        metavar="VALUE", help=f"{setting.metadata['help']} [{variable(setting.name)}{default}]"
+    )
+    return Parameter(
+        setting.name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, option]
+    )
+
+
+_SERVICE = Annotated[str, typer.Argument(help="table, bot or stats.")]
+command.__signature__ = Signature(  # type: ignore[attr-defined]
+    [Parameter("service", Parameter.KEYWORD_ONLY, annotation=_SERVICE), *map(_flag, fields(Settings))]
+)

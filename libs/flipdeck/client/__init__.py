@@ -1,0 +1,1 @@
+"""How Python programs reach Flipdeck."""

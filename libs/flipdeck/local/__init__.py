@@ -1,0 +1,1 @@
+"""The embedded stack: a private NATS, a private Postgres and the services, as processes on loopback."""

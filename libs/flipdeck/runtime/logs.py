@@ -1,0 +1,56 @@
+"""One line for each event on standard error: JSON for machines, columns in a terminal.
+
+Credentials are cut from every field, so a library's message or a traceback cannot leak them either.
+"""
+
+import logging
+import sys
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from flipdeck.runtime.addresses import redact
+from flipdeck.runtime.settings import Settings
+
+
+def configure_logs(service: str, settings: Settings) -> None:
+    def name_service(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
+        return {**event, "service": service}
+
+    def scrub(value: object) -> object:
+        if value is None or isinstance(value, int | float):
+            return value
+        if isinstance(value, dict):
+            return {str(key): scrub(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [scrub(item) for item in value]
+        text = redact(str(value))
+        return text.replace(settings.admin_token, "***") if settings.admin_token else text
+
+    def hide_secrets(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
+        return {key: scrub(value) for key, value in event.items()}
+
+    render: Processor = structlog.processors.JSONRenderer()
+    if sys.stderr.isatty():
+        render = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
+    enrich: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        structlog.processors.format_exc_info,
+        name_service,
+    ]
+    formatter = structlog.stdlib.ProcessorFormatter
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(
+        formatter(
+            foreign_pre_chain=enrich, processors=[formatter.remove_processors_meta, hide_secrets, render]
+        )
+    )
+    level = logging.getLevelNamesMapping()[settings.log_level.upper()]
+    logging.basicConfig(handlers=[handler], level=level, force=True)
+    structlog.configure(
+        processors=[*enrich, formatter.wrap_for_formatter],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+    )

@@ -1,0 +1,146 @@
+"""The shell of a service: its gRPC port, its background tasks, and the order in which they stop.
+
+async with Service("stats", settings) as service:
+    service.add(add_StatsServiceServicer_to_server, Handlers(...))
+    service.spawn("projector", projector.run)
+    await service.run()
+"""
+
+import asyncio
+import signal
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+import grpc
+import structlog
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from flipdeck.client.channel import KEEPALIVE_MS, SHARED_OPTIONS
+from flipdeck.errors import BadInput, FlipdeckError, Unavailable
+from flipdeck.runtime.addresses import is_loopback, split_address
+from flipdeck.runtime.handlers import Calls, Collector, Method
+from flipdeck.runtime.logs import configure_logs
+from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
+
+T = TypeVar("T")
+
+GRACE_SECONDS = 5.0
+FIRST_RETRY_SECONDS = 0.1
+LAST_RETRY_SECONDS = 5.0
+_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+_SERVER_OPTIONS = (
+    *SHARED_OPTIONS,
+    # With port reuse, a second service on the same port would silently take half of the calls.
+    ("grpc.so_reuseport", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
+)
+
+log = structlog.get_logger()
+
+
+class Service:
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.name = name
+        self.address = settings.listen or DEFAULT_ADDRESSES[name]
+        if not is_loopback(split_address(self.address)[0]) and not settings.admin_token:
+            raise BadInput(
+                "ADMIN_TOKEN_NEEDED",
+                f"{self.address} is beyond loopback, so it needs an admin token. Set FLIPDECK_ADMIN_TOKEN.",
+            )
+        self.stopping = asyncio.Event()
+        self._settings = settings
+        self._calls = Calls(self.stopping)
+        self._server = grpc.aio.server(options=_SERVER_OPTIONS)
+        self._health: Any = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._names: list[str] = []
+        self._tasks: list[asyncio.Task[None]] = []
+        self._starter: asyncio.Task[Any] | None = None
+
+    async def __aenter__(self) -> Self:
+        configure_logs(self.name, self._settings)
+        self._starter = asyncio.current_task()
+        for number in _SIGNALS:
+            asyncio.get_running_loop().add_signal_handler(number, self._on_signal)
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        await self._cancel_tasks()
+        for number in _SIGNALS:
+            asyncio.get_running_loop().remove_signal_handler(number)
+        return kind is asyncio.CancelledError and self._starter is not None and self.stopping.is_set()
+
+    def add(self, register: Callable[[T, Any], None], handlers: T) -> None:
+        """Serves `handlers`, given the generated `add_…Servicer_to_server` function."""
+        collector = Collector()
+        register(handlers, collector)
+        for service, methods in collector.services.items():
+            self.add_methods(service, methods)
+
+    def add_methods(self, service: str, methods: Mapping[str, Method]) -> None:
+        wrapped = {name: self._calls.wrap(f"{service}/{name}", method) for name, method in methods.items()}
+        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, wrapped)])
+        self._names.append(service)
+
+    def spawn(self, name: str, work: Callable[[], Awaitable[object]]) -> None:
+        """Runs `work` in the background until it returns or the service stops, and again if it raises."""
+        self._tasks.append(asyncio.create_task(_persist(name, work), name=name))
+
+    async def run(self) -> None:
+        """Serves until `stopping` is set. When it returns, no call or task uses the caller's resources."""
+        self.add(health_pb2_grpc.add_HealthServicer_to_server, self._health)
+        reflection.enable_server_reflection([*self._names, reflection.SERVICE_NAME], self._server)
+        try:
+            self._server.add_insecure_port(self.address)
+        except RuntimeError:
+            raise Unavailable(
+                "CANNOT_LISTEN",
+                f"Cannot listen on {self.address}: it is in use, or not this machine's. Set --listen.",
+            ) from None
+        for name in ("", *self._names):
+            await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
+        self._starter = None
+        await self._server.start()
+        log.info("serving", address=self.address)
+        try:
+            await self.stopping.wait()
+        finally:
+            self.stopping.set()
+            await self._health.enter_graceful_shutdown()
+            self._calls.end_streams()
+            await self._server.stop(GRACE_SECONDS)
+            await self._cancel_tasks()
+            log.info("stopped")
+
+    def _on_signal(self) -> None:
+        # Before `run`, nobody watches `stopping`: the service may be waiting for a server that is down.
+        if self._starter is not None and not self.stopping.is_set():
+            self._starter.cancel()
+        self.stopping.set()
+
+    async def _cancel_tasks(self) -> None:
+        # Libraries sometimes swallow a cancellation that races with a timeout, so ask until it takes.
+        while running := [task for task in self._tasks if not task.done()]:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running, timeout=1)
+
+
+async def _persist(name: str, work: Callable[[], Awaitable[object]]) -> None:
+    delay = FIRST_RETRY_SECONDS
+    while True:
+        began = time.monotonic()
+        try:
+            await work()
+            return
+        except Exception as error:
+            if time.monotonic() - began > LAST_RETRY_SECONDS:
+                delay = FIRST_RETRY_SECONDS
+            expected = isinstance(error, FlipdeckError)
+            log.warning("task failed", task=name, error=repr(error), retry_in=delay, exc_info=not expected)
+        await asyncio.sleep(delay)
+        delay = min(delay * 2, LAST_RETRY_SECONDS)

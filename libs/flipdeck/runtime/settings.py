@@ -1,0 +1,120 @@
+"""Every setting of every service. A field here is also a FLIPDECK_* variable and a `flipdeck serve` flag."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+from flipdeck.errors import BadInput, quoted
+from flipdeck.runtime.addresses import redact, split_address
+
+T = TypeVar("T")
+
+DEFAULT_ADDRESSES = {"table": "127.0.0.1:7700", "bot": "127.0.0.1:7701", "stats": "127.0.0.1:7702"}
+_UNITS = {"": 1} | {
+    letter + binary: (1024 if binary else 1000) ** power
+    for power, letter in enumerate("kmgt", start=1)
+    for binary in ("", "i")
+}
+
+
+def _address(text: str) -> str:
+    split_address(text)
+    return text
+
+
+def _addresses(text: str) -> str:
+    return ",".join(_address(part.strip()) for part in text.split(","))
+
+
+def _url(*schemes: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        try:
+            scheme = urlsplit(text).scheme
+        except ValueError:
+            scheme = ""
+        if scheme not in schemes or "://" not in text:
+            raise ValueError(f"Write a URL that starts with {' or '.join(s + '://' for s in schemes)}.")
+        return text
+
+    return parse
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,18}", text) or not low <= int(text) <= high:
+            raise ValueError(f"Write a whole number from {low:,} to {high:,}.")
+        return int(text)
+
+    return parse
+
+
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"Choose from: {', '.join(choices)}.")
+        return text.lower()
+
+    return parse
+
+
+def _size(text: str) -> int:
+    match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]+)?) *((?:[kmgt]i?)?)b?", text.lower())
+    if not match or (size := int(float(match[1]) * _UNITS[match[2]])) >= 2**63:
+        raise ValueError("Write a size, such as 500MB, 10GB or 2GiB.")
+    return size
+
+
+def _token(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", text):
+        raise ValueError("Use printable ASCII with no spaces.")
+    return text
+
+
+def _setting(default: T, parse: Callable[[str], T], help: str, *, secret: bool = False) -> T:
+    return field(default=default, repr=not secret, metadata={"parse": parse, "help": help})
+
+
+def variable(name: str) -> str:
+    """The environment variable of a setting."""
+    return "FLIPDECK_" + name.upper()
+
+
+@dataclass(frozen=True)
+class Settings:
+    listen: str = _setting("", _address, "HOST:PORT to serve on; by default the service's port on loopback.")
+    nats_url: str = _setting(
+        "nats://127.0.0.1:4222", _url("nats", "tls"), "NATS; commas part a cluster's URLs.", secret=True
+    )
+    nats_replicas: int = _setting(1, _between(1, 5), "Copies that NATS keeps of each stream.")
+    postgres_url: str = _setting(
+        "postgresql://127.0.0.1:5432/flipdeck", _url("postgresql", "postgres"), "The database.", secret=True
+    )
+    table_address: str = _setting(DEFAULT_ADDRESSES["table"], _addresses, "Where the table service is.")
+    bot_address: str = _setting(DEFAULT_ADDRESSES["bot"], _addresses, "Where the bot service is.")
+    stats_address: str = _setting(DEFAULT_ADDRESSES["stats"], _addresses, "Where the stats service is.")
+    admin_token: str = _setting("", _token, "Guards runs and rebuilds; needed beyond loopback.", secret=True)
+    arena_log_bytes: int = _setting(0, _size, "Arena log limit, such as 10GB; 0 is most of what NATS allows.")
+    run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
+    log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")
+
+    @classmethod
+    def load(
+        cls, flags: Mapping[str, str | None] | None = None, environ: Mapping[str, str] = os.environ
+    ) -> Self:
+        """A flag beats a variable, which beats the default. An empty value counts as unset."""
+        values: dict[str, Any] = {}
+        for setting in fields(cls):
+            flag = (flags or {}).get(setting.name)
+            text = (flag or environ.get(variable(setting.name), "")).strip()
+            if not text:
+                continue
+            try:
+                values[setting.name] = setting.metadata["parse"](text)
+            except (ValueError, BadInput) as error:
+                source = "--" + setting.name.replace("_", "-") if flag else variable(setting.name)
+                shown = f" {quoted(redact(text))}" if setting.repr and isinstance(error, ValueError) else ""
+                raise BadInput("BAD_SETTING", f"Bad value{shown} for {source}. {error}") from None
+        return cls(**values)

@@ -1,0 +1,60 @@
+"""Errors on the wire: the class becomes the status code, and the reason rides in a google.rpc.ErrorInfo."""
+
+from typing import Any, NoReturn
+
+import grpc
+from google.protobuf.message import DecodeError
+from google.rpc import error_details_pb2, status_pb2
+
+from flipdeck import errors
+from flipdeck.errors import FlipdeckError
+
+DOMAIN = "flipdeck"
+_DETAILS_KEY = "grpc-status-details-bin"
+# A status travels in headers, and gRPC drops calls whose headers pass 8 KB.
+_MAX_MESSAGE_BYTES = 1500
+_CODES: dict[type[FlipdeckError], grpc.StatusCode] = {
+    errors.BadInput: grpc.StatusCode.INVALID_ARGUMENT,
+    errors.NotFound: grpc.StatusCode.NOT_FOUND,
+    errors.NotNow: grpc.StatusCode.FAILED_PRECONDITION,
+    errors.Conflict: grpc.StatusCode.ABORTED,
+    errors.Unauthenticated: grpc.StatusCode.UNAUTHENTICATED,
+    errors.Forbidden: grpc.StatusCode.PERMISSION_DENIED,
+    errors.Exhausted: grpc.StatusCode.RESOURCE_EXHAUSTED,
+    errors.Unavailable: grpc.StatusCode.UNAVAILABLE,
+}
+_CLASSES = {code: kind for kind, code in _CODES.items()}
+
+
+async def abort(context: grpc.aio.ServicerContext[Any, Any], error: FlipdeckError) -> NoReturn:
+    """Ends the call with the error."""
+    code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), grpc.StatusCode.INTERNAL)
+    message = error.message.encode(errors="replace")[:_MAX_MESSAGE_BYTES].decode(errors="ignore")
+    status = status_pb2.Status(code=code.value[0], message=message)
+    status.details.add().Pack(error_details_pb2.ErrorInfo(reason=error.reason, domain=DOMAIN))
+    await context.abort(code, message, ((_DETAILS_KEY, status.SerializeToString()),))
+
+
+def error_from_rpc(rpc_error: grpc.RpcError) -> FlipdeckError:
+    """The error that the server raised. If gRPC itself failed the call, the reason is the code's name."""
+    code, message = rpc_error.code(), rpc_error.details() or ""
+    reason = _reason(rpc_error)
+    if reason is None and code is grpc.StatusCode.UNAVAILABLE:
+        message = f"The server cannot be reached: {message}"
+    elif reason is None and code is grpc.StatusCode.DEADLINE_EXCEEDED:
+        return errors.Unavailable(code.name, "The server did not answer in time.")
+    return _CLASSES.get(code, FlipdeckError)(reason or code.name, message or code.name)
+
+
+def _reason(rpc_error: grpc.RpcError) -> str | None:
+    trailers: Any = rpc_error.trailing_metadata() or ()
+    info = error_details_pb2.ErrorInfo()
+    try:
+        for key, value in trailers:
+            if key == _DETAILS_KEY and any(
+                d.Unpack(info) for d in status_pb2.Status.FromString(value).details
+            ):
+                return str(info.reason)
+    except DecodeError:
+        pass
+    return None

@@ -1,0 +1,33 @@
+"""Who may do what. Tokens arrive as `authorization: Bearer TOKEN`."""
+
+import hmac
+from typing import Any
+
+import grpc
+
+from flipdeck.errors import Forbidden, Unauthenticated
+from flipdeck.runtime.settings import Settings
+
+
+def bearer_token(context: grpc.aio.ServicerContext[Any, Any]) -> str | None:
+    metadata: Any = context.invocation_metadata() or ()
+    for key, value in metadata:
+        if key == "authorization":
+            scheme, _, token = str(value).partition(" ")
+            if scheme.lower() == "bearer":
+                return token.strip()
+    return None
+
+
+def require_admin(settings: Settings, context: grpc.aio.ServicerContext[Any, Any]) -> None:
+    """Refuses a call without the admin token. Only a service on loopback can have none, and then all pass."""
+    if not settings.admin_token:
+        return
+    token = bearer_token(context)
+    if not token:
+        raise Unauthenticated(
+            "ADMIN_TOKEN_NEEDED",
+            "This needs the admin token. Set FLIPDECK_ADMIN_TOKEN, or send `authorization: Bearer TOKEN`.",
+        )
+    if not hmac.compare_digest(token.encode(), settings.admin_token.encode()):
+        raise Forbidden("WRONG_ADMIN_TOKEN", "That is not this server's admin token.")
