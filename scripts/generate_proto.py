@@ -1,4 +1,4 @@
-"""Turns proto/ into the Python modules under libs/flipdeck/v1. With --check, only says whether they are fresh."""
+"""Turns proto/ into the Python modules under libs/flipdeck/v1, or checks that they are fresh."""
 
 import argparse
 import sys

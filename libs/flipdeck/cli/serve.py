@@ -34,6 +34,9 @@ def _flag(setting: Field[Any]) -> Parameter:
 
 
 _SERVICE = Annotated[str, typer.Argument(help="table, bot or stats.")]
-command.__signature__ = Signature(  # type: ignore[attr-defined]
-    [Parameter("service", Parameter.KEYWORD_ONLY, annotation=_SERVICE), *map(_flag, fields(Settings))]
-)
+_PARAMETERS = [
+    Parameter("service", Parameter.KEYWORD_ONLY, annotation=_SERVICE),
+    *map(_flag, fields(Settings)),
+]
+command.__signature__ = Signature(_PARAMETERS)  # type: ignore[attr-defined]
+command.__annotations__ = {parameter.name: parameter.annotation for parameter in _PARAMETERS}

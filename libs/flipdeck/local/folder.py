@@ -1,0 +1,138 @@
+"""The data folder: what lasts between runs, and the lock and state file through which commands find a stack.
+
+Every process of a stack inherits the lock, so it is free only when the last of them is gone. Whoever takes it
+therefore knows that any state file or postmaster.pid is stale, however the last run ended.
+"""
+
+import fcntl
+import json
+import os
+import random
+import secrets
+import socket
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+
+from flipdeck.errors import BadInput, Unavailable
+
+LOOPBACK = "127.0.0.1"
+# Below the range of outgoing connections, one of which could otherwise take a port while its child restarts.
+_PORTS = range(15_000, 32_000)
+
+
+@dataclass(frozen=True)
+class State:
+    """A running stack. The URLs hold passwords."""
+
+    table: str
+    bot: str
+    stats: str
+    nats: str = field(repr=False)
+    postgres: str = field(repr=False)
+    pids: dict[str, int]
+    supervisor: int
+    lease_port: int
+    lease_secret: str = field(repr=False)
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.logs = path / "logs"
+        self._state = path / "stack.json"
+        self._remembered = path / "remembered.json"
+        self._ports_given: dict[str, int] = {}
+
+    @classmethod
+    def create(cls, path: Path | None) -> Self:
+        path = Path(os.path.realpath((path or platformdirs.user_data_path("flipdeck")).expanduser()))
+        folder = cls(path)
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.logs.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise folder._unusable(error) from None
+        return folder
+
+    def try_lock(self) -> int | None:
+        """The lock's descriptor, or None if a stack is starting, running or stopping here."""
+        try:
+            lock = os.open(self.path / "stack.lock", os.O_RDWR | os.O_CREAT, 0o600)
+        except OSError as error:
+            raise self._unusable(error) from None
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(lock)
+            return None
+        self.clear_state()
+        return lock
+
+    def read_state(self) -> State | None:
+        try:
+            return State(**json.loads(self._state.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+
+    def write_state(self, state: State) -> None:
+        write_private(self._state, json.dumps(asdict(state)))
+
+    def clear_state(self) -> None:
+        self._state.unlink(missing_ok=True)
+
+    def port(self, name: str) -> int:
+        """The same port all through a run, and the last run's if that is still free."""
+        if name not in self._ports_given:
+            last = self.recall(f"{name} port")
+            candidates = [last] * (last in _PORTS) + random.sample(_PORTS, 200)
+            port = next((p for p in candidates if p not in self._ports_given.values() and _is_free(p)), None)
+            if port is None:
+                raise Unavailable("NO_FREE_PORT", f"Found no free port on {LOOPBACK}.")
+            self._ports_given[name] = port
+            self.remember(f"{name} port", port)
+        return self._ports_given[name]
+
+    def recall(self, key: str) -> int:
+        return self._memory().get(key, 0)
+
+    def remember(self, key: str, value: int) -> None:
+        write_private(self._remembered, json.dumps(self._memory() | {key: value}, indent=2))
+
+    def _memory(self) -> dict[str, int]:
+        try:
+            return {key: int(value) for key, value in json.loads(self._remembered.read_bytes()).items()}
+        except (FileNotFoundError, ValueError, TypeError, AttributeError):
+            return {}
+
+    def _unusable(self, error: OSError) -> BadInput:
+        cause = "Not a directory" if isinstance(error, FileExistsError) else error.strerror
+        return BadInput(
+            "BAD_DATA_FOLDER", f"Cannot keep data in {self.path}: {cause}. Choose another --data."
+        )
+
+
+def write_private(path: Path, text: str) -> None:
+    """Readable by its owner alone, and never seen half written."""
+    draft = path.with_name(path.name + ".new")
+    draft.unlink(missing_ok=True)
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        file.write(text)
+    draft.replace(path)
+
+
+def password_in(path: Path) -> str:
+    """The password kept in the file, which is made on first use."""
+    if not path.exists():
+        write_private(path, secrets.token_hex(16))
+    return path.read_text().strip()
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError:
+        return False
+    return True

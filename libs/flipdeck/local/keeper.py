@@ -1,0 +1,88 @@
+"""Keeps a plan's children running: all start at once, and one that dies is started again on the same port."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+import structlog
+
+from flipdeck.errors import FlipdeckError, Unavailable
+from flipdeck.local.child import Child
+from flipdeck.local.plan import Plan
+
+START_SECONDS = 90
+_POLL_SECONDS = 0.02
+_FIRST_RETRY_SECONDS = 0.05
+_LAST_RETRY_SECONDS = 2.0
+
+log = structlog.get_logger()
+
+
+class Keeper:
+    def __init__(self, plan: Plan, lock: int, on_start: Callable[[], None]) -> None:
+        self._plan = plan
+        self._lock = lock
+        self._on_start = on_start
+        self._tasks: dict[Child, asyncio.Task[None]] = {}
+        self._started: set[Child] = set()
+
+    def pids(self) -> dict[str, int]:
+        return {child.name: child.process.pid for child in self._tasks if child.process}
+
+    async def start(self) -> None:
+        """Starts the children that are not running yet, and waits until each has been ready once."""
+        for child in self._plan.children():
+            if child not in self._tasks or self._tasks[child].done():
+                self._tasks[child] = asyncio.create_task(self._keep(child))
+        deadline = time.monotonic() + START_SECONDS
+        while waiting := [child for child in self._tasks if child not in self._started]:
+            for child in waiting:
+                if self._tasks[child].done():
+                    self._tasks[child].result()
+            if time.monotonic() > deadline:
+                late = waiting[0]
+                raise Unavailable(
+                    "START_FAILED", f"The embedded {late.name} took over {START_SECONDS} s. See {late.log}."
+                )
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def stop(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+        # Services first, so that they can finish their writes.
+        for group in (self._plan.services.values(), self._plan.servers):
+            await asyncio.gather(*(child.stop() for child in group))
+
+    async def _keep(self, child: Child) -> None:
+        delay = _FIRST_RETRY_SECONDS
+        while True:
+            began = time.monotonic()
+            try:
+                await self._run(child)
+            except (OSError, FlipdeckError) as error:
+                if child not in self._started:
+                    raise
+                log.warning("cannot restart", child=child.name, error=str(error))
+            if child not in self._started and not self._gave_up_on_a_server(child):
+                raise child.failure()
+            if time.monotonic() - began > _LAST_RETRY_SECONDS:
+                delay = _FIRST_RETRY_SECONDS
+            await asyncio.sleep(delay)
+            delay = min(delay * 2, _LAST_RETRY_SECONDS)
+
+    async def _run(self, child: Child) -> None:
+        process = await child.start(self._lock)
+        log.info("started", child=child.name, pid=process.pid)
+        self._on_start()
+        while process.returncode is None:
+            if await child.is_ready():
+                log.info("ready", child=child.name)
+                self._started.add(child)
+                break
+            await asyncio.sleep(_POLL_SECONDS)
+        log.warning("died", child=child.name, status=await process.wait())
+
+    def _gave_up_on_a_server(self, child: Child) -> bool:
+        """A server that recovers a large log can take longer than a service will wait."""
+        return child not in self._plan.servers and not self._started.issuperset(self._plan.servers)

@@ -1,0 +1,90 @@
+"""What a stack is made of: the servers that are not outside ones, and replicas of each service."""
+
+import os
+import sys
+from collections.abc import Mapping
+from urllib.parse import urlsplit
+
+from flipdeck.errors import BadInput, Unavailable
+from flipdeck.local.child import Child, accepts
+from flipdeck.local.folder import LOOPBACK, Folder
+from flipdeck.local.nats_server import NatsServer
+from flipdeck.local.postgres_server import PostgresServer
+from flipdeck.runtime.addresses import redact
+from flipdeck.runtime.settings import variable
+
+SERVICES = ("table", "bot", "stats")
+_MAX_DEFAULT_WORKERS = 8
+
+
+def outside_url(setting: str) -> str:
+    return os.environ.get(variable(setting), "").strip()
+
+
+class Plan:
+    def __init__(self, folder: Folder, replicas: Mapping[str, int]) -> None:
+        self._folder = folder
+        self.servers: list[Child] = []
+        self.nats_url = outside_url("nats_url") or self._own(NatsServer("nats", folder))
+        self.postgres_url = outside_url("postgres_url") or self._own(PostgresServer("postgres", folder))
+
+        counts = dict.fromkeys(SERVICES, 1) | {"bot": min(_cores(), _MAX_DEFAULT_WORKERS)} | dict(replicas)
+        self._env = {
+            **os.environ,
+            variable("nats_url"): self.nats_url,
+            variable("postgres_url"): self.postgres_url,
+            **{
+                variable(f"{service}_address"): ",".join(
+                    self.address(service, n) for n in range(1, count + 1)
+                )
+                for service, count in counts.items()
+            },
+        }
+        self.services: dict[str, Child] = {}
+        self.grow(counts)
+
+    def address(self, service: str, replica: int = 1) -> str:
+        return f"{LOOPBACK}:{self._folder.port(_name(service, replica))}"
+
+    def grow(self, replicas: Mapping[str, int]) -> None:
+        """Adds what it takes to have at least so many replicas of each service."""
+        for service, count in replicas.items():
+            for replica in range(1, count + 1):
+                if (name := _name(service, replica)) not in self.services:
+                    listen = self.address(service, replica)
+                    command = [sys.executable, "-P", "-m", "flipdeck", "serve", service, "--listen", listen]
+                    self.services[name] = Child(name, self._folder, command, self._env)
+
+    def children(self) -> list[Child]:
+        return [*self.servers, *self.services.values()]
+
+    def _own(self, server: NatsServer | PostgresServer) -> str:
+        self.servers.append(server)
+        return server.url
+
+
+async def check_outside_servers() -> None:
+    """Says at once what the services would take ten seconds to find."""
+    for server, setting, usual_port in (("NATS", "nats_url", 4222), ("Postgres", "postgres_url", 5432)):
+        url = outside_url(setting)
+        # Lists of hosts, and Unix sockets, are left to the services' drivers.
+        if not url or "," in url:
+            continue
+        try:
+            host, port = urlsplit(url).hostname, urlsplit(url).port or usual_port
+        except ValueError:
+            raise BadInput("BAD_SETTING", f"{variable(setting)} has a bad port: {redact(url)}") from None
+        if host and "%" not in host and not await accepts(host, port):
+            raise Unavailable(
+                "SERVER_UNREACHABLE",
+                f"Cannot reach {server} at {redact(url)}. "
+                f"Start it, or unset {variable(setting)} to use a private one.",
+            )
+
+
+def _name(service: str, replica: int) -> str:
+    return service if replica == 1 else f"{service}-{replica}"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

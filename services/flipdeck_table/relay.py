@@ -1,0 +1,67 @@
+"""Passes another service's calls on as bytes, so that clients need only the table service's address."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+
+from flipdeck.errors import Unavailable
+from flipdeck.runtime.handlers import Context, Method
+
+# Long enough for a restart, and short enough to tell a caller that the service is really gone.
+WAIT_SECONDS = 10.0
+
+
+class Relay:
+    def __init__(self, name: str, channel: grpc.aio.Channel, wait: float = WAIT_SECONDS) -> None:
+        self._name = name
+        self._channel = channel
+        self._wait = wait
+
+    def methods(self, service: ServiceDescriptor) -> dict[str, Method]:
+        return {method.name: self._method(method) for method in service.methods}
+
+    def _method(self, method: MethodDescriptor) -> Method:
+        kind = "_".join(
+            "stream" if s else "unary" for s in (method.client_streaming, method.server_streaming)
+        )
+        upstream = getattr(self._channel, kind)(f"/{method.containing_service.full_name}/{method.name}")
+
+        async def one_response(request: Any, context: Context) -> Any:
+            async with self._call(upstream, request, context) as call:
+                return await call
+
+        async def many_responses(request: Any, context: Context) -> None:
+            async with self._call(upstream, request, context) as call:
+                async for response in call:
+                    await context.write(response)
+
+        behaviour = many_responses if method.server_streaming else one_response
+        handler: Method = getattr(grpc, f"{kind}_rpc_method_handler")(behaviour)
+        return handler
+
+    @asynccontextmanager
+    async def _call(self, upstream: Any, request: Any, context: Context) -> AsyncIterator[Any]:
+        await self._reachable()
+        call = upstream(request, metadata=context.invocation_metadata(), timeout=context.time_remaining())
+        try:
+            if headers := tuple(await call.initial_metadata()):
+                await context.send_initial_metadata(headers)
+            yield call
+            context.set_trailing_metadata(tuple(await call.trailing_metadata()))
+        except grpc.aio.AioRpcError as error:
+            trailers: Any = error.trailing_metadata() or ()
+            await context.abort(error.code(), error.details() or "", tuple(trailers))
+        finally:
+            call.cancel()
+
+    async def _reachable(self) -> None:
+        if self._channel.get_state(try_to_connect=True) is grpc.ChannelConnectivity.READY:
+            return
+        try:
+            await asyncio.wait_for(self._channel.channel_ready(), self._wait)
+        except TimeoutError:
+            raise Unavailable("SERVICE_DOWN", f"The {self._name} service cannot be reached.") from None

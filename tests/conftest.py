@@ -1,0 +1,37 @@
+import pytest
+
+from tests import support
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory):
+    """One running stack for all the tests that do it no harm."""
+    running = support.Stack(tmp_path_factory.mktemp("stack"), workers=2)
+    try:
+        yield running.wait_until_ready()
+    finally:
+        running.stop()
+
+
+@pytest.fixture
+def own_stack(tmp_path_factory):
+    """Starts stacks that a test may damage. Pass an earlier one's `data` to start it again, or to join it."""
+    started = []
+
+    def start(env=None, workers=1, data=None, wait=True, **options):
+        started.append(support.Stack(data or tmp_path_factory.mktemp("own"), env, workers, **options))
+        return started[-1].wait_until_ready() if wait else started[-1]
+
+    yield start
+    for running in reversed(started):
+        running.stop()
+
+
+@pytest.fixture
+def cli():
+    return support.cli
+
+
+@pytest.fixture
+def eventually():
+    return support.eventually

@@ -1,0 +1,17 @@
+"""What tests share: a real stack, the command, and waiting for a condition."""
+
+from tests.support.commands import FLIPDECK, clean_env, cli, refusal
+from tests.support.stack import Stack
+from tests.support.waiting import eventually, eventually_async, free_address, is_running
+
+__all__ = [
+    "FLIPDECK",
+    "Stack",
+    "clean_env",
+    "cli",
+    "eventually",
+    "eventually_async",
+    "free_address",
+    "is_running",
+    "refusal",
+]

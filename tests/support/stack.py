@@ -1,0 +1,59 @@
+import json
+import os
+import signal
+import subprocess
+
+import psutil
+
+from flipdeck.local.folder import Folder
+from tests.support.commands import FLIPDECK, clean_env, cli
+from tests.support.waiting import eventually
+
+
+class Stack:
+    """A real `flipdeck up`. `table`, `bot` and `stats` are addresses; `nats` and `postgres` are URLs."""
+
+    def __init__(self, data, env=None, workers=None, flipdeck=FLIPDECK, **options):
+        self.data = data
+        self.env = env
+        self.process = subprocess.Popen(
+            [*flipdeck, "up", "--json", "--data", data, *(["--workers", str(workers)] if workers else [])],
+            env=clean_env(env),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
+
+    def wait_until_ready(self):
+        line = self.process.stdout.readline()
+        assert line, self.process.stderr.read()
+        self.announced = json.loads(line)
+        for name in ("table", "bot", "stats", "nats", "postgres", "supervisor"):
+            setattr(self, name, self.announced[name])
+        return self
+
+    def cli(self, *arguments, env=None, **options):
+        """Runs a command that joins this stack."""
+        return cli(*arguments, env={"FLIPDECK_DATA": self.data, **(self.env or {}), **(env or {})}, **options)
+
+    def pids(self):
+        """By name: nats, postgres, table, stats, bot, bot-2 and so on."""
+        return Folder(self.data).read_state().pids
+
+    def all_pids(self):
+        """The supervisor and everything below it."""
+        return [self.supervisor, *(p.pid for p in psutil.Process(self.supervisor).children(recursive=True))]
+
+    def kill(self, name):
+        """`kill -9` of a child. Returns its successor's pid, once that has started; it may not be ready yet."""
+        victim = self.pids()[name]
+        os.kill(victim, signal.SIGKILL)
+        return eventually(lambda: (pid := self.pids()[name]) != victim and pid)
+
+    def stop(self, number=signal.SIGINT):
+        """Returns the exit status of `flipdeck up`."""
+        if self.process.returncode is None:
+            self.process.send_signal(number)
+            self.process.communicate(timeout=60)
+        return self.process.returncode
