@@ -1,0 +1,1 @@
+"""Playing many games at once, and adding up their events. Pure, like the rules."""

@@ -1,0 +1,157 @@
+"""Adds up packed events in one pass, knowing no more of a game than the events that all games share."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from flipdeck.arena.totals import BotTotals, Record, Totals
+from flipdeck.games.packing import (
+    GAME_ENDED,
+    HIGHEST_OPERAND,
+    LOWEST_OPERAND,
+    OPERAND,
+    ROUND_SCORED,
+    WORD,
+    end_of_event,
+    kind_of,
+    value_of,
+    word_at,
+)
+from flipdeck.games.spec import GameSpec
+
+_SCORES: Final = HIGHEST_OPERAND - LOWEST_OPERAND + 1
+# A word without its card bits: 32 kinds for each of 64 seats.
+_HEADS: Final = 2048
+_LEAST: Final = -(1 << 40)
+
+
+def _zeros(size: int) -> vec[i64]:
+    return vec[i64]([0] * size)
+
+
+@final
+class _Best:
+    """The highest value seen, and the earliest game that has it."""
+
+    def __init__(self) -> None:
+        self.value: i64 = _LEAST
+        self.game: i64 = 0
+
+    def offer(self, value: i64, game: i64) -> None:
+        if value > self.value or (value == self.value and game < self.game):
+            self.value = value
+            self.game = game
+
+
+@final
+class Tally:
+    def __init__(self, spec: GameSpec, bots: list[str]) -> None:
+        self._spec: Final = spec
+        self._names: Final = list(dict.fromkeys(bots))
+        self._seats: Final[i64] = len(bots)
+        # The bot at each seat, twice over, so that a rotation is an offset.
+        self._bot_at: Final = vec[i64]([self._names.index(name) for name in bots + bots])
+        self._heads: Final = _zeros(_HEADS * len(bots))
+        self._scores: Final = _zeros(_SCORES * len(self._names))
+        self._wins: Final = _zeros(len(self._names))
+        self._wins_squared: Final = _zeros(len(self._names))
+        self._wins_in_game: Final = _zeros(len(self._names))
+        self._wins_by_seat: Final = _zeros(len(bots))
+        self._totals: Final = _zeros(len(bots))
+        self._games: i64 = 0
+        self._rounds: i64 = 0
+        self._closest: Final = _Best()
+        self._longest: Final = _Best()
+        self._best_round: Final = _Best()
+
+    def add(self, events: bytes, first_game: i64) -> None:
+        offset: i64 = 0
+        game = first_game
+        while offset < len(events):
+            offset = self._add_game(events, offset, game)
+            game += 1
+
+    def _add_game(self, events: bytes, offset: i64, game: i64) -> i64:
+        rotation = (game - 1) % self._seats
+        heads = self._heads
+        base = rotation * _HEADS
+        rounds: i64 = 0
+        while True:
+            word = word_at(events, offset)
+            heads[base + (word >> 5)] += 1
+            if kind_of(word) == ROUND_SCORED:
+                rounds += 1
+                self._add_scores(events, offset + WORD, rotation, game)
+                offset += WORD * self._seats
+            elif kind_of(word) == GAME_ENDED:
+                break
+            offset += WORD
+        end = end_of_event(events, offset)
+        self._add_winners(events, offset + WORD, end, rotation)
+        self._close_game(rounds, game)
+        return end
+
+    def _add_scores(self, events: bytes, offset: i64, rotation: i64, game: i64) -> None:
+        best: i64 = _LEAST
+        for seat in range(self._seats):
+            score = value_of(word_at(events, offset + WORD * seat))
+            self._totals[seat] += score
+            self._scores[self._bot_at[seat + rotation] * _SCORES + score - LOWEST_OPERAND] += 1
+            best = max(best, score)
+        self._best_round.offer(best, game)
+
+    def _add_winners(self, events: bytes, start: i64, end: i64, rotation: i64) -> None:
+        for offset in range(start, end, WORD):
+            seat = value_of(word_at(events, offset))
+            self._wins_by_seat[seat] += 1
+            self._wins_in_game[self._bot_at[seat + rotation]] += 1
+        for bot in range(len(self._wins)):
+            wins = self._wins_in_game[bot]
+            self._wins[bot] += wins
+            self._wins_squared[bot] += wins * wins
+            self._wins_in_game[bot] = 0
+
+    def _close_game(self, rounds: i64, game: i64) -> None:
+        first: i64 = _LEAST
+        second: i64 = _LEAST
+        for seat in range(self._seats):
+            second = max(second, min(first, self._totals[seat]))
+            first = max(first, self._totals[seat])
+            self._totals[seat] = 0
+        if self._seats > 1:
+            self._closest.offer(second - first, game)
+        self._longest.offer(rounds, game)
+        self._games += 1
+        self._rounds += rounds
+
+    def totals(self) -> Totals:
+        """Refuses if any event was of a kind that the game does not know."""
+        bots = [self._bot_totals(bot) for bot in range(len(self._names))]
+        for index in range(len(self._heads)):
+            count = self._heads[index]
+            kind = index % _HEADS >> 6
+            if count > 0 and kind != OPERAND:
+                name = self._spec.notation.type_of_kind(kind).name
+                counts = bots[self._bot_at[(index & 63) + index // _HEADS]].event_counts
+                counts[name] = counts.get(name, 0) + count
+        records = {
+            "closest": Record(-self._closest.value, self._closest.game),
+            "longest": Record(self._longest.value, self._longest.game),
+            "best_round": Record(self._best_round.value, self._best_round.game),
+        }
+        return Totals(
+            games=self._games,
+            events=sum([sum(bot.event_counts.values()) for bot in bots]),
+            rounds=self._rounds,
+            wins_by_seat=list(self._wins_by_seat),
+            bots=dict(zip(self._names, bots, strict=True)),
+            records={kind: record for kind, record in records.items() if record.game > 0},
+        )
+
+    def _bot_totals(self, bot: i64) -> BotTotals:
+        totals = BotTotals(self._wins[bot], self._wins_squared[bot])
+        for index in range(_SCORES):
+            if self._scores[bot * _SCORES + index] > 0:
+                totals.round_scores[index + LOWEST_OPERAND] = self._scores[bot * _SCORES + index]
+        return totals

@@ -1,0 +1,65 @@
+"""A game owns no randomness: it asks a chance source which card leaves the draw pile."""
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8, u64
+
+from flipdeck.games.cards import Card, Pile
+from flipdeck.games.generator import Generator
+
+
+class NoSuchCard(Exception):
+    """The source has no next card, or names one that is not in the pile."""
+
+
+class Chance:
+    """The source of a game that is only read, and so never draws."""
+
+    def draw(self, pile: Pile) -> Card:
+        raise NoSuchCard
+
+
+@final
+class ScriptedChance(Chance):
+    def __init__(self, cards: list[int]) -> None:
+        self._cards = cards
+        self.drawn = 0
+
+    def draw(self, pile: Pile) -> Card:
+        if self.drawn == len(self._cards) or pile.counts[self._cards[self.drawn]] == 0:
+            raise NoSuchCard
+        self.drawn += 1
+        return self._cards[self.drawn - 1]
+
+
+@final
+class ArenaChance(Chance):
+    """Keeps the pile laid out card by card, so that a draw is one step of a Fisher-Yates shuffle."""
+
+    def __init__(self) -> None:
+        self._generator = Generator()
+        self._cards = vec[u8]([0] * 512)
+        self._size: i64 = 0
+
+    def rekey(self, seed: u64, game: i64) -> None:
+        self._generator.rekey(seed, game, 0)
+        self._size = 0
+
+    def draw(self, pile: Pile) -> Card:
+        if self._size != pile.size:
+            self._lay_out(pile)
+        index = self._generator.below(self._size)
+        self._size -= 1
+        card = self._cards[index]
+        self._cards[index] = self._cards[self._size]
+        return i64(card)
+
+    def _lay_out(self, pile: Pile) -> None:
+        cards = self._cards
+        size: i64 = 0
+        for card in range(len(pile.counts)):
+            for _ in range(pile.counts[card]):
+                cards[size] = u8(card)
+                size += 1
+        self._size = size

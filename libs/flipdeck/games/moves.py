@@ -1,0 +1,17 @@
+"""A move is one integer: a verb, then up to four small arguments, a byte each."""
+
+from mypy_extensions import i64
+
+Move = i64
+
+
+def move_of(verb: i64, first: i64 = 0, second: i64 = 0, third: i64 = 0, fourth: i64 = 0) -> Move:
+    return verb | first << 8 | second << 16 | third << 24 | fourth << 32
+
+
+def verb_of(move: Move) -> i64:
+    return move & 255
+
+
+def argument(move: Move, index: i64) -> i64:
+    return move >> (8 * index + 8) & 255

@@ -1,0 +1,188 @@
+"""A game's words: how its cards, moves and events are written, and how what people type is read."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import Formatter
+
+from flipdeck.errors import BadInput, quoted, unknown
+from flipdeck.games import packing
+from flipdeck.games.moves import argument, move_of, verb_of
+
+Facts = dict[str, str | int | list[int]]
+
+HIDDEN_CARD = "?"
+MOST_SEATS = 36
+
+_SIGNS = str.maketrans({"×": "x", "*": "x", "÷": "/", "−": "-", "–": "-", "—": "-", "‐": "-"})
+_FROM_ONE = frozenset({"seat", "target", "other_seat", "pile", "winners"})
+_LISTS = frozenset({"scores", "winners"})
+_IN_HEAD = frozenset({"seat", "card", "decision"})
+
+
+@dataclass(frozen=True)
+class EventType:
+    kind: int
+    name: str
+    # Tells the event to a person. Its fields are the event's, and those past the head are stored in its order.
+    sentence: str
+    # The move that this event shows, if it comes straight after a choice.
+    move: str = ""
+    # Its card has just left the draw pile.
+    draws: bool = False
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys(name for _, name, _, _ in Formatter().parse(self.sentence) if name))
+
+
+COMMON_EVENTS = (
+    EventType(packing.ROUND_STARTED, "round_started", "Round {round} starts with {seat}."),
+    EventType(packing.CHOICE_ASKED, "choice_asked", "{seat} must choose: {decision}."),
+    EventType(
+        packing.DECK_RESHUFFLED, "deck_reshuffled", "{count} cards are shuffled into a new pile.", "hit"
+    ),
+    EventType(packing.ROUND_SCORED, "round_scored", "The round is scored: {scores}."),
+    EventType(packing.GAME_ENDED, "game_ended", "The game is won by {winners}."),
+)
+
+
+def tidy(text: object) -> str:
+    """Lower case, with plain signs and single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", str(text)).translate(_SIGNS).lower().split())
+
+
+def _card_key(text: object) -> str:
+    """The same for `Flip Three`, `flip_three` and `flip-three`, but not for `-2` and `2`."""
+    return re.sub(r"(?<=[a-z])-|[ _]", "", tidy(text))
+
+
+class Notation:
+    """`moves` gives each verb's pattern, such as `steal SEAT CARD`; `aliases` are other names for cards."""
+
+    def __init__(
+        self,
+        cards: Sequence[str],
+        moves: Mapping[int, str],
+        decisions: Sequence[str],
+        events: Sequence[EventType],
+        aliases: Mapping[str, str],
+    ) -> None:
+        self.cards = tuple(cards)
+        self.decisions = tuple(decisions)
+        self.events = {event.name: event for event in (*COMMON_EVENTS, *events)}
+        self._by_kind = {event.kind: event for event in self.events.values()}
+        self._fields = {event.kind: event.fields for event in self.events.values()}
+        self._moves = {verb: pattern.split() for verb, pattern in moves.items()}
+        self._cards = {_card_key(token): card for card, token in enumerate(cards)}
+        self._cards |= {_card_key(alias): cards.index(token) for alias, token in aliases.items()}
+
+    # Cards
+
+    def card(self, text: object) -> int:
+        card = self._cards.get(_card_key(text))
+        if card is None:
+            raise unknown("card", text, self.cards)
+        return card
+
+    # Moves
+
+    def move_text(self, move: int) -> str:
+        words, index = [], 0
+        for word in self._moves[verb_of(move)]:
+            if word.isupper():
+                value = argument(move, index)
+                words.append(self.cards[value] if word == "CARD" else str(value + 1))
+                index += 1
+            else:
+                words.append(word)
+        return " ".join(words)
+
+    def move(self, text: object) -> int:
+        typed = tidy(text)
+        for verb, pattern in self._moves.items():
+            found = re.fullmatch(" ".join(_MOVE_WORDS.get(word, word) for word in pattern), typed)
+            if found:
+                slots = [word for word in pattern if word.isupper()]
+                values = zip(slots, found.groups(), strict=True)
+                return move_of(verb, *(self.card(v) if slot == "CARD" else int(v) - 1 for slot, v in values))
+        raise unknown("move", text, (" ".join(pattern) for pattern in self._moves.values()))
+
+    # Events
+
+    def type_of(self, event: bytes) -> EventType:
+        return self.type_of_kind(packing.kind_of(packing.word_at(event, 0)))
+
+    def type_of_kind(self, kind: int) -> EventType:
+        if kind not in self._by_kind:
+            raise BadInput("UNKNOWN_EVENT", f"Event kind {kind} is unknown to this version of Flipdeck.")
+        return self._by_kind[kind]
+
+    def facts(self, event: bytes) -> Facts:
+        """A packed event as named fields, with seats counted from 1."""
+        event_type = self.type_of(event)
+        head, rest = packing.word_at(event, 0), packing.operands(event)
+        facts: Facts = {"type": event_type.name}
+        for name in self._fields[event_type.kind]:
+            shift = name in _FROM_ONE
+            if name in _LISTS:
+                facts[name] = [value + shift for value in rest]
+                continue
+            in_head = packing.seat_of(head) if name == "seat" else packing.card_of(head)
+            value = in_head if name in _IN_HEAD else rest.pop(0)
+            names = self._names_for(name)
+            facts[name] = names[value] if names else value + shift
+        return facts
+
+    def pack(self, facts: Mapping[str, object]) -> bytes:
+        """The reverse of `facts`, for input that is not to be trusted."""
+        event_type = self.events.get(str(facts.get("type")))
+        if event_type is None:
+            raise unknown("event", facts.get("type"), self.events)
+        seat, card, rest = 0, 0, []
+        for name in self._fields[event_type.kind]:
+            given = facts.get(name)
+            values = given if name in _LISTS and isinstance(given, list) else [given]
+            numbers = [self._number(name, value) for value in values]
+            if name == "seat":
+                seat = numbers[0]
+            elif name in _IN_HEAD:
+                card = numbers[0]
+            else:
+                rest += numbers
+        return packing.pack(event_type.kind, seat, card, rest)
+
+    def _names_for(self, field: str) -> Sequence[str]:
+        return self.cards if field.endswith("card") else self.decisions if field == "decision" else ()
+
+    def _number(self, field: str, value: object) -> int:
+        if field.endswith("card"):
+            return self.card(value)
+        if field == "decision":
+            if value not in self.decisions:
+                raise unknown("decision", value, self.decisions)
+            return self.decisions.index(value)
+        from_one = field in _FROM_ONE
+        low, high = (1, MOST_SEATS) if from_one else (packing.LOWEST_OPERAND, packing.HIGHEST_OPERAND)
+        if type(value) is not int or not low <= value <= high:
+            raise BadInput(
+                "BAD_EVENT", f"{field!r} must be a number from {low} to {high}, not {quoted(value)}."
+            )
+        return value - from_one
+
+
+_MOVE_WORDS = {"SEAT": "(?:seat )?([1-9][0-9]?)", "PILE": "(?:pile )?([1-9])", "CARD": "(.{1,20}?)"}
+
+
+def tell(sentence: str, facts: Mapping[str, object], names: Sequence[str]) -> str:
+    """Fills an event type's sentence in, with these names for the seats."""
+
+    def word(field: str, value: object) -> str:
+        if isinstance(value, Sequence) and not isinstance(value, str):
+            return ", ".join(word(field, item) for item in value)
+        if field in _FROM_ONE and field != "pile" and isinstance(value, int):
+            return names[value - 1]
+        return str(value).replace("_", " ")
+
+    return sentence.format_map({field: word(field, value) for field, value in facts.items()})

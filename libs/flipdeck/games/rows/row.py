@@ -1,0 +1,102 @@
+"""A row keeps running sums beside its cards, so that the common questions cost nothing."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from flipdeck.games.cards import Card
+
+ACTIVE: Final = 0
+STAYED: Final = 1
+BUSTED: Final = 2
+FROZEN: Final = 3
+
+FULL_ROW: Final = 7
+BONUS: Final = 15
+
+
+@final
+class Faces:
+    """What is printed on a game's cards. They are numbered: plain numbers, special ones, then the rest."""
+
+    def __init__(self, values: list[int], clashes: list[int], plain: i64, scaler: Card) -> None:
+        self.values: Final = vec[i64](values)
+        # For each number card, a bit that it shares with the cards that it duplicates.
+        self.clashes: Final = vec[i64](clashes)
+        self.plain: Final = plain
+        self.numbers: Final[i64] = len(clashes)
+        # The card that multiplies or divides a row, instead of adding to it.
+        self.scaler: Final = scaler
+
+
+@final
+class Row:
+    def __init__(self, faces: Faces) -> None:
+        self._faces: Final = faces
+        self._cards: Final = vec[u8]([0] * 32)
+        self.status: i64 = ACTIVE
+        self.size: i64 = 0
+        self.numbers: i64 = 0
+        self.sum: i64 = 0
+        self.extra: i64 = 0
+        self.scalers: i64 = 0
+        self.has_duplicate = False
+        self._kinds: i64 = 0
+        self._clashes: i64 = 0
+
+    def card_at(self, index: i64) -> Card:
+        return i64(self._cards[index])
+
+    def cards(self) -> list[int]:
+        return [self.card_at(index) for index in range(self.size)]
+
+    def holds(self, card: Card) -> bool:
+        return (self._kinds >> card) & 1 == 1
+
+    def copies_of(self, card: Card) -> i64:
+        copies: i64 = 0
+        for index in range(self.size):
+            copies += 1 if self.card_at(index) == card else 0
+        return copies
+
+    def clashes_with(self, card: Card) -> bool:
+        return card < self._faces.numbers and self._clashes & self._faces.clashes[card] != 0
+
+    def add(self, card: Card) -> None:
+        self._cards[self.size] = u8(card)
+        self.size += 1
+        self._kinds |= 1 << card
+        if card < self._faces.numbers:
+            clash = self._faces.clashes[card]
+            self.has_duplicate |= self._clashes & clash != 0
+            self._clashes |= clash
+            self.numbers += 1
+            self.sum += self._faces.values[card]
+        elif card == self._faces.scaler:
+            self.scalers += 1
+        else:
+            self.extra += self._faces.values[card]
+
+    def remove(self, card: Card) -> None:
+        """Takes out the latest copy of the card."""
+        if not self.holds(card):
+            raise ValueError("that card is not in the row")
+        size = self.size
+        place = size - 1
+        while self.card_at(place) != card:
+            place -= 1
+        self.clear()
+        for index in range(size):
+            if index != place:
+                self.add(self.card_at(index))
+
+    def clear(self) -> None:
+        self.size = 0
+        self.numbers = 0
+        self.sum = 0
+        self.extra = 0
+        self.scalers = 0
+        self.has_duplicate = False
+        self._kinds = 0
+        self._clashes = 0

@@ -1,0 +1,118 @@
+"""All that the rest of Flipdeck may know about a game. No service looks past this."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from flipdeck.errors import BadInput, quoted, unknown
+from flipdeck.games.chance import Chance
+from flipdeck.games.game import Game
+from flipdeck.games.notation import Notation, tidy
+
+Value = str | int | bool
+Rules = dict[str, Value]
+
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+def whole_number(value: object, what: str, low: int, high: int) -> int:
+    text = tidy(value)
+    found = re.fullmatch(r"([+-]?[0-9]{1,20})(\.0*)?", text)
+    if not found or not low <= int(found[1]) <= high:
+        message = f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+        raise BadInput("BAD_NUMBER", message)
+    return int(found[1])
+
+
+def value_text(value: Value) -> str:
+    return str(value).lower()
+
+
+@dataclass(frozen=True)
+class Option:
+    """A choice among words, a switch, or a whole number from 1 to `most`, as its default says."""
+
+    name: str
+    description: str
+    default: Value
+    choices: tuple[str, ...] = ()
+    most: int = 0
+
+    def read(self, value: object) -> Value:
+        if self.most:
+            return whole_number(value, f"The rule {self.name!r}", 1, self.most)
+        text = tidy(value)
+        if isinstance(self.default, bool):
+            if text not in _TRUTH:
+                raise unknown(f"{self.name} rule", value, ("true", "false"))
+            return _TRUTH[text]
+        if text not in self.choices:
+            raise unknown(f"{self.name} rule", value, self.choices)
+        return text
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A figure for the statistics: how often an event happens in a round, for a seat or for the table."""
+
+    name: str
+    label: str
+    event: str
+    per: Literal["seat_round", "round"]
+    share: bool = True
+    base: int = 0
+    sign: int = 1
+
+    def value(self, count: int, rounds: int) -> float:
+        return self.base + self.sign * count / rounds if rounds else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec:
+    name: str
+    title: str
+    # Goes up whenever the same cards and moves would give other events.
+    revision: int
+    seats: range
+    options: tuple[Option, ...]
+    notation: Notation
+    metrics: tuple[Metric, ...]
+    new: Callable[[int, Rules, Chance], Game]
+
+    def setup(self, seats: object, rules: Mapping[str, object]) -> "Setup":
+        """Checks what a user asked for, and fills in the defaults."""
+        count = whole_number(seats, f"The number of seats in {self.title}", self.seats[0], self.seats[-1])
+        options = {option.name: option for option in self.options}
+        chosen: Rules = {}
+        for name, value in rules.items():
+            if tidy(name) not in options:
+                raise unknown("rule", name, options)
+            chosen[tidy(name)] = options[tidy(name)].read(value)
+        return Setup(
+            self, count, {name: chosen.get(name, option.default) for name, option in options.items()}
+        )
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game with its seat count and the value of every option."""
+
+    spec: GameSpec
+    seats: int
+    rules: Rules
+
+    def new_game(self, chance: Chance | None = None) -> Game:
+        return self.spec.new(self.seats, self.rules, chance or Chance())
+
+    def rules_as_text(self) -> dict[str, str]:
+        return {name: value_text(value) for name, value in self.rules.items()}

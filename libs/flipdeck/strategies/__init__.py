@@ -1,0 +1,1 @@
+"""The bots. Like the rules, they are pure."""

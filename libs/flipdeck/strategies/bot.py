@@ -1,0 +1,21 @@
+"""A bot turns a position into a move. It keeps nothing between calls, so one bot can have many seats."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from flipdeck.games.game import Game
+from flipdeck.games.generator import Generator
+
+
+class Bot:
+    def choose(self, game: Game, luck: Generator) -> i64:
+        """The move of the seat whose turn it is. It may depend only on what that seat can see."""
+        raise NotImplementedError
+
+
+@final
+class Wildcard(Bot):
+    def choose(self, game: Game, luck: Generator) -> i64:
+        moves = game.legal_moves()
+        return moves[luck.below(len(moves))]

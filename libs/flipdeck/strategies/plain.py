@@ -1,0 +1,51 @@
+"""Bots for the games of rows that follow one simple rule for when to stay."""
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from flipdeck.games.flip7.rules import Flip7
+from flipdeck.games.game import Game
+from flipdeck.games.generator import Generator
+from flipdeck.games.moves import Move
+from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, RowGame
+from flipdeck.strategies.aiming import aim
+from flipdeck.strategies.bot import Bot
+
+
+class RowBot(Bot):
+    def __init__(self, wants_flips: bool = False) -> None:
+        self._wants_flips: Final = wants_flips
+
+    def choose(self, game: Game, luck: Generator) -> Move:
+        if game.decision == HIT_OR_STAY:
+            return STAY if self.stays(cast(RowGame, game)) else HIT
+        return aim(cast(Flip7, game), self._wants_flips)
+
+    def stays(self, game: RowGame) -> bool:
+        raise NotImplementedError
+
+
+@final
+class Tactician(RowBot):
+    def stays(self, game: RowGame) -> bool:
+        return game.rows[game.turn].numbers >= 3
+
+
+@final
+class Gambler(RowBot):
+    def __init__(self) -> None:
+        super().__init__(wants_flips=True)
+
+    def stays(self, game: RowGame) -> bool:
+        return False
+
+
+@final
+class Threshold(RowBot):
+    def __init__(self, points: i64) -> None:
+        super().__init__()
+        self._points: Final = points
+
+    def stays(self, game: RowGame) -> bool:
+        return game.points(game.turn) >= self._points

@@ -1,0 +1,60 @@
+"""The bots that Flipdeck ships, by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from flipdeck.errors import BadInput, unknown
+from flipdeck.games.notation import tidy
+from flipdeck.games.registry import GAMES
+from flipdeck.games.spec import GameSpec, whole_number
+from flipdeck.strategies.bot import Bot, Wildcard
+from flipdeck.strategies.plain import Gambler, Tactician, Threshold
+
+MOST_PARAMETER = 1000
+
+
+@dataclass(frozen=True)
+class BotKind:
+    # In a name that ends in ":N", N is a number that `make` takes.
+    name: str
+    description: str
+    games: tuple[str, ...]
+    make: Callable[..., Bot]
+    # Goes up whenever the same position would give another move.
+    revision: int = 1
+
+
+@dataclass(frozen=True)
+class NamedBot:
+    name: str
+    revision: int
+    bot: Bot
+
+
+_ROW_GAMES = ("flip7",)
+
+BOTS = (
+    BotKind("tactician", "Stays once it holds three numbers.", _ROW_GAMES, Tactician),
+    BotKind("gambler", "Never stays.", _ROW_GAMES, Gambler),
+    BotKind("wildcard", "Picks evenly among its legal moves.", tuple(GAMES), Wildcard),
+    BotKind("threshold:N", "Stays once its row is worth N points.", _ROW_GAMES, Threshold),
+)
+
+
+def bots_for(spec: GameSpec) -> list[BotKind]:
+    return [kind for kind in BOTS if spec.name in kind.games]
+
+
+def bot_named(name: str, spec: GameSpec) -> NamedBot:
+    family, colon, number = (part.strip() for part in tidy(name).partition(":"))
+    choices = [kind.name for kind in bots_for(spec)]
+    kind = next((kind for kind in BOTS if kind.name == (f"{family}:N" if colon else family)), None)
+    if kind is None:
+        raise unknown("bot", name, choices)
+    if spec.name not in kind.games:
+        message = f"The bot {family!r} does not play {spec.title}. Choose from: {', '.join(choices)}."
+        raise BadInput("BOT_DOES_NOT_PLAY", message)
+    if not colon:
+        return NamedBot(family, kind.revision, kind.make())
+    parameter = whole_number(number, f"N in {kind.name}", 0, MOST_PARAMETER)
+    return NamedBot(f"{family}:{parameter}", kind.revision, kind.make(parameter))
