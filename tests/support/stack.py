@@ -46,7 +46,7 @@ class Stack:
         return [self.supervisor, *(p.pid for p in psutil.Process(self.supervisor).children(recursive=True))]
 
     def kill(self, name):
-        """`kill -9` of a child. Returns its successor's pid, once that has started; it may not be ready yet."""
+        """`kill -9` of a child. Returns the pid of its successor, which may not be ready yet."""
         victim = self.pids()[name]
         os.kill(victim, signal.SIGKILL)
         return eventually(lambda: (pid := self.pids()[name]) != victim and pid)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import grpc
 
 CONNECT_SECONDS = 3
+# The embedded stack is known to be there, but its table service may be restarting.
+RESTART_SECONDS = 15
 
 Server = Annotated[
     str | None,
@@ -61,7 +63,7 @@ async def connect(server: str | None, data: Path | None, workers: int | None = N
         address = server or (await held.enter_async_context(lease(data, workers))).state.table
         channel = await held.enter_async_context(open_channel(address))
         try:
-            await asyncio.wait_for(channel.channel_ready(), CONNECT_SECONDS)
+            await asyncio.wait_for(channel.channel_ready(), CONNECT_SECONDS if server else RESTART_SECONDS)
         except TimeoutError:
             advice = "Check the address, or leave out --server and FLIPDECK_SERVER to use the embedded stack."
             raise Unavailable(

@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -47,5 +46,4 @@ def _announce(held: Lease, json: bool) -> None:
     print(f"Flipdeck is up. Clients connect to {state.table}.\n")
     for name, place in places.items():
         print(f"  {name:<9} {redact(place)}")
-    print("\nCtrl-C stops it.")
-    sys.stdout.flush()
+    print("\nCtrl-C stops it.", flush=True)

@@ -44,7 +44,8 @@ class Child:
     async def launch(self, *command: str) -> asyncio.subprocess.Process:
         """Runs a program as this child's user, with its log and the folder's lock."""
         with open_log(self.log) as log:
-            options = self.options | {"pass_fds": (*self._lock, *self.options["pass_fds"])}
+            options = dict(self.options)
+            options["pass_fds"] += self._lock
             return await asyncio.create_subprocess_exec(
                 *command, stdin=asyncio.subprocess.DEVNULL, stdout=log, stderr=log, **options
             )

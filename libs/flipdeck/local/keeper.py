@@ -12,6 +12,7 @@ from flipdeck.local.plan import Plan
 
 START_SECONDS = 90
 _POLL_SECONDS = 0.02
+_PATIENT_SECONDS = 5
 _FIRST_RETRY_SECONDS = 0.05
 _LAST_RETRY_SECONDS = 2.0
 
@@ -64,9 +65,10 @@ class Keeper:
                 if child not in self._started:
                     raise
                 log.warning("cannot restart", child=child.name, error=str(error))
-            if child not in self._started and not self._gave_up_on_a_server(child):
+            lived = time.monotonic() - began
+            if child not in self._started and not self._gave_up_on_a_server(child, lived):
                 raise child.failure()
-            if time.monotonic() - began > _LAST_RETRY_SECONDS:
+            if lived > _LAST_RETRY_SECONDS:
                 delay = _FIRST_RETRY_SECONDS
             await asyncio.sleep(delay)
             delay = min(delay * 2, _LAST_RETRY_SECONDS)
@@ -83,6 +85,7 @@ class Keeper:
             await asyncio.sleep(_POLL_SECONDS)
         log.warning("died", child=child.name, status=await process.wait())
 
-    def _gave_up_on_a_server(self, child: Child) -> bool:
+    def _gave_up_on_a_server(self, child: Child, lived: float) -> bool:
         """A server that recovers a large log can take longer than a service will wait."""
-        return child not in self._plan.servers and not self._started.issuperset(self._plan.servers)
+        servers = self._plan.servers
+        return lived > _PATIENT_SECONDS and child not in servers and not self._started.issuperset(servers)

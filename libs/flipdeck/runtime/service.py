@@ -54,7 +54,7 @@ class Service:
         self._settings = settings
         self._calls = Calls(self.stopping)
         self._server = grpc.aio.server(options=_SERVER_OPTIONS)
-        self._health: Any = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health: Any = health.aio.HealthServicer()
         self._names: list[str] = []
         self._tasks: list[asyncio.Task[None]] = []
         self._starter: asyncio.Task[Any] | None = None

@@ -1,0 +1,59 @@
+# Every target first installs what it needs, and says so. `make` lists them.
+
+BIN := .venv/bin
+UV := .tools/uv/bin/uv
+PIP_INSTALL := $(UV) pip install --quiet --python $(BIN)/python
+COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/arena -name '*.py')
+
+.PHONY: help demo test lint bench check-install proto lock build servers
+
+help:
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+
+demo: servers ## Play a million games through NATS and Postgres
+	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
+
+test: servers ## Run the tests, against real servers
+	$(BIN)/pytest -n 2
+
+lint: build ## Check style, types, imports and the protos
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+	$(BIN)/python scripts/generate_proto.py --check
+
+bench: servers ## Measure the engine and the whole pipeline
+	$(BIN)/python -m tests.bench
+
+check-install: servers ## Install from a wheel and from git into clean environments, and play
+	$(BIN)/pytest -m install tests/test_install.py
+
+proto: .venv/.locked ## Generate libs/flipdeck/v1 from proto/
+	$(BIN)/python scripts/generate_proto.py
+
+lock: | $(UV) ## Pin the dependencies of pyproject.toml in requirements.lock
+	$(UV) pip compile --quiet pyproject.toml --group dev --universal --generate-hashes --no-header \
+		--python-version 3.11 --output-file requirements.lock
+
+build: .venv/.built ## Install into .venv, compiling the engine in place
+
+servers: build
+	@scripts/setup.sh servers
+
+$(UV):
+	@scripts/setup.sh python
+
+.venv/.locked: requirements.lock | $(UV)
+	@scripts/setup.sh python
+	@echo "==> Installing the packages of requirements.lock into .venv"
+	@$(PIP_INSTALL) --require-hashes --requirement requirements.lock
+	@touch $@
+
+# Old compiled modules go first: they would shadow their source if this build failed or left one out.
+.venv/.built: .venv/.locked pyproject.toml setup.py $(COMPILED_SOURCE)
+	@echo "==> Compiling the engine and installing Flipdeck into .venv"
+	@find libs -name '*.so' -delete
+	@$(PIP_INSTALL) --no-deps --no-build-isolation --reinstall-package flipdeck --editable .
+	@touch $@
