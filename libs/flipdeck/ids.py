@@ -1,0 +1,43 @@
+"""Ids are short, lower-case and alphanumeric, so that none can reach into a NATS subject or a path."""
+
+import base64
+import hashlib
+import re
+import secrets
+
+from flipdeck.errors import BadInput, quoted
+
+_ID = re.compile(r"[a-z0-9]{1,32}")
+_NUMBER = re.compile(r"[0-9]{1,18}")
+
+
+def id_from(*parts: str, length: int = 12) -> str:
+    """The same id for the same parts, which is what makes a request safe to retry."""
+    digest = hashlib.sha256("\0".join(parts).encode()).digest()
+    return base64.b32encode(digest).decode().lower()[:length]
+
+
+def new_id() -> str:
+    return id_from(secrets.token_hex())
+
+
+def check_id(text: str) -> str:
+    if not _ID.fullmatch(text):
+        raise BadInput(
+            "BAD_ID", f"{quoted(text)} is not an id. Ids are made of lower-case letters and digits."
+        )
+    return text
+
+
+def game_number(text: str) -> int:
+    if not _NUMBER.fullmatch(text) or int(text) == 0:
+        raise BadInput(
+            "BAD_ID", f"{quoted(text)} is not a game's number. A run's games count from 1, as in RUN:1."
+        )
+    return int(text)
+
+
+def parse_game_id(text: str) -> tuple[str, int | None]:
+    """`RUN:17` gives the run and 17; a bare id gives no number."""
+    owner, colon, number = text.partition(":")
+    return check_id(owner), game_number(number) if colon else None

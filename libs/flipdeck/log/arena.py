@@ -1,0 +1,72 @@
+"""The games of arena runs, in batches. Each batch has a subject of its own that is written once."""
+
+from contextlib import suppress
+
+import zstandard
+from nats.aio.client import Client
+
+from flipdeck.errors import Conflict, NotNow
+from flipdeck.ids import check_id
+from flipdeck.log.stream import Stream, permanent, shard_of
+from flipdeck.v1.log_pb2 import BatchRecord
+
+# The words of flipdeck.games.packing, in one Zstandard frame.
+PACKING = 1
+DEFAULT_LIMIT = 32 << 30
+
+
+def compress(events: bytes) -> bytes:
+    return zstandard.compress(events, 1)
+
+
+def new_batch(run_id: str, first_game: int, games: int, events: bytes, worker: str) -> BatchRecord:
+    batch = BatchRecord(
+        packing=PACKING,
+        run_id=run_id,
+        first_game=first_game,
+        games=games,
+        events=compress(events),
+        worker=worker,
+    )
+    batch.time.GetCurrentTime()
+    return batch
+
+
+def events_of(batch: BatchRecord) -> bytes:
+    if batch.packing != PACKING:
+        raise NotNow("UNKNOWN_PACKING", f"Packing {batch.packing} is unknown to this version of Flipdeck.")
+    return zstandard.decompress(batch.events)
+
+
+def _subject(run_id: str, index: int | str) -> str:
+    return f"flipdeck.arena.{shard_of(run_id)}.{check_id(run_id)}.{index}"
+
+
+class ArenaLog:
+    def __init__(self, client: Client) -> None:
+        self.stream = Stream(client, "FLIPDECK_ARENA")
+
+    async def create(self, replicas: int, limit: int) -> None:
+        config = permanent(self.stream.name, "flipdeck.arena.>", replicas, purgeable=True)
+        await self.stream.create(config, limit, DEFAULT_LIMIT)
+
+    async def store(self, index: int, batch: BatchRecord) -> None:
+        # A batch that was played twice has the same events both times.
+        with suppress(Conflict):
+            await self.stream.append(_subject(batch.run_id, index), batch.SerializeToString(), after=0)
+
+    async def batch(self, run_id: str, index: int) -> BatchRecord | None:
+        message = await self.stream.last(_subject(run_id, index))
+        return BatchRecord.FromString(message.data or b"") if message else None
+
+    async def stored(self, run_id: str) -> set[int]:
+        return {
+            int(subject.rpartition(".")[2]) for subject in await self.stream.subjects(_subject(run_id, "*"))
+        }
+
+    async def free_bytes(self) -> int:
+        info = await self.stream.info()
+        return (info.config.max_bytes or 0) - info.state.bytes
+
+    async def purge(self, run_id: str) -> None:
+        await self.stream.purge(_subject(run_id, "*"))

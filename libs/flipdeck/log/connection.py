@@ -1,0 +1,88 @@
+"""Opens the log: connects to NATS, and makes the streams that are missing."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import structlog
+from nats.aio.client import Client
+from nats.errors import Error as NatsError
+
+from flipdeck.errors import Unavailable
+from flipdeck.log.arena import ArenaLog
+from flipdeck.log.batch_jobs import BatchJobs
+from flipdeck.log.runs import RunLog
+from flipdeck.runtime.addresses import redact
+from flipdeck.runtime.settings import Settings
+
+PATIENCE_SECONDS = 10.0
+
+logger = structlog.get_logger()
+
+
+class Log:
+    def __init__(self, client: Client) -> None:
+        self.runs = RunLog(client)
+        self.arena = ArenaLog(client)
+        self.batch_jobs = BatchJobs(client)
+        self.js = self.runs.stream.js
+
+    async def create_streams(self, settings: Settings) -> None:
+        await self.runs.create(settings.nats_replicas)
+        await self.batch_jobs.create(settings.nats_replicas)
+        await self.arena.create(settings.nats_replicas, settings.arena_log_bytes)
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[Log]:
+    client = Client()
+    try:
+        await _connect(client, settings)
+        log = Log(client)
+        await _create_streams(log, settings)
+        yield log
+    finally:
+        if client.is_connected or client.is_reconnecting:
+            with suppress(NatsError, OSError, TimeoutError):
+                await asyncio.wait_for(client.close(), 2)
+
+
+async def _connect(client: Client, settings: Settings) -> None:
+    last_problem = "no answer"
+
+    async def on_error(error: Exception) -> None:
+        nonlocal last_problem
+        # While NATS is down, every attempt fails alike.
+        if (problem := str(error) or repr(error)) != last_problem:
+            last_problem = problem
+            logger.warning("NATS connection", error=problem)
+
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await client.connect(
+                [url.strip() for url in settings.nats_url.split(",")],
+                error_cb=on_error,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.1,
+                connect_timeout=2,
+                ping_interval=2,
+                max_outstanding_pings=3,
+                pending_size=16 << 20,
+            )
+    except (NatsError, OSError, TimeoutError, ValueError) as error:
+        cause = last_problem if isinstance(error, TimeoutError) else error
+        message = f"Cannot reach NATS at {redact(settings.nats_url)}: {cause}. Check FLIPDECK_NATS_URL."
+        raise Unavailable("NATS_UNREACHABLE", message) from None
+
+
+async def _create_streams(log: Log, settings: Settings) -> None:
+    # JetStream answers a little after NATS does, and in a cluster only once it has a leader.
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return await log.create_streams(settings)
+        except Unavailable as error:
+            if time.monotonic() > deadline:
+                raise Unavailable(error.reason, f"{error} Is JetStream enabled (nats-server -js)?") from None
+        await asyncio.sleep(0.1)

@@ -1,0 +1,81 @@
+"""Work that any replica may take. A job comes again until somebody says that it is done."""
+
+from contextlib import suppress
+
+from nats.aio.msg import Msg
+from nats.errors import TimeoutError as NatsTimeout
+from nats.js import JetStreamContext
+from nats.js.api import AckPolicy, ConsumerConfig, DiscardPolicy, RetentionPolicy, StreamConfig
+
+from flipdeck.log.stream import Stream, reachable
+
+# A job comes again this long after its worker was last heard from.
+SILENCE_SECONDS = 4.0
+_WAIT_SECONDS = 2.0
+
+
+def work_queue(name: str, subjects: str, replicas: int) -> StreamConfig:
+    return StreamConfig(
+        name=name,
+        subjects=[subjects],
+        num_replicas=replicas,
+        retention=RetentionPolicy.WORK_QUEUE,
+        discard=DiscardPolicy.NEW,
+    )
+
+
+class Job:
+    def __init__(self, message: Msg) -> None:
+        self._message = message
+        self.key = message.subject.split(".")
+        self.data = message.data
+
+    @property
+    def attempt(self) -> int:
+        return self._message.metadata.num_delivered
+
+    async def done(self) -> None:
+        with reachable():
+            await self._message.ack()
+
+    async def later(self, seconds: float) -> None:
+        with reachable():
+            await self._message.nak(delay=max(seconds, 0.001))
+
+    async def still_working(self) -> None:
+        with reachable():
+            await self._message.in_progress()
+
+
+class Queue:
+    """A durable consumer that all replicas share."""
+
+    def __init__(self, stream: Stream, name: str, subjects: str | None = None) -> None:
+        self._stream = stream
+        self._config = ConsumerConfig(
+            durable_name=name,
+            filter_subject=subjects,
+            ack_policy=AckPolicy.EXPLICIT,
+            ack_wait=SILENCE_SECONDS,
+            # A job that is put off counts as pending, and there is one of those for each open game.
+            max_ack_pending=-1,
+            max_waiting=4096,
+        )
+        self._name = name
+        self._subscription: JetStreamContext.PullSubscription | None = None
+
+    async def take(self, most: int = 1) -> list[Job]:
+        """Waits a little for jobs, and may find none."""
+        with reachable():
+            if self._subscription is None:
+                await self._stream.js.add_consumer(self._stream.name, self._config)
+                self._subscription = await self._stream.js.pull_subscribe_bind(self._name, self._stream.name)
+            with suppress(NatsTimeout, TimeoutError):
+                return [Job(message) for message in await self._subscription.fetch(most, _WAIT_SECONDS)]
+        return []
+
+    async def depth(self) -> int:
+        """Jobs that wait or are being done."""
+        with reachable():
+            info = await self._stream.js.consumer_info(self._stream.name, self._name)
+        return (info.num_pending or 0) + (info.num_ack_pending or 0)

@@ -1,0 +1,157 @@
+"""One JetStream stream, with its failures put in our own words.
+
+The only lock in Flipdeck is `append`'s expectation of a subject's last sequence.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from nats.aio.client import Client
+from nats.errors import Error as NatsError
+from nats.js.api import DiscardPolicy, RawStreamMsg, StreamConfig, StreamInfo
+from nats.js.errors import APIError, NotFoundError
+
+from flipdeck.errors import BadInput, Conflict, Exhausted, Unavailable
+
+SHARDS = 16
+REQUEST_SECONDS = 3.0
+
+_WRONG_LAST_SEQUENCE = (10071, 10164)
+_NO_ROOM_TO_RESERVE = (10047, 10028, 10005)
+_STREAM_EXISTS = 10058
+_NO_SUCH_MESSAGE = 10037
+_NO_ROOM_TO_STORE = (10002, 10023)
+_HEADER_ROOM = 1024
+_SMALLEST_LIMIT = 16 << 20
+
+
+def shard_of(key: str) -> str:
+    """A fixed token in each subject, by which a stream can be split without rewriting it."""
+    return format(zlib.crc32(key.encode()) % SHARDS, "x")
+
+
+@contextmanager
+def reachable() -> Iterator[None]:
+    try:
+        yield
+    except (NatsError, TimeoutError, OSError) as error:
+        raise Unavailable("LOG_UNAVAILABLE", f"The log does not answer: {error or 'timed out'}.") from error
+
+
+def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = False) -> StreamConfig:
+    """A stream that never drops a message to make room."""
+    return StreamConfig(
+        name=name,
+        subjects=[subjects],
+        num_replicas=replicas,
+        discard=DiscardPolicy.NEW,
+        deny_delete=True,
+        deny_purge=not purgeable,
+    )
+
+
+class Stream:
+    def __init__(self, client: Client, name: str) -> None:
+        self.client = client
+        self.js = client.jetstream(timeout=REQUEST_SECONDS)
+        self.name = name
+
+    async def create(self, config: StreamConfig, limit: int = 0, default_limit: int = -1) -> None:
+        """Without a `limit`, a stream keeps the one it has, and a new one gets the default or what fits."""
+        with reachable():
+            try:
+                existing = (await self.js.stream_info(self.name)).config
+            except NotFoundError:
+                existing = None
+            size = limit or (existing.max_bytes if existing else default_limit) or -1
+            while not await self._configure(existing, replace(config, max_bytes=size)):
+                if limit or existing or size < _SMALLEST_LIMIT:
+                    message = f"NATS has no room for {size:,} bytes in {self.name}. Lower that log's limit."
+                    raise BadInput("LOG_LIMIT_TOO_LARGE", message)
+                size //= 4
+
+    async def _configure(self, existing: StreamConfig | None, config: StreamConfig) -> bool:
+        try:
+            if existing is None:
+                await self.js.add_stream(config)
+            elif existing.max_bytes != config.max_bytes:
+                # Lowering a limit below what is stored would make NATS drop the oldest events.
+                if (config.max_bytes or 0) < (stored := (await self.info()).state.bytes):
+                    message = (
+                        f"{self.name} holds {stored:,} bytes, so its limit cannot be {config.max_bytes:,}."
+                    )
+                    raise BadInput("LOG_LIMIT_TOO_SMALL", message)
+                await self.js.update_stream(replace(existing, max_bytes=config.max_bytes))
+        except APIError as error:
+            if error.err_code in _NO_ROOM_TO_RESERVE:
+                return False
+            if error.err_code != _STREAM_EXISTS:
+                raise
+        return True
+
+    async def info(self) -> StreamInfo:
+        with reachable():
+            return await self.js.stream_info(self.name)
+
+    async def append(self, subject: str, data: bytes, after: int | None, once: str = "") -> int:
+        """Stores a message if the subject's last one has the sequence `after`, 0 being none at all.
+
+        For two minutes, another message with the same `once` is taken as stored.
+        """
+        if len(data) + _HEADER_ROOM > self.client.max_payload:
+            message = (
+                f"A record of {len(data):,} bytes is over NATS's max_payload of {self.client.max_payload:,}."
+            )
+            raise Exhausted("RECORD_TOO_LARGE", message)
+        headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        if once:
+            headers["Nats-Msg-Id"] = once
+        with reachable():
+            try:
+                return (await self.js.publish(subject, data, headers=headers or None)).seq
+            except APIError as error:
+                if error.err_code in _WRONG_LAST_SEQUENCE:
+                    raise Conflict("LOG_CONFLICT", "Another writer got there first.") from None
+                if error.err_code in _NO_ROOM_TO_STORE or "maximum bytes" in (error.description or ""):
+                    raise Exhausted("LOG_FULL", f"The log {self.name} is full.") from None
+                raise
+
+    async def last(self, subject: str) -> RawStreamMsg | None:
+        return await self._get(subject=subject)
+
+    async def at(self, sequence: int) -> RawStreamMsg | None:
+        return await self._get(sequence=sequence)
+
+    async def _get(self, sequence: int | None = None, subject: str | None = None) -> RawStreamMsg | None:
+        # Asks the stream's leader: a direct get may come from a replica that is behind.
+        with reachable():
+            try:
+                return await self.js.get_msg(self.name, seq=sequence, subject=subject)
+            except NotFoundError as error:
+                if error.err_code != _NO_SUCH_MESSAGE:
+                    raise
+                return None
+
+    async def subjects(self, pattern: str) -> list[str]:
+        """The subjects that match and hold a message."""
+        found: list[str] = []
+        with reachable():
+            while True:
+                request = json.dumps({"subjects_filter": pattern, "offset": len(found)}).encode()
+                reply = await self.client.request(
+                    f"$JS.API.STREAM.INFO.{self.name}", request, REQUEST_SECONDS
+                )
+                info = json.loads(reply.data)
+                if "error" in info:
+                    APIError.from_error(info["error"])
+                page = info["state"].get("subjects") or {}
+                found += page
+                if not page or len(found) >= info.get("total", 0):
+                    return found
+
+    async def purge(self, pattern: str) -> None:
+        with reachable():
+            await self.client.jetstream(timeout=60).purge_stream(self.name, subject=pattern)

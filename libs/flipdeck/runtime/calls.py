@@ -1,0 +1,24 @@
+"""What the handlers of every service share."""
+
+import re
+from typing import Any
+
+import grpc
+
+from flipdeck.errors import BadInput, quoted
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+USUAL_PAGE = 50
+LARGEST_PAGE = 500
+
+
+def page_size(asked: int) -> int:
+    return min(asked or USUAL_PAGE, LARGEST_PAGE)
+
+
+def page_number(token: str) -> int | None:
+    """The position that a page token stands for; None for the first page."""
+    if token and not re.fullmatch(r"[0-9]{1,18}", token):
+        raise BadInput("BAD_PAGE_TOKEN", f"{quoted(token)} is not a page token that this server gave out.")
+    return int(token) if token else None

@@ -1,0 +1,1 @@
+"""Between the engine's values and the API's messages."""

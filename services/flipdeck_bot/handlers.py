@@ -1,0 +1,60 @@
+"""flipdeck.v1.BotService."""
+
+from flipdeck.errors import Conflict, NotFound
+from flipdeck.games.registry import game_named
+from flipdeck.log.connection import Log
+from flipdeck.runtime.calls import Context, page_number, page_size
+from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tokens import require_admin
+from flipdeck.strategies.registry import BOTS, bots_for
+from flipdeck.v1 import bot_service_pb2 as api
+from flipdeck.v1.bot_service_pb2_grpc import BotServiceServicer
+from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_DELETED
+from flipdeck_bot.planning import check_room, is_same_request, plan
+
+
+class Handlers(BotServiceServicer):
+    def __init__(self, settings: Settings, log: Log) -> None:
+        self._settings = settings
+        self._log = log
+
+    async def StartRun(self, request: api.StartRunRequest, context: Context) -> api.StartRunResponse:
+        require_admin(self._settings, context)
+        record = plan(request, self._settings.run_window)
+        try:
+            started = await self._log.runs.get(record.run.id)
+        except NotFound:
+            check_room(record, await self._log.arena.free_bytes())
+            started = await self._log.runs.start(record)
+        if not is_same_request(started.run, record.run, request):
+            raise Conflict(
+                "REQUEST_ID_REUSED", f"That request id already started another run, {started.run.id}."
+            )
+        return api.StartRunResponse(run=started.run)
+
+    async def ListRuns(self, request: api.ListRunsRequest, context: Context) -> api.ListRunsResponse:
+        records, more = await self._log.runs.newest(
+            page_size(request.page_size), page_number(request.page_token)
+        )
+        return api.ListRunsResponse(runs=[record.run for record in records], next_page_token=str(more or ""))
+
+    async def CancelRun(self, request: api.CancelRunRequest, context: Context) -> api.CancelRunResponse:
+        require_admin(self._settings, context)
+        record = await self._log.runs.end(request.run_id, RUN_STATE_CANCELLED)
+        return api.CancelRunResponse(run=record.run)
+
+    async def DeleteRun(self, request: api.DeleteRunRequest, context: Context) -> api.DeleteRunResponse:
+        require_admin(self._settings, context)
+        # Recorded first, so that a late batch cannot bring the run back.
+        await self._log.runs.end(request.run_id, RUN_STATE_DELETED)
+        await self._log.arena.purge(request.run_id)
+        return api.DeleteRunResponse()
+
+    async def ListBots(self, request: api.ListBotsRequest, context: Context) -> api.ListBotsResponse:
+        kinds = bots_for(game_named(request.game)) if request.game else BOTS
+        return api.ListBotsResponse(
+            bots=[
+                api.BotInfo(name=k.name, description=k.description, games=k.games, revision=k.revision)
+                for k in kinds
+            ]
+        )

@@ -1,0 +1,81 @@
+"""Turns a request into a run. A short trial shows how large and slow its games are, which sizes its batches."""
+
+import secrets
+import time
+
+from flipdeck.arena.player import Player
+from flipdeck.errors import BadInput, Exhausted
+from flipdeck.games.registry import setup_for
+from flipdeck.ids import id_from, new_id
+from flipdeck.log.arena import compress
+from flipdeck.strategies.registry import bot_named
+from flipdeck.v1.bot_service_pb2 import StartRunRequest
+from flipdeck.v1.log_pb2 import RunRecord
+from flipdeck.v1.run_pb2 import RUN_STATE_RUNNING, Run
+
+MOST_GAMES = 1_000_000_000
+MOST_REQUEST_ID_BYTES = 128
+
+# A batch fits NATS's default message size once compressed, and is short enough for runs to take turns.
+_BATCH_BYTES = 1_000_000
+_BATCH_SECONDS = 0.05
+_FEWEST_BATCHES = 8
+_TRIAL_SECONDS = 0.02
+_TRIAL_GAMES = 300
+# Seeds that we choose survive a trip through any JSON reader.
+_SEED_BITS = 48
+
+
+def plan(request: StartRunRequest, window: int) -> RunRecord:
+    setup = setup_for(request.game, len(request.bots), request.rules)
+    bots = [bot_named(name, setup.spec) for name in request.bots]
+    if not 1 <= request.games <= MOST_GAMES:
+        raise BadInput("BAD_GAME_COUNT", f"A run has from 1 to {MOST_GAMES:,} games, not {request.games:,}.")
+    if len(request.request_id.encode()) > MOST_REQUEST_ID_BYTES:
+        raise BadInput("BAD_REQUEST_ID", f"A request id has at most {MOST_REQUEST_ID_BYTES} bytes.")
+    run = Run(
+        id=id_from("run", request.request_id) if request.request_id else new_id(),
+        game=setup.spec.name,
+        rules=setup.rules_as_text(),
+        bots=[bot.name for bot in bots],
+        games=request.games,
+        seed=request.seed if request.HasField("seed") else secrets.randbits(_SEED_BITS),
+        state=RUN_STATE_RUNNING,
+        rules_revision=setup.spec.revision,
+        bot_revisions={bot.name: bot.revision for bot in bots},
+    )
+    record = RunRecord(run=run, window=min(request.workers or window, window))
+    _size_batches(record, Player(setup, [bot.bot for bot in bots], run.seed))
+    record.time.GetCurrentTime()
+    record.run.start_time.CopyFrom(record.time)
+    return record
+
+
+def _size_batches(record: RunRecord, player: Player) -> None:
+    began = time.thread_time()
+    trial: list[bytes] = []
+    while len(trial) < min(_TRIAL_GAMES, record.run.games) and time.thread_time() - began < _TRIAL_SECONDS:
+        trial.append(player.play(len(trial) + 1, 1))
+    seconds = max(time.thread_time() - began, 1e-6)
+    events = b"".join(trial)
+    fitting = len(trial) * min(_BATCH_BYTES / len(events), _BATCH_SECONDS / seconds)
+    record.batch_games = max(1, min(int(fitting), record.run.games // _FEWEST_BATCHES))
+    record.estimated_bytes = len(compress(events)) * record.run.games // len(trial)
+
+
+def check_room(record: RunRecord, free_bytes: int) -> None:
+    if record.estimated_bytes > free_bytes:
+        fitting = max(0, free_bytes) * record.run.games // record.estimated_bytes
+        raise Exhausted(
+            "RUN_TOO_LARGE",
+            f"This run needs about {record.estimated_bytes / 1e6:,.0f} MB, and the arena's log has "
+            f"{free_bytes / 1e6:,.0f} MB left, enough for about {fitting:,} games. Play fewer, "
+            "delete old runs with `flipdeck runs delete`, or raise FLIPDECK_ARENA_LOG_BYTES.",
+        )
+
+
+def is_same_request(first: Run, retry: Run, request: StartRunRequest) -> bool:
+    same_seed = first.seed == retry.seed or not request.HasField("seed")
+    return same_seed and all(
+        getattr(first, key) == getattr(retry, key) for key in ("game", "rules", "bots", "games")
+    )

@@ -1,0 +1,54 @@
+"""Sees each run through, from its records alone, so that no crash between two writes can strand one.
+
+A run's batches are dealt into `window` lanes, and a worker that finishes one queues the next of its lane.
+The steward steps in only when a run has no jobs at all: at its start, at its end, or after a loss.
+"""
+
+import asyncio
+
+from flipdeck.log.connection import Log
+from flipdeck.log.queue import Job
+from flipdeck.log.runs import batch_count
+from flipdeck.v1.log_pb2 import RunRecord
+from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, RUN_STATE_RUNNING
+
+CHECK_SECONDS = 0.25
+
+
+class Steward:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+
+    async def run(self) -> None:
+        while True:
+            for reminder in await self._log.runs.reminders.take():
+                await self._attend(reminder)
+
+    async def _attend(self, reminder: Job) -> None:
+        run_id = reminder.key[-1]
+        if await self._log.batch_jobs.any_for(run_id) or not await self._settle(
+            await self._log.runs.get(run_id)
+        ):
+            await reminder.later(CHECK_SECONDS)
+        else:
+            await reminder.done()
+
+    async def _settle(self, record: RunRecord) -> bool:
+        """Whether nothing is left to do for a run that has no jobs."""
+        run = record.run
+        if run.state == RUN_STATE_DELETED:
+            # Takes whatever landed while the run was being deleted.
+            await self._log.arena.purge(run.id)
+        if run.state != RUN_STATE_RUNNING:
+            return True
+        heads = _first_missing_in_each_lane(record, await self._log.arena.stored(run.id))
+        if not heads:
+            await self._log.runs.end(run.id, RUN_STATE_FINISHED)
+        await asyncio.gather(*(self._log.batch_jobs.put(run.id, index) for index in heads))
+        return not heads
+
+
+def _first_missing_in_each_lane(record: RunRecord, stored: set[int]) -> list[int]:
+    lanes = (range(lane, batch_count(record), record.window) for lane in range(record.window))
+    heads = (next((index for index in lane if index not in stored), None) for lane in lanes)
+    return [index for index in heads if index is not None]
