@@ -7,7 +7,7 @@ import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from flipdeck.client.channel import open_channel
+from flipdeck.client.channel import SHARED_OPTIONS, open_channel
 from flipdeck.errors import NotNow
 from flipdeck.runtime.handlers import Calls
 from flipdeck.runtime.status import error_from_rpc
@@ -45,7 +45,8 @@ async def relay_to(address, wait=30):
         calls = Calls(asyncio.Event())
         methods = Relay("sample", upstream, wait).methods(sample_descriptor())
         wrapped = {name: calls.wrap(name, method) for name, method in methods.items()}
-        server = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler("test.Sample", wrapped)])
+        handler = grpc.method_handlers_generic_handler("test.Sample", wrapped)
+        server = grpc.aio.server(handlers=[handler], options=SHARED_OPTIONS)
         port = server.add_insecure_port("127.0.0.1:0")
         await server.start()
         try:
