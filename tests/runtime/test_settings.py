@@ -1,3 +1,4 @@
+import os
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from flipdeck.cli.main import COMMANDS
 from flipdeck.errors import BadInput
 from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings, variable
-from tests.support import cli, free_address, refusal
+from tests.support import FLIPDECK, cli, free_address, refusal
 
 
 def test_a_flag_beats_a_variable_which_beats_the_default():
@@ -101,3 +102,14 @@ def test_every_command_loads(name):
     result = cli(name, "--help")
 
     assert result.stdout.startswith(f"Usage: flipdeck {name}"), result.stderr
+
+
+@pytest.mark.parametrize("option", ["--help", "--version"])
+def test_a_closed_pipe_ends_a_command_quietly(option):
+    reading, writing = os.pipe()
+    os.close(reading)
+
+    with os.fdopen(writing, "w") as closed:
+        result = subprocess.run([*FLIPDECK, option], stdout=closed, stderr=subprocess.PIPE, text=True)
+
+    assert (result.returncode, result.stderr) == (141, "")

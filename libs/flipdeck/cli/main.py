@@ -41,11 +41,12 @@ def main() -> None:
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        # Python flushes again as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(BROKEN_PIPE)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        # Typer and Rich turn a broken pipe into exit status 1, which here means a failed check.
+        if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
+            # Python flushes again as it exits, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(BROKEN_PIPE)
         _report(error)
 
 
@@ -80,7 +81,7 @@ def _root(
     """An event-sourced backend for card games. Start with `flipdeck arena`."""
 
 
-def _report(error: Exception) -> NoReturn:
+def _report(error: BaseException) -> NoReturn:
     """One line for an error that the user can act on. Any other is a bug, and keeps its traceback."""
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
