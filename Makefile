@@ -2,7 +2,7 @@
 
 BIN := .venv/bin
 UV := .tools/uv/bin/uv
-PIP_INSTALL := $(UV) pip install --quiet --python $(BIN)/python
+PIP_INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/arena -name '*.py')
 
 .PHONY: help demo test lint bench check-install proto lock build servers
