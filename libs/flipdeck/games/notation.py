@@ -31,6 +31,8 @@ class EventType:
     move: str = ""
     # Its card has just left the draw pile.
     draws: bool = False
+    # It is bookkeeping, which a commentary leaves out.
+    quiet: bool = False
 
     @property
     def fields(self) -> list[str]:
@@ -39,7 +41,7 @@ class EventType:
 
 COMMON_EVENTS = (
     EventType(packing.ROUND_STARTED, "round_started", "Round {round} starts with {seat}."),
-    EventType(packing.CHOICE_ASKED, "choice_asked", "{seat} must choose: {decision}."),
+    EventType(packing.CHOICE_ASKED, "choice_asked", "{seat} must choose: {decision}.", quiet=True),
     EventType(
         packing.DECK_RESHUFFLED, "deck_reshuffled", "{count} cards are shuffled into a new pile.", "hit"
     ),

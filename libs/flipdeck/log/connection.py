@@ -64,7 +64,7 @@ async def _connect(client: Client, settings: Settings) -> None:
                 [url.strip() for url in settings.nats_url.split(",")],
                 error_cb=on_error,
                 max_reconnect_attempts=-1,
-                reconnect_time_wait=0.1,
+                reconnect_time_wait=0.1,  # type: ignore[arg-type]
                 connect_timeout=2,
                 ping_interval=2,
                 max_outstanding_pings=3,

@@ -64,11 +64,15 @@ class Queue:
         self._name = name
         self._subscription: JetStreamContext.PullSubscription | None = None
 
+    async def create(self) -> None:
+        with reachable():
+            await self._stream.js.add_consumer(self._stream.name, self._config)
+
     async def take(self, most: int = 1) -> list[Job]:
         """Waits a little for jobs, and may find none."""
         with reachable():
             if self._subscription is None:
-                await self._stream.js.add_consumer(self._stream.name, self._config)
+                await self.create()
                 self._subscription = await self._stream.js.pull_subscribe_bind(self._name, self._stream.name)
             with suppress(NatsTimeout, TimeoutError):
                 return [Job(message) for message in await self._subscription.fetch(most, _WAIT_SECONDS)]

@@ -2,10 +2,11 @@
 
 from flipdeck.arena.games import seating
 from flipdeck.games.packing import split_events
-from flipdeck.games.registry import game_named
+from flipdeck.games.registry import game_named, setup_for
+from flipdeck.replay.recording import Recording
 from flipdeck.v1.events_pb2 import ArenaDeal, GameHeader, GameLog
 from flipdeck.v1.run_pb2 import Run
-from flipdeck.wire.events import event_messages
+from flipdeck.wire.events import event_messages, facts_of
 
 
 def arena_game_log(run: Run, game_number: int, events: bytes) -> GameLog:
@@ -18,3 +19,8 @@ def arena_game_log(run: Run, game_number: int, events: bytes) -> GameLog:
         arena=ArenaDeal(seed=run.seed, game_number=game_number),
     )
     return GameLog(header=header, events=event_messages(game_named(run.game).notation, split_events(events)))
+
+
+def recording_of(log: GameLog) -> Recording:
+    setup = setup_for(log.header.game, len(log.header.seats), log.header.rules)
+    return Recording(setup, [setup.spec.notation.pack(facts_of(event)) for event in log.events])

@@ -17,16 +17,14 @@ EVENTS = (
     EventType(state.SEAT_STAYED, "seat_stayed", "{seat} stays.", "stay"),
     EventType(state.SEAT_BUSTED, "seat_busted", "{seat} busts on {card}."),
     EventType(state.SEVEN_REACHED, "seven_reached", "{seat} has seven numbers: Flip 7!"),
-    EventType(state.CARD_HELD, "card_held", "{seat} takes up {card} to aim it."),
+    EventType(state.CARD_HELD, "card_held", "{seat} takes up {card} to aim it.", quiet=True),
     EventType(state.CARD_DEFERRED, "card_deferred", "{seat} keeps {card} waiting until the flips end."),
     EventType(state.CARD_AIMED, "card_aimed", "{seat} aims {card} at {target}.", "target {target}"),
     EventType(state.CARD_DROPPED, "card_dropped", "{seat} sets {card} aside unused."),
     EventType(state.CARD_RECEIVED, "card_received", "{seat} receives {card}."),
     EventType(state.FLIPS_STARTED, "flips_started", "{seat} must flip {count} for {card}."),
-    EventType(state.FLIPS_ENDED, "flips_ended", "{seat} has made the flips."),
-    EventType(
-        state.FLIPS_ABANDONED, "flips_abandoned", "{seat} flips no more, and waiting cards are set aside."
-    ),
+    EventType(state.FLIPS_ENDED, "flips_ended", "{seat} has made the flips.", quiet=True),
+    EventType(state.FLIPS_ABANDONED, "flips_abandoned", "{seat} flips no more.", quiet=True),
     EventType(state.DECK_EXHAUSTED, "deck_exhausted", "No number is left for {seat} to flip.", "hit"),
 )
 

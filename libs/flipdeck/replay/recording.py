@@ -1,0 +1,54 @@
+"""A game's events, read with no rules: what was drawn, what was chosen, and the state that they lead to."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from flipdeck.errors import BadInput
+from flipdeck.games.game import Game
+from flipdeck.games.notation import Facts
+from flipdeck.games.packing import CHOICE_ASKED, ROUND_SCORED, kind_of, operands, word_at
+from flipdeck.games.spec import Setup
+
+
+def is_kind(event: bytes, kind: int) -> bool:
+    return kind_of(word_at(event, 0)) == kind
+
+
+@dataclass(frozen=True)
+class Recording:
+    setup: Setup
+    events: list[bytes]
+
+    def facts(self) -> list[Facts]:
+        return [self.setup.spec.notation.facts(event) for event in self.events]
+
+    def score_sheet(self) -> list[list[int]]:
+        return [operands(event) for event in self.events if is_kind(event, ROUND_SCORED)]
+
+    def cards_drawn(self) -> list[str]:
+        notation = self.setup.spec.notation
+        return [str(notation.facts(event)["card"]) for event in self.events if notation.type_of(event).draws]
+
+    def move_shown_by(self, event: bytes) -> str:
+        notation = self.setup.spec.notation
+        return notation.type_of(event).move.format_map(notation.facts(event))
+
+    def moves(self) -> list[str]:
+        return [
+            self.move_shown_by(then) for first, then in pairwise(self.events) if is_kind(first, CHOICE_ASKED)
+        ]
+
+    def game(self) -> Game:
+        game = self.setup.new_game()
+        for number, event in enumerate(self.events, 1):
+            try:
+                game.apply(event)
+            except (ValueError, IndexError) as error:
+                cause = (
+                    error if isinstance(error, ValueError) else "it names a seat or card that is not there"
+                )
+                raise BadInput(
+                    "BAD_EVENT", f"Event {number} cannot follow those before it: {cause}."
+                ) from None
+        game.take_events()
+        return game

@@ -1,0 +1,62 @@
+"""Seeded random play, for any game."""
+
+import random
+
+from hypothesis import strategies as st
+
+from flipdeck.games.chance import ArenaChance
+from flipdeck.games.packing import split_events
+from flipdeck.games.registry import GAMES
+from flipdeck.games.seats import NOBODY
+from flipdeck.replay.recording import Recording
+
+SHORT_GAMES = {"target": st.integers(1, 80)}
+
+
+def _values(option):
+    if option.most:
+        return SHORT_GAMES.get(option.name, st.integers(1, 2))
+    return st.sampled_from(option.choices) if option.choices else st.booleans()
+
+
+@st.composite
+def setups(draw, name):
+    spec = GAMES[name]
+    rules = {option.name: draw(_values(option)) for option in spec.options}
+    return spec.setup(draw(st.sampled_from(spec.seats)), rules)
+
+
+def started(setup, seed):
+    chance = ArenaChance()
+    chance.rekey(seed, 1)
+    game = setup.new_game(chance)
+    game.start()
+    return game
+
+
+def random_move(game, luck):
+    """Leans to the first move, which is to hit or to play a card, so that rows get long and piles run out."""
+    moves = list(game.legal_moves())
+    return moves[0] if luck.random() < 0.5 else luck.choice(moves)
+
+
+def decisions(game, seed):
+    """Stops at each decision, and then makes a random move."""
+    luck = random.Random(seed)
+    while game.turn != NOBODY:
+        yield
+        game.play(random_move(game, luck))
+
+
+def random_game(setup, seed):
+    game = started(setup, seed)
+    for _ in decisions(game, seed):
+        pass
+    return game, Recording(setup, split_events(game.take_events()))
+
+
+def state_of(game):
+    return (
+        (game.round, game.turn, game.over, game.winners, list(game.totals), game.round_points()),
+        (list(game.pile.counts), game.cards_in_play(), list(game.legal_moves())),
+    )

@@ -1,0 +1,30 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from flipdeck.errors import BadInput
+from flipdeck.files.scenarios import scenario_from
+from flipdeck.games.game import MOST_ROUNDS
+from flipdeck.games.registry import setup_for
+from flipdeck.replay.scenario import result_of
+from tests.games.playing import random_game
+
+FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
+CASES = [json.loads(line) for path in FILES for line in path.read_text().splitlines()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['game']}: {case['name']}")
+def test_a_case_gives_what_it_expects(case):
+    if case["expect"].get("error"):
+        with pytest.raises(BadInput):
+            scenario_from(case).play()
+    else:
+        assert result_of(*scenario_from(case).play()) == case["expect"]
+
+
+def test_a_game_that_stays_undecided_ends_at_the_round_limit():
+    game, recording = random_game(setup_for("flip7", 2, {"target": 10_000}), seed=1)
+
+    assert (game.over, len(recording.score_sheet())) == (True, MOST_ROUNDS)
+    assert max(game.totals) < 10_000
