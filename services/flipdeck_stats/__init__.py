@@ -1,0 +1,1 @@
+"""The stats service: projects the log into Postgres, and answers questions about it."""

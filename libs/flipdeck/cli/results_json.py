@@ -1,0 +1,62 @@
+"""Runs and results for --json. Counts are numbers here, where protobuf's own JSON would make them strings."""
+
+from collections.abc import Iterable
+
+from flipdeck.v1.run_pb2 import Run, RunState
+from flipdeck.v1.stats_service_pb2 import BotResults, Metric, RunResults
+
+
+def state_of(run: Run) -> str:
+    known = run.state in RunState.values()
+    return RunState.Name(run.state).removeprefix("RUN_STATE_").lower() if known else "unknown"
+
+
+def run_json(run: Run) -> dict[str, object]:
+    return {
+        "run": run.id,
+        "game": run.game,
+        "rules": dict(sorted(run.rules.items())),
+        "line_up": list(run.bots),
+        "seed": run.seed,
+        "games_planned": run.games,
+        "state": state_of(run),
+        "failure": run.failure or None,
+        "start_time": run.start_time.ToJsonString(),
+    }
+
+
+def results_json(results: RunResults) -> dict[str, object]:
+    return run_json(results.run) | {
+        "complete": results.complete,
+        "games": results.games,
+        "events": results.events,
+        "mean_rounds": results.mean_rounds,
+        "seconds": results.seconds,
+        "games_per_second": results.games / results.seconds if results.seconds else 0.0,
+        "log_bytes": results.log_bytes,
+        "workers": results.workers,
+        "bots": [_bot_json(bot) for bot in results.bots],
+        "wins_by_seat": list(results.wins_by_seat),
+        "notable_games": {
+            game.kind: {"game": game.game_id, "value": game.value} for game in results.notable_games
+        },
+        "metrics": _metrics_json(results.metrics),
+    }
+
+
+def _bot_json(bot: BotResults) -> dict[str, object]:
+    return {
+        "bot": bot.bot,
+        "seats": bot.seats,
+        "wins": bot.wins,
+        "win_rate": bot.win_rate,
+        "low": bot.low,
+        "high": bot.high,
+        "mean_round_score": bot.mean_round_score,
+        "metrics": _metrics_json(bot.metrics),
+        "round_scores": {str(bar.score): bar.rounds for bar in bot.round_scores},
+    }
+
+
+def _metrics_json(metrics: Iterable[Metric]) -> dict[str, float]:
+    return {metric.name: metric.value for metric in metrics}

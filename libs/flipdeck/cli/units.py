@@ -1,0 +1,45 @@
+"""Numbers and names as people write and read them."""
+
+import re
+from decimal import Decimal
+
+from flipdeck.errors import BadInput, quoted
+
+LARGEST = 2**64 - 1
+_COUNT = re.compile(
+    r"[0-9]{1,3}([,_ ][0-9]{3}){1,8}|[0-9][0-9_]{0,30}|[0-9]{1,20}(\.[0-9]{1,20})?e\+?[0-9]{1,2}"
+)
+
+
+def parse_count(text: str, option: str, least: int) -> int:
+    """Reads 1000000, 1_000_000, 1,000,000 and 1e6 alike."""
+    if _COUNT.fullmatch(tidy := text.strip().lower()):
+        number = Decimal(re.sub("[,_ ]", "", tidy))
+        if number == int(number) and least <= number <= LARGEST:
+            return int(number)
+    allowed = f"a whole number, at least {least} and below 2^64, such as 1000 or 1e6"
+    raise BadInput("BAD_NUMBER", f"{option} must be {allowed}, not {quoted(text)}.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def size(count: float) -> str:
+    for unit in ("bytes", "kB", "MB", "GB", "TB"):
+        if count < 999.5 or unit == "TB":
+            break
+        count /= 1000
+    return f"{count:.1f} {unit}" if unit != "bytes" and count < 99.95 else f"{count:,.0f} {unit}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.{2 if seconds < 1 else 1}f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def printable(text: str) -> str:
+    """A server's words, made safe for a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -1,0 +1,34 @@
+"""Wires the stats service together."""
+
+from functools import partial
+
+from flipdeck.log.connection import connect
+from flipdeck.runtime.service import Service
+from flipdeck.runtime.settings import Settings
+from flipdeck.v1.stats_service_pb2_grpc import add_StatsServiceServicer_to_server
+from flipdeck_stats.arena_projection import ArenaProjection
+from flipdeck_stats.database import Database
+from flipdeck_stats.games import Games
+from flipdeck_stats.handlers import Handlers
+from flipdeck_stats.ownership import Ownership
+from flipdeck_stats.projection import Projection
+from flipdeck_stats.projector import Projector
+from flipdeck_stats.rebuild import rebuild
+from flipdeck_stats.results import Results
+
+
+async def serve(settings: Settings) -> None:
+    async with (
+        Service("stats", settings) as service,
+        connect(settings) as log,
+        Database(settings.postgres_url) as database,
+    ):
+        projections: list[Projection] = [ArenaProjection(log)]
+        ownership = Ownership(len(projections))
+        for projection in projections:
+            service.spawn(f"{projection.name} projection", Projector(database, ownership, projection).run)
+        handlers = Handlers(
+            settings, Results(log, database), Games(log), partial(rebuild, database, projections)
+        )
+        service.add(add_StatsServiceServicer_to_server, handlers)
+        await service.run()

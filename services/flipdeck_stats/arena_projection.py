@@ -1,0 +1,101 @@
+"""Runs and their batches, as sums. Adding and taking a best are the same in any order, so it does not matter
+which worker finishes first, how batches fall into chunks, or which of the two streams is ahead."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from google.protobuf.message import DecodeError
+from zstandard import ZstdError
+
+from flipdeck.arena.tally import Tally
+from flipdeck.errors import FlipdeckError, Unavailable
+from flipdeck.games.registry import game_named
+from flipdeck.log.arena import events_of
+from flipdeck.log.connection import Log
+from flipdeck.log.feed import Entry
+from flipdeck.log.stream import Stream
+from flipdeck.v1.log_pb2 import BatchRecord, RunRecord
+from flipdeck_stats import arena_tables
+from flipdeck_stats.arena_tables import Counted
+from flipdeck_stats.projection import Unreadable
+from flipdeck_stats.schema import Connection
+
+NAME = "arena"
+
+
+class ArenaProjection:
+    name = NAME
+    tables = arena_tables.TABLES
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self.streams = (log.runs.stream, log.arena.stream)
+
+    async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
+        if stream is self._log.arena.stream:
+            return await self._apply_batches(db, entries)
+        for entry in entries:
+            with _reading(stream, [entry]):
+                run = RunRecord.FromString(entry.data).run
+                state = arena_tables.state_name(run)
+            await arena_tables.save_run(db, run, state)
+        return Counter()
+
+    async def _apply_batches(self, db: Connection, entries: list[Entry]) -> Counter[str]:
+        by_run: dict[str, list[tuple[Entry, BatchRecord]]] = defaultdict(list)
+        for entry in entries:
+            with _reading(self._log.arena.stream, [entry]):
+                batch = BatchRecord.FromString(entry.data)
+            by_run[batch.run_id].append((entry, batch))
+
+        read: Counter[str] = Counter()
+        for run_id, batches in by_run.items():
+            if counted := await self._count(db, run_id, batches):
+                await arena_tables.add(db, run_id, counted)
+                read.update(games=counted.totals.games, events=counted.totals.events)
+        return read
+
+    async def _count(
+        self, db: Connection, run_id: str, batches: list[tuple[Entry, BatchRecord]]
+    ) -> Counted | None:
+        """None if the run has been deleted."""
+        stream, entries = self._log.arena.stream, [entry for entry, _ in batches]
+        with _reading(stream, entries):
+            line_up = await arena_tables.line_up(db, run_id)
+            if line_up is None:
+                run = (await self._log.runs.get(run_id)).run
+                await arena_tables.save_run(db, run, arena_tables.state_name(run))
+                line_up = await arena_tables.line_up(db, run_id)
+            assert line_up is not None
+            if line_up.deleted:
+                return None
+            tally = Tally(game_named(line_up.game), line_up.bots)
+
+        for entry, batch in batches:
+            with _reading(stream, [entry]):
+                tally.add(events_of(batch), batch.first_game)
+            await asyncio.sleep(0)  # Queries get their turn.
+
+        with _reading(stream, entries):
+            totals = tally.totals()
+            if totals.games != (promised := sum(batch.games for _, batch in batches)):
+                raise ValueError(f"there are {totals.games} games where there should be {promised}")
+        return Counted(
+            totals=totals,
+            batches=len(batches),
+            log_bytes=sum(len(entry.data) for entry in entries),
+            last_played=max(batch.time.ToMicroseconds() for _, batch in batches),
+            workers={batch.worker for _, batch in batches},
+        )
+
+
+@contextmanager
+def _reading(stream: Stream, entries: Sequence[Entry]) -> Iterator[None]:
+    try:
+        yield
+    except Unavailable:
+        raise
+    except (FlipdeckError, DecodeError, ZstdError, LookupError, ValueError) as error:
+        raise Unreadable(stream, entries, error) from error

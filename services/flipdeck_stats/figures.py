@@ -1,0 +1,63 @@
+"""From whole-number sums to the rates and means that people read."""
+
+from flipdeck.arena.totals import Totals
+from flipdeck.games import spec
+from flipdeck.games.registry import game_named
+from flipdeck.v1.run_pb2 import Run
+from flipdeck.v1.stats_service_pb2 import BotResults, Metric, NotableGame, RunResults, ScoreCount
+from flipdeck_stats.arena_tables import Counted
+from flipdeck_stats.intervals import win_rate_interval
+
+
+def run_results(run: Run, counted: Counted) -> RunResults:
+    totals = counted.totals
+    metrics = game_named(run.game).metrics
+    return RunResults(
+        run=run,
+        games=totals.games,
+        events=totals.events,
+        log_bytes=counted.log_bytes,
+        seconds=max(0, counted.last_played - run.start_time.ToMicroseconds()) / 1e6,
+        mean_rounds=_ratio(totals.rounds, totals.games),
+        bots=[_bot_results(name, list(run.bots).count(name), totals, metrics) for name in totals.bots],
+        wins_by_seat=totals.wins_by_seat,
+        notable_games=[
+            NotableGame(kind=kind, game_id=f"{run.id}:{record.game}", value=record.value)
+            for kind, record in sorted(totals.records.items())
+        ],
+        metrics=[
+            _metric(m, sum(bot.event_counts.get(m.event, 0) for bot in totals.bots.values()), totals.rounds)
+            for m in metrics
+            if m.per == "round"
+        ],
+        workers=len(counted.workers),
+    )
+
+
+def _bot_results(name: str, seats: int, totals: Totals, metrics: tuple[spec.Metric, ...]) -> BotResults:
+    bot = totals.bots[name]
+    seat_rounds = totals.rounds * seats
+    low, high = win_rate_interval(bot.wins, bot.wins_squared, totals.games, seats)
+    return BotResults(
+        bot=name,
+        seats=seats,
+        wins=bot.wins,
+        win_rate=_ratio(bot.wins, totals.games) / seats,
+        low=low,
+        high=high,
+        mean_round_score=_ratio(sum(score * n for score, n in bot.round_scores.items()), seat_rounds),
+        metrics=[
+            _metric(m, bot.event_counts.get(m.event, 0), seat_rounds)
+            for m in metrics
+            if m.per == "seat_round"
+        ],
+        round_scores=[ScoreCount(score=score, rounds=n) for score, n in sorted(bot.round_scores.items())],
+    )
+
+
+def _metric(metric: spec.Metric, count: int, rounds: int) -> Metric:
+    return Metric(name=metric.name, label=metric.label, value=metric.value(count, rounds), share=metric.share)
+
+
+def _ratio(count: int, total: int) -> float:
+    return count / total if total else 0.0

@@ -1,0 +1,90 @@
+"""Single games, straight from the log. A game's number gives its batch, so no index is needed."""
+
+from collections.abc import AsyncIterator, Iterable
+
+from flipdeck.arena.games import seating, split_games, summarize
+from flipdeck.errors import BadInput, NotFound
+from flipdeck.ids import parse_game_id
+from flipdeck.log.arena import events_of
+from flipdeck.log.connection import Log
+from flipdeck.v1.events_pb2 import GameLog
+from flipdeck.v1.log_pb2 import RunRecord
+from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
+from flipdeck.v1.stats_service_pb2 import GameRange, GameSummary
+from flipdeck.wire.logs import arena_game_log
+
+# Up to this many, asking for batches that may be missing is quicker than listing those that are there.
+_FEW_BATCHES = 16
+
+
+async def kept_run(log: Log, run_id: str) -> RunRecord:
+    record = await log.runs.get(run_id)
+    if record.run.state == RUN_STATE_DELETED:
+        raise NotFound("RUN_DELETED", f"Run {record.run.id} has been deleted.")
+    return record
+
+
+class Games:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+
+    async def log_of(self, game_id: str) -> GameLog:
+        run_id, number = parse_game_id(game_id)
+        record = await kept_run(self._log, run_id)
+        if number is None:
+            raise BadInput("BAD_GAME_ID", f"{run_id} is a run. Name one of its games, such as {run_id}:1.")
+        async for games in self._batches(record, number, number):
+            return arena_game_log(record.run, *games[0])
+        raise NotFound("GAME_NOT_PLAYED", f"Game {number:,} of run {run_id} has not been played.")
+
+    async def logs(self, wanted: GameRange) -> AsyncIterator[GameLog]:
+        record = await kept_run(self._log, wanted.run_id)
+        async for games in self._batches(record, wanted.first or 1, wanted.last or record.run.games):
+            for number, events in games:
+                yield arena_game_log(record.run, number, events)
+
+    async def summaries(self, wanted: GameRange) -> AsyncIterator[list[GameSummary]]:
+        record = await kept_run(self._log, wanted.run_id)
+        run_id, bots = record.run.id, list(record.run.bots)
+        async for games in self._batches(record, wanted.first or 1, wanted.last or record.run.games):
+            yield [_summary(run_id, bots, number, events) for number, events in games]
+
+    async def _batches(
+        self, record: RunRecord, first: int, last: int
+    ) -> AsyncIterator[list[tuple[int, bytes]]]:
+        """The number and events of each stored game in the range, a batch at a time."""
+        run = record.run
+        _check_range(run, first, last)
+        span = range((first - 1) // record.batch_games, (last - 1) // record.batch_games + 1)
+        indexes: Iterable[int] = span
+        if run.state != RUN_STATE_FINISHED and len(span) > _FEW_BATCHES:
+            indexes = sorted(index for index in await self._log.arena.stored(run.id) if index in span)
+        for index in indexes:
+            if batch := await self._log.arena.batch(run.id, index):
+                games = enumerate(split_games(events_of(batch)), start=batch.first_game)
+                yield [(number, events) for number, events in games if first <= number <= last]
+            else:
+                # If the run was deleted meanwhile, what was sent so far must not pass for the whole.
+                await kept_run(self._log, run.id)
+
+
+def _check_range(run: Run, first: int, last: int) -> None:
+    for number in (first, last):
+        if not 1 <= number <= run.games:
+            raise NotFound(
+                "NO_SUCH_GAME", f"Run {run.id} has games 1 to {run.games:,}, and no game {number:,}."
+            )
+    if first > last:
+        raise BadInput("BAD_RANGE", f"The first game, {first:,}, comes after the last, {last:,}.")
+
+
+def _summary(run_id: str, bots: list[str], number: int, events: bytes) -> GameSummary:
+    summary = summarize(events, len(bots))
+    return GameSummary(
+        game_id=f"{run_id}:{number}",
+        seats=seating(bots, number),
+        totals=summary.totals,
+        winners=summary.winners,
+        rounds=summary.rounds,
+        events=summary.events,
+    )

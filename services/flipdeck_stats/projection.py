@@ -1,0 +1,38 @@
+"""What a projection is: some whole streams, some tables, and a function from the one to the other.
+
+To add one, write a class of this shape and a migration with its tables, and list it in app.py.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Protocol
+
+from flipdeck.errors import NotNow
+from flipdeck.log.feed import Entry
+from flipdeck.log.stream import Stream
+from flipdeck_stats.schema import Connection
+
+
+class Projection(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def streams(self) -> Sequence[Stream]:
+        """Each is applied in order, but there is no order between them."""
+
+    @property
+    def tables(self) -> Sequence[str]:
+        """All that it writes. They have no foreign keys, and its SQL names them without a schema."""
+
+    async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
+        """Runs inside a transaction, and keeps nothing outside it. Returns the "games" and "events" read."""
+
+
+class Unreadable(NotNow):
+    """An entry that this version does not understand. The projection stops before it."""
+
+    def __init__(self, stream: Stream, entries: Sequence[Entry], cause: object) -> None:
+        first, last = entries[0].sequence, entries[-1].sequence
+        where = f"entry {first}" if first == last else f"one of entries {first} to {last}"
+        super().__init__("UNREADABLE_LOG", f"Cannot read {where} of {stream.name}: {cause}")

@@ -1,0 +1,91 @@
+"""Keeps projections up with the log. Each chunk is applied in the transaction that moves its position, by
+compare-and-set, so that no crash, redelivery or second owner can count an entry twice or not at all."""
+
+import asyncio
+from typing import NoReturn
+
+import structlog
+
+from flipdeck.log.feed import Feed, OtherLog, Position
+from flipdeck.log.stream import Stream
+from flipdeck_stats import positions
+from flipdeck_stats.database import Database
+from flipdeck_stats.ownership import Ownership
+from flipdeck_stats.projection import Projection, Unreadable
+from flipdeck_stats.schema import Connection
+
+# Once caught up, entries gather for this long, so that one transaction takes many.
+GATHER_SECONDS = 0.05
+_SHARE_SECONDS = 2.0
+
+log = structlog.get_logger()
+
+
+class Projector:
+    def __init__(self, database: Database, ownership: Ownership, projection: Projection) -> None:
+        self._database = database
+        self._ownership = ownership
+        self._projection = projection
+        # The streams share the connection that holds the lock.
+        self._turn = asyncio.Lock()
+
+    async def run(self) -> NoReturn:
+        """Raises at any failure. Running it again is the whole of recovery."""
+        while True:
+            async with self._database.writer() as db, self._ownership.of(db, self._projection.name):
+                log.info("projecting", projection=self._projection.name)
+                while await self._ownership.keeps(db, self._projection.name):
+                    try:
+                        await self._follow_all(db)
+                    except positions.Moved:
+                        continue
+                    except OtherLog as error:
+                        log.warning("starting afresh", projection=self._projection.name, cause=error.message)
+                        await positions.start_afresh(db, self._projection)
+
+    async def _follow_all(self, db: Connection) -> None:
+        """Returns when another replica should have the projection."""
+        start = await positions.load(db, self._projection)
+        tasks = [asyncio.create_task(self._follow(db, s, start[s.name])) for s in self._projection.streams]
+        try:
+            while True:
+                ended, _ = await asyncio.wait(tasks, timeout=_SHARE_SECONDS, return_when="FIRST_COMPLETED")
+                # Stopping a task inside a transaction could leave the connection in it.
+                async with self._turn:
+                    if ended or not await self._ownership.keeps(db, self._projection.name):
+                        await self._stop(tasks)
+                        for task in ended:
+                            task.result()
+                        return
+        finally:
+            await self._stop(tasks)
+
+    async def _stop(self, tasks: list[asyncio.Task[NoReturn]]) -> None:
+        # Libraries sometimes swallow a cancellation that races with a timeout, so ask until it takes.
+        while running := [task for task in tasks if not task.done()]:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running, timeout=1)
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _follow(self, db: Connection, stream: Stream, position: Position) -> NoReturn:
+        projection = self._projection
+        async with Feed(stream, position) as feed:
+            while True:
+                chunk = await feed.read()
+                async with self._turn:
+                    if chunk.position == position:
+                        # Even when idle, notice a rebuild, or a database that was dropped.
+                        await positions.confirm(db, projection, stream.name, position)
+                        continue
+                    try:
+                        async with db.transaction():
+                            await positions.advance(db, projection, stream.name, position, chunk.position)
+                            await projection.apply(db, stream, chunk.entries)
+                    except Unreadable as error:
+                        log.error("projection stopped", projection=projection.name, cause=error.message)
+                        await positions.note_failure(db, projection, stream.name, error.message)
+                        raise
+                position = chunk.position
+                if chunk.caught_up:
+                    await asyncio.sleep(GATHER_SECONDS)

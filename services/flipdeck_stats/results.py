@@ -1,0 +1,53 @@
+"""A run's results. The log says what exists and how much of it; Postgres only says how much is counted.
+So a projection that is behind, or refilling, gives results that are incomplete, and never wrong."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from flipdeck.errors import NotNow
+from flipdeck.log.connection import Log
+from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_FAILED, RUN_STATE_FINISHED, RUN_STATE_RUNNING
+from flipdeck.v1.stats_service_pb2 import RunResults
+from flipdeck_stats import arena_projection, arena_tables, positions
+from flipdeck_stats.database import Database
+from flipdeck_stats.figures import run_results
+from flipdeck_stats.games import kept_run
+
+# A small run is over in moments, so the first looks come quickly.
+_FIRST_PAUSE_SECONDS = 0.02
+_PAUSE_SECONDS = 0.2
+
+
+class Results:
+    def __init__(self, log: Log, database: Database) -> None:
+        self._log = log
+        self._database = database
+
+    async def get(self, run_id: str) -> RunResults:
+        run = (await kept_run(self._log, run_id)).run
+        cut_short = run.state in (RUN_STATE_CANCELLED, RUN_STATE_FAILED)
+        stored = len(await self._log.arena.stored(run.id)) if cut_short else None
+        async with self._database.snapshot() as db:
+            counted = await arena_tables.read(db, run)
+            failure = await positions.failure_of(db, arena_projection.NAME)
+
+        results = run_results(run, counted)
+        results.complete = results.games == run.games or (stored is not None and counted.batches >= stored)
+        if results.complete and run.state == RUN_STATE_RUNNING:
+            results.run.state = RUN_STATE_FINISHED
+        if failure and not results.complete:
+            advice = "Upgrade the stats service, or delete the run that the entry belongs to."
+            raise NotNow("PROJECTION_STOPPED", f"Results have stopped. {failure.rstrip('.')}. {advice}")
+        return results
+
+    async def watch(self, run_id: str) -> AsyncIterator[RunResults]:
+        """It polls, because the projection's owner may be another replica."""
+        last, pause = None, _FIRST_PAUSE_SECONDS
+        while True:
+            results = await self.get(run_id)
+            if results != last:
+                yield (last := results)
+            if results.complete:
+                return
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, _PAUSE_SECONDS)

@@ -1,0 +1,48 @@
+"""Numbered migrations. One transaction under one lock applies all that are due, so replicas may race."""
+
+from importlib.resources import files
+from typing import TypeAlias
+
+import asyncpg
+import structlog
+
+from flipdeck.errors import NotNow
+
+Connection: TypeAlias = (
+    "asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
+)
+
+SCHEMA = "flipdeck"
+
+log = structlog.get_logger()
+
+
+def migrations() -> dict[int, str]:
+    """The SQL of migrations/NNN_name.sql, by number and in order."""
+    scripts = (file for file in (files(__package__) / "migrations").iterdir() if file.name.endswith(".sql"))
+    return dict(sorted((int(file.name.partition("_")[0]), file.read_text("utf-8")) for file in scripts))
+
+
+async def migrate(connection: Connection) -> None:
+    known = migrations()
+    async with connection.transaction():
+        await connection.execute("SELECT pg_advisory_xact_lock(hashtext('flipdeck migrations'))")
+        # IF NOT EXISTS would need the right to create, even where an administrator has made the schema.
+        if await connection.fetchval("SELECT to_regnamespace($1) IS NULL", SCHEMA):
+            await connection.execute(f"CREATE SCHEMA {SCHEMA}")
+        await connection.execute(
+            "CREATE TABLE IF NOT EXISTS migrations"
+            " (version integer PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
+        )
+        current = await connection.fetchval("SELECT coalesce(max(version), 0) FROM migrations")
+        if current > max(known):
+            raise NotNow(
+                "NEWER_SCHEMA",
+                f"The database has schema version {current}, and this Flipdeck knows only {max(known)}. "
+                f"Upgrade Flipdeck, or drop the schema {SCHEMA!r}, which refills from the log.",
+            )
+        for version, script in known.items():
+            if version > current:
+                await connection.execute(script)
+                await connection.execute("INSERT INTO migrations (version) VALUES ($1)", version)
+                log.info("migrated", version=version)
