@@ -1,4 +1,4 @@
-"""Turns a request into a run. A short trial shows how large and slow its games are, which sizes its batches."""
+"""Turns a request into a run. A short trial of its games sizes its batches."""
 
 import secrets
 import time

@@ -85,13 +85,14 @@ class Worker:
         try:
             await self._log.arena.store(index, batch)
         except Exhausted as error:
-            return await self._fail(job, error.message)
+            await self._fail(job, error.message)
+            return
         if index + record.window < batch_count(record):
             await self._log.batch_jobs.put(run_id, index + record.window, once=True)
         await job.done()
 
     async def _hand_back(self, job: Job) -> None:
-        """Leaves the job for a worker of the run's own revision. It is queued anew, to count as no attempt."""
+        """Leaves the job for a worker of the run's own revision. Queued anew, it costs no attempt."""
         since = float(job.data or time.time())
         if time.time() - since > REVISION_PATIENCE_SECONDS:
             await self._fail(

@@ -1,4 +1,4 @@
-"""A seed's events are a promise. If one of these changes on purpose, raise the game's or the bot's revision."""
+"""A seed's events are a promise. To change them, raise the game's or the bot's revision."""
 
 import hashlib
 

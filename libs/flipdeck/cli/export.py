@@ -61,7 +61,8 @@ async def _export(
 ) -> None:
     async with connect(server, data) as link:
         if summary:
-            return await _write_summaries(link, games, as_json)
+            await _write_summaries(link, games, as_json)
+            return
         async for log in game_logs(link, games):
             print(
                 json.dumps(scenario_of(recording_of(log), log.header.id))

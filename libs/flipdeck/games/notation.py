@@ -25,7 +25,7 @@ _IN_HEAD = frozenset({"seat", "card", "decision"})
 class EventType:
     kind: int
     name: str
-    # Tells the event to a person. Its fields are the event's, and those past the head are stored in its order.
+    # Tells the event to a person. Its fields are the event's, and operands are stored in their order here.
     sentence: str
     # The move that this event shows, if it comes straight after a choice.
     move: str = ""

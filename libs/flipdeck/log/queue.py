@@ -10,7 +10,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DiscardPolicy, RetentionPolic
 from flipdeck.log.stream import Stream, reachable
 
 # A job comes again this long after its worker was last heard from.
-SILENCE_SECONDS = 4.0
+SILENCE_SECONDS = 3.0
 _WAIT_SECONDS = 2.0
 
 

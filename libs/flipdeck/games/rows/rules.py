@@ -71,7 +71,7 @@ class RowGame(RowState):
 
     def _allows(self, move: Move) -> bool:
         if self.decision == HIT_OR_STAY:
-            return move == HIT or move == STAY
+            return HIT <= move <= STAY
         return super()._allows(move)
 
     def _make(self, seat: Seat, move: Move) -> None:
