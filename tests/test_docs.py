@@ -16,7 +16,9 @@ def test_every_event_is_listed_with_its_fields(game):
     rows = re.findall(r"^\| `(\w+)` \|([^|]*)\|", (ROOT / "docs/events.md").read_text(), re.MULTILINE)
     listed = [(name, set(re.findall(r"\w+", fields))) for name, fields in rows]
 
-    assert [e.name for e in GAMES[game].notation.events.values() if (e.name, set(e.fields)) not in listed] == []
+    assert [
+        e.name for e in GAMES[game].notation.events.values() if (e.name, set(e.fields)) not in listed
+    ] == []
 
 
 def test_every_link_leads_to_a_file():

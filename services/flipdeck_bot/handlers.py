@@ -3,7 +3,8 @@
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.games.registry import game_named
 from flipdeck.log.connection import Log
-from flipdeck.runtime.calls import Context, page_number, page_size
+from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import require_admin
 from flipdeck.strategies.registry import BOTS, bots_for

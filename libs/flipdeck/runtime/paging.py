@@ -1,13 +1,8 @@
-"""What the handlers of every service share."""
+"""The pages of every list RPC."""
 
 import re
-from typing import Any
-
-import grpc
 
 from flipdeck.errors import BadInput, quoted
-
-Context = grpc.aio.ServicerContext[Any, Any]
 
 USUAL_PAGE = 50
 LARGEST_PAGE = 500
