@@ -33,7 +33,7 @@ def generate() -> dict[str, bytes]:
             f"--mypy_grpc_out=quiet:{out}",
             *(str(proto) for proto in protos if "\nservice " in proto.read_text()),
         ]
-        if protoc.main(common + messages) or protoc.main(common + services):
+        if protoc.main(common + messages) or protoc.main(common + services):  # type: ignore[no-untyped-call]
             sys.exit("protoc failed.")
         return {"__init__.py": INIT} | {file.name: file.read_bytes() for file in Path(out, PACKAGE).iterdir()}
 

@@ -1,5 +1,6 @@
 """A game owns no randomness: it asks a chance source which card leaves the draw pile."""
 
+from hashlib import sha256
 from typing import final
 
 from librt.vecs import vec
@@ -31,6 +32,24 @@ class ScriptedChance(Chance):
             raise NoSuchCard
         self.drawn += 1
         return self._cards[self.drawn - 1]
+
+
+@final
+class FairChance(Chance):
+    """A live table's deal, which anyone can check once the seed is out."""
+
+    def __init__(self, seed: str, drawn: int = 0) -> None:
+        self._seed = seed
+        self.drawn = drawn
+
+    def draw(self, pile: Pile) -> Card:
+        self.drawn += 1
+        digest = sha256(f"{self._seed}:{self.drawn}".encode()).digest()
+        return pile.card_at(int.from_bytes(digest, "big") % int(pile.size))
+
+
+def seed_hash(seed: str) -> str:
+    return sha256(seed.encode()).hexdigest()
 
 
 @final

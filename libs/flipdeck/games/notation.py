@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from string import Formatter
 
@@ -78,15 +78,19 @@ class Notation:
         self._fields = {event.kind: event.fields for event in self.events.values()}
         self._moves = {verb: pattern.split() for verb, pattern in moves.items()}
         self._cards = {_card_key(token): card for card, token in enumerate(cards)}
+        self._cards |= {token: card for card, token in enumerate(cards)}
         self._cards |= {_card_key(alias): cards.index(token) for alias, token in aliases.items()}
 
     # Cards
 
     def card(self, text: object) -> int:
-        card = self._cards.get(_card_key(text))
+        card = self._cards.get(text if isinstance(text, str) and text in self._cards else _card_key(text))
         if card is None:
             raise unknown("card", text, self.cards)
         return card
+
+    def counts(self, counts: Iterable[int]) -> dict[str, int]:
+        return {token: count for token, count in zip(self.cards, counts, strict=True) if count}
 
     # Moves
 

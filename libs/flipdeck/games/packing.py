@@ -10,6 +10,8 @@ from typing import Final
 from librt.strings import BytesWriter, read_u16_le, write_u16_le
 from mypy_extensions import i64, u16
 
+from flipdeck.errors import NotNow
+
 # The kinds that every game shares. A game numbers its own from 5 to 30.
 ROUND_STARTED: Final = 0
 CHOICE_ASKED: Final = 1
@@ -18,9 +20,15 @@ ROUND_SCORED: Final = 3
 GAME_ENDED: Final = 4
 OPERAND: Final = 31
 
+VERSION: Final = 1
 WORD: Final = 2
 LOWEST_OPERAND: Final = -1024
 HIGHEST_OPERAND: Final = 1023
+
+
+def check_version(version: int) -> None:
+    if version != VERSION:
+        raise NotNow("UNKNOWN_PACKING", f"Packing {version} is unknown to this version of Flipdeck.")
 
 
 def write_head(out: BytesWriter, kind: i64, seat: i64, card: i64) -> None:

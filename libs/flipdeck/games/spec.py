@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from flipdeck.errors import BadInput, quoted, unknown
 from flipdeck.games.chance import Chance
 from flipdeck.games.game import Game
 from flipdeck.games.notation import Notation, tidy
+from flipdeck.games.view import SeatView, View
 
 Value = str | int | bool
 Rules = dict[str, Value]
@@ -88,6 +89,10 @@ class GameSpec:
     notation: Notation
     metrics: tuple[Metric, ...]
     new: Callable[[int, Rules, Chance], Game]
+    # Fills in what is the game's own in a view, and nothing that the view's seat may not see.
+    show: Callable[[Any, View], None]
+    # Lays a view out on a new game, so that a bot can choose from the view alone.
+    restore: Callable[[Any, View], None]
 
     def setup(self, seats: object, rules: Mapping[str, object]) -> "Setup":
         """Checks what a user asked for, and fills in the defaults."""
@@ -113,6 +118,37 @@ class Setup:
 
     def new_game(self, chance: Chance | None = None) -> Game:
         return self.spec.new(self.seats, self.rules, chance or Chance())
+
+    def legal_moves(self, game: Game) -> list[str]:
+        return [self.spec.notation.move_text(move) for move in game.legal_moves()]
+
+    def view(self, game: Game, seat: int) -> View:
+        """The game as a seat sees it, counting from 1; 0 is a spectator."""
+        turn = game.turn + 1
+        view = View(
+            game=self.spec.name,
+            rules=self.rules,
+            seat=seat,
+            round=game.round,
+            turn=turn,
+            decision=self.spec.notation.decisions[game.decision] if turn else "",
+            legal=self.legal_moves(game) if turn and seat == turn else [],
+            seats=[SeatView(number, total) for number, total in enumerate(game.totals, 1)],
+            draw_pile=game.pile.size,
+            over=game.over,
+            winners=[winner + 1 for winner in game.winning_seats()] if game.over else [],
+        )
+        self.spec.show(game, view)
+        return view
+
+    def game_from(self, view: View) -> Game:
+        game = self.new_game()
+        game.round, game.turn, game.over = view.round, view.turn - 1, view.over
+        game.decision = self.spec.notation.decisions.index(view.decision) if view.turn else 0
+        for index, seat in enumerate(view.seats):
+            game.totals[index] = seat.total
+        self.spec.restore(game, view)
+        return game
 
     def rules_as_text(self) -> dict[str, str]:
         return {name: value_text(value) for name, value in self.rules.items()}

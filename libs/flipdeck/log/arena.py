@@ -5,13 +5,12 @@ from contextlib import suppress
 import zstandard
 from nats.aio.client import Client
 
-from flipdeck.errors import Conflict, NotNow
+from flipdeck.errors import Conflict
+from flipdeck.games import packing
 from flipdeck.ids import check_id
 from flipdeck.log.stream import Stream, permanent, shard_of
 from flipdeck.v1.log_pb2 import BatchRecord
 
-# The words of flipdeck.games.packing, in one Zstandard frame.
-PACKING = 1
 DEFAULT_LIMIT = 32 << 30
 
 
@@ -21,7 +20,7 @@ def compress(events: bytes) -> bytes:
 
 def new_batch(run_id: str, first_game: int, games: int, events: bytes, worker: str) -> BatchRecord:
     batch = BatchRecord(
-        packing=PACKING,
+        packing=packing.VERSION,
         run_id=run_id,
         first_game=first_game,
         games=games,
@@ -33,8 +32,7 @@ def new_batch(run_id: str, first_game: int, games: int, events: bytes, worker: s
 
 
 def events_of(batch: BatchRecord) -> bytes:
-    if batch.packing != PACKING:
-        raise NotNow("UNKNOWN_PACKING", f"Packing {batch.packing} is unknown to this version of Flipdeck.")
+    packing.check_version(batch.packing)
     return zstandard.decompress(batch.events)
 
 

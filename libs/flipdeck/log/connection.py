@@ -13,6 +13,8 @@ from flipdeck.errors import Unavailable
 from flipdeck.log.arena import ArenaLog
 from flipdeck.log.batch_jobs import BatchJobs
 from flipdeck.log.runs import RunLog
+from flipdeck.log.table_jobs import Alarms, SeatJobs
+from flipdeck.log.tables import TableLog
 from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings
 
@@ -26,11 +28,17 @@ class Log:
         self.runs = RunLog(client)
         self.arena = ArenaLog(client)
         self.batch_jobs = BatchJobs(client)
+        self.tables = TableLog(client)
+        self.alarms = Alarms(client)
+        self.seat_jobs = SeatJobs(client)
         self.js = self.runs.stream.js
 
     async def create_streams(self, settings: Settings) -> None:
         await self.runs.create(settings.nats_replicas)
         await self.batch_jobs.create(settings.nats_replicas)
+        await self.alarms.create(settings.nats_replicas)
+        await self.seat_jobs.create(settings.nats_replicas)
+        await self.tables.create(settings.nats_replicas, settings.table_log_bytes)
         await self.arena.create(settings.nats_replicas, settings.arena_log_bytes)
 
 

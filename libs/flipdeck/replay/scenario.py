@@ -39,7 +39,7 @@ class Scenario:
                 made += 1
                 game.play(self.moves[made - 1])
         except IllegalMove:
-            legal = ", ".join(legal_moves(self.setup, game))
+            legal = ", ".join(self.setup.legal_moves(game))
             raise self._bad_move(
                 made, f"is not legal: seat {game.turn + 1} may choose from {legal}"
             ) from None
@@ -82,10 +82,6 @@ def _as_text(value: object) -> object:
     return [_as_text(item) for item in value] if isinstance(value, list) else tidy(value).removesuffix(".0")
 
 
-def legal_moves(setup: Setup, game: Game) -> list[str]:
-    return sorted(setup.spec.notation.move_text(move) for move in game.legal_moves())
-
-
 def result_of(game: Game, recording: Recording) -> Result:
     result: Result = {
         "rounds": recording.score_sheet(),
@@ -97,7 +93,7 @@ def result_of(game: Game, recording: Recording) -> Result:
     if game.turn != NOBODY:
         result |= {
             "turn": game.turn + 1,
-            "legal": legal_moves(recording.setup, game),
+            "legal": sorted(recording.setup.legal_moves(game)),
             "draw_pile": game.pile.size,
         }
         if (points := game.round_points()) is not None:

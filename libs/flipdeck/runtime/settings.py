@@ -96,7 +96,15 @@ class Settings:
     bot_address: str = _setting(DEFAULT_ADDRESSES["bot"], _addresses, "Where the bot service is.")
     stats_address: str = _setting(DEFAULT_ADDRESSES["stats"], _addresses, "Where the stats service is.")
     admin_token: str = _setting("", _token, "Guards runs and rebuilds; needed beyond loopback.", secret=True)
-    arena_log_bytes: int = _setting(0, _size, "Arena log limit, such as 10GB; 0 is most of what NATS allows.")
+    arena_log_bytes: int = _setting(0, _size, "Arena log limit, such as 10GB; 0 is 32GiB or what fits.")
+    table_log_bytes: int = _setting(0, _size, "Live tables' log limit; 0 is 8GiB or what fits.")
+    max_open_tables: int = _setting(100_000, _between(1, 10**9), "Open tables, over all replicas.")
+    max_streams: int = _setting(20_000, _between(1, 10**7), "Watches and Play streams on one table replica.")
+    calls_per_second: int = _setting(2_000, _between(1, 10**7), "Calls to one table replica from one host.")
+    cached_tables: int = _setting(20_000, _between(1, 10**7), "Open tables that one replica keeps in memory.")
+    abandon_seconds: int = _setting(
+        600, _between(1, 10**6), "How long a deserted game or idle lobby stays open."
+    )
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")
 

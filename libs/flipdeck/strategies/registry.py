@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from flipdeck.errors import BadInput, unknown
 from flipdeck.games.notation import tidy
@@ -39,12 +40,24 @@ BOTS = (
     BotKind("wildcard", "Picks evenly among its legal moves.", tuple(GAMES), Wildcard),
     BotKind("threshold:N", "Stays once its row is worth N points.", _ROW_GAMES, Threshold),
 )
+_USUAL = ("tactician", "gambler", "wildcard")
 
 
 def bots_for(spec: GameSpec) -> list[BotKind]:
     return [kind for kind in BOTS if spec.name in kind.games]
 
 
+def usual_bots(spec: GameSpec) -> list[str]:
+    """Those that fill a table's empty seats. The first also stands in for a player who is away."""
+    return [name for name in _USUAL if name in {kind.name for kind in bots_for(spec)}]
+
+
+def cautious_bot(spec: GameSpec) -> Bot:
+    """Moves for a player whose time has run out."""
+    return bot_named("threshold:0" if spec.name in _ROW_GAMES else usual_bots(spec)[0], spec).bot
+
+
+@lru_cache(maxsize=1024)
 def bot_named(name: str, spec: GameSpec) -> NamedBot:
     family, colon, number = (part.strip() for part in tidy(name).partition(":"))
     choices = [kind.name for kind in bots_for(spec)]

@@ -124,6 +124,7 @@ class GameHeader(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     ARENA_FIELD_NUMBER: _builtins.int
+    LIVE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id. Game 17 of an arena run is "RUN:17"."""
     game: _builtins.str
@@ -142,6 +143,10 @@ class GameHeader(_message.Message):
     def arena(self) -> Global___ArenaDeal:
         """For an arena game, what fixed its deal."""
 
+    @_builtins.property
+    def live(self) -> Global___LiveDeal:
+        """For a live game, what fixed its deal."""
+
     def __init__(
         self,
         *,
@@ -151,14 +156,53 @@ class GameHeader(_message.Message):
         rules: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         seats: _abc.Iterable[_builtins.str] | None = ...,
         arena: Global___ArenaDeal | None = ...,
+        live: Global___LiveDeal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "live", b"live"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "game", b"game", "id", b"id", "rules", b"rules", "rules_revision", b"rules_revision", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "game", b"game", "id", b"id", "live", b"live", "rules", b"rules", "rules_revision", b"rules_revision", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameHeader: _TypeAlias = GameHeader  # noqa: Y015
+
+@_typing.final
+class LiveDeal(_message.Message):
+    """What fixes a live game's cards. docs/fair-deal.md shows how to check them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    CHOSEN_SEED_FIELD_NUMBER: _builtins.int
+    FORKED_FROM_FIELD_NUMBER: _builtins.int
+    FORKED_EVENTS_FIELD_NUMBER: _builtins.int
+    seed_hash: _builtins.str
+    """The SHA-256 of the seed, in hex. It is public from the moment that the table opens."""
+    seed: _builtins.str
+    """Empty until the table closes."""
+    chosen_seed: _builtins.bool
+    """The host chose the seed, and so can know the cards."""
+    forked_from: _builtins.str
+    """The game that this one branches off, if any."""
+    forked_events: _builtins.int
+    """How many of its first events are copies of that game's. The seed fixes the cards after them."""
+    def __init__(
+        self,
+        *,
+        seed_hash: _builtins.str = ...,
+        seed: _builtins.str = ...,
+        chosen_seed: _builtins.bool = ...,
+        forked_from: _builtins.str = ...,
+        forked_events: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen_seed", b"chosen_seed", "forked_events", b"forked_events", "forked_from", b"forked_from", "seed", b"seed", "seed_hash", b"seed_hash"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LiveDeal: _TypeAlias = LiveDeal  # noqa: Y015
 
 @_typing.final
 class ArenaDeal(_message.Message):

@@ -23,18 +23,29 @@ _sym_db = _symbol_database.Default()
 
 
 from flipdeck.v1 import run_pb2 as flipdeck_dot_v1_dot_run__pb2
+from flipdeck.v1 import table_pb2 as flipdeck_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66lipdeck/v1/log.proto\x12\x0b\x66lipdeck.v1\x1a\x15\x66lipdeck/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x92\x01\n\tRunRecord\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x62\x61tch_games\x18\x03 \x01(\r\x12\x0e\n\x06window\x18\x04 \x01(\r\x12\x17\n\x0f\x65stimated_bytes\x18\x05 \x01(\x04\"\x9b\x01\n\x0b\x42\x61tchRecord\x12\x0f\n\x07packing\x18\x01 \x01(\r\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\x12\n\nfirst_game\x18\x03 \x01(\x04\x12\r\n\x05games\x18\x04 \x01(\r\x12\x0e\n\x06\x65vents\x18\x05 \x01(\x0c\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06worker\x18\x07 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66lipdeck/v1/log.proto\x12\x0b\x66lipdeck.v1\x1a\x15\x66lipdeck/v1/run.proto\x1a\x17\x66lipdeck/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x92\x01\n\tRunRecord\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x62\x61tch_games\x18\x03 \x01(\r\x12\x0e\n\x06window\x18\x04 \x01(\r\x12\x17\n\x0f\x65stimated_bytes\x18\x05 \x01(\x04\"\x9b\x01\n\x0b\x42\x61tchRecord\x12\x0f\n\x07packing\x18\x01 \x01(\r\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\x12\n\nfirst_game\x18\x03 \x01(\x04\x12\r\n\x05games\x18\x04 \x01(\r\x12\x0e\n\x06\x65vents\x18\x05 \x01(\x0c\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06worker\x18\x07 \x01(\t\"\xad\x01\n\x06\x43ommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x03 \x01(\x03\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x12\n\ncommand_id\x18\x05 \x01(\t\x12)\n\x07\x63hanges\x18\x06 \x03(\x0b\x32\x18.flipdeck.v1.TableChange\x12\x0f\n\x07packing\x18\x07 \x01(\r\x12\x0e\n\x06\x65vents\x18\x08 \x01(\x0c\"\x88\x02\n\x0bTableChange\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12*\n\x06opened\x18\x02 \x01(\x0b\x32\x18.flipdeck.v1.TableOpenedH\x00\x12\'\n\x05taken\x18\x03 \x01(\x0b\x32\x16.flipdeck.v1.SeatTakenH\x00\x12\x11\n\x07vacated\x18\x04 \x01(\x08H\x00\x12\x14\n\nbot_seated\x18\x05 \x01(\tH\x00\x12\x11\n\x07started\x18\x06 \x01(\x08H\x00\x12\x13\n\ttimed_out\x18\x07 \x01(\x08H\x00\x12\x12\n\x08stand_in\x18\x08 \x01(\tH\x00\x12\x12\n\x08returned\x18\t \x01(\x08H\x00\x12\x13\n\tabandoned\x18\n \x01(\x08H\x00\x42\x08\n\x06\x63hange\"\xdc\x01\n\x0bTableOpened\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.flipdeck.v1.TableSettings\x12\x16\n\x0erules_revision\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x04 \x01(\x08\x12\x11\n\tbot_token\x18\x05 \x01(\t\x12\x0c\n\x04\x63ode\x18\x06 \x01(\t\x12\x0f\n\x07\x63reator\x18\x07 \x01(\x0c\x12\x13\n\x0b\x66orked_from\x18\x08 \x01(\t\x12\x0c\n\x04past\x18\t \x01(\x0c\x12\x0f\n\x07time_ms\x18\n \x01(\x03\"-\n\tSeatTaken\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ntoken_hash\x18\x02 \x01(\x0c\".\n\x07SeatJob\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tbot_token\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'flipdeck.v1.log_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RUNRECORD']._serialized_start=95
-  _globals['_RUNRECORD']._serialized_end=241
-  _globals['_BATCHRECORD']._serialized_start=244
-  _globals['_BATCHRECORD']._serialized_end=399
+  _globals['_RUNRECORD']._serialized_start=120
+  _globals['_RUNRECORD']._serialized_end=266
+  _globals['_BATCHRECORD']._serialized_start=269
+  _globals['_BATCHRECORD']._serialized_end=424
+  _globals['_COMMIT']._serialized_start=427
+  _globals['_COMMIT']._serialized_end=600
+  _globals['_TABLECHANGE']._serialized_start=603
+  _globals['_TABLECHANGE']._serialized_end=867
+  _globals['_TABLEOPENED']._serialized_start=870
+  _globals['_TABLEOPENED']._serialized_end=1090
+  _globals['_SEATTAKEN']._serialized_start=1092
+  _globals['_SEATTAKEN']._serialized_end=1137
+  _globals['_SEATJOB']._serialized_start=1139
+  _globals['_SEATJOB']._serialized_end=1185
 # @@protoc_insertion_point(module_scope)

@@ -3,10 +3,13 @@
 isort:skip_file
 The records that are stored in JetStream. Clients never need them. docs/log.md says where each is kept."""
 
+from collections import abc as _abc
 from flipdeck.v1 import run_pb2 as _run_pb2
+from flipdeck.v1 import table_pb2 as _table_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -107,3 +110,231 @@ class BatchRecord(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BatchRecord: _TypeAlias = BatchRecord  # noqa: Y015
+
+@_typing.final
+class Commit(_message.Message):
+    """One command that a table accepted, and all that came of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    DEADLINE_MS_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    COMMAND_ID_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    PACKING_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    """Counts the table's commits, from 1."""
+    time_ms: _builtins.int
+    """When it was made, in milliseconds since 1970."""
+    deadline_ms: _builtins.int
+    """When the table must next be seen to, on the same clock; 0 once it is closed."""
+    seat: _builtins.int
+    """For a person's move, their seat. The bots' moves share the seat 0."""
+    command_id: _builtins.str
+    """For a move, its id among that seat's."""
+    packing: _builtins.int
+    """How `events` is packed. It is not compressed."""
+    events: _builtins.bytes
+    """The game's new events."""
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableChange]:
+        """What changed around the game. These come before the events."""
+
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        time_ms: _builtins.int = ...,
+        deadline_ms: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        command_id: _builtins.str = ...,
+        changes: _abc.Iterable[Global___TableChange] | None = ...,
+        packing: _builtins.int = ...,
+        events: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "command_id", b"command_id", "deadline_ms", b"deadline_ms", "events", b"events", "packing", b"packing", "seat", b"seat", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Commit: _TypeAlias = Commit  # noqa: Y015
+
+@_typing.final
+class TableChange(_message.Message):
+    """A change to a table's seats or phase."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    OPENED_FIELD_NUMBER: _builtins.int
+    TAKEN_FIELD_NUMBER: _builtins.int
+    VACATED_FIELD_NUMBER: _builtins.int
+    BOT_SEATED_FIELD_NUMBER: _builtins.int
+    STARTED_FIELD_NUMBER: _builtins.int
+    TIMED_OUT_FIELD_NUMBER: _builtins.int
+    STAND_IN_FIELD_NUMBER: _builtins.int
+    RETURNED_FIELD_NUMBER: _builtins.int
+    ABANDONED_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat that it concerns, if any."""
+    vacated: _builtins.bool
+    """The person gave it up, in the lobby."""
+    bot_seated: _builtins.str
+    """This bot was given the empty seat."""
+    started: _builtins.bool
+    """The game began."""
+    timed_out: _builtins.bool
+    """The seat's timer ran out."""
+    stand_in: _builtins.str
+    """This bot now stands in for the person."""
+    returned: _builtins.bool
+    """The person is back."""
+    abandoned: _builtins.bool
+    """The table was closed before its game ended."""
+    @_builtins.property
+    def opened(self) -> Global___TableOpened:
+        """The table was opened."""
+
+    @_builtins.property
+    def taken(self) -> Global___SeatTaken:
+        """A person took the seat."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        opened: Global___TableOpened | None = ...,
+        taken: Global___SeatTaken | None = ...,
+        vacated: _builtins.bool = ...,
+        bot_seated: _builtins.str = ...,
+        started: _builtins.bool = ...,
+        timed_out: _builtins.bool = ...,
+        stand_in: _builtins.str = ...,
+        returned: _builtins.bool = ...,
+        abandoned: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "bot_seated", b"bot_seated", "change", b"change", "opened", b"opened", "returned", b"returned", "stand_in", b"stand_in", "started", b"started", "taken", b"taken", "timed_out", b"timed_out", "vacated", b"vacated"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "bot_seated", b"bot_seated", "change", b"change", "opened", b"opened", "returned", b"returned", "seat", b"seat", "stand_in", b"stand_in", "started", b"started", "taken", b"taken", "timed_out", b"timed_out", "vacated", b"vacated"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["opened", "taken", "vacated", "bot_seated", "started", "timed_out", "stand_in", "returned", "abandoned"]  # noqa: Y015
+    _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
+
+Global___TableChange: _TypeAlias = TableChange  # noqa: Y015
+
+@_typing.final
+class TableOpened(_message.Message):
+    """A table's first record. Its secrets never leave the services while it is open."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    RULES_REVISION_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    CHOSEN_SEED_FIELD_NUMBER: _builtins.int
+    BOT_TOKEN_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    CREATOR_FIELD_NUMBER: _builtins.int
+    FORKED_FROM_FIELD_NUMBER: _builtins.int
+    PAST_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    rules_revision: _builtins.int
+    """The revision of the game's rules."""
+    seed: _builtins.str
+    """Secret: fixes the cards."""
+    chosen_seed: _builtins.bool
+    """The host chose the seed."""
+    bot_token: _builtins.str
+    """Secret: the token with which the bot service plays this table's bots, and no other seat."""
+    code: _builtins.str
+    """Secret: a private table's code."""
+    creator: _builtins.bytes
+    """The SHA-256 of the creator's token, by which a retry is known."""
+    forked_from: _builtins.str
+    """For a fork, the game that it branches off."""
+    past: _builtins.bytes
+    """For a fork, that game's events up to the branch, which the commit that starts this game repeats."""
+    time_ms: _builtins.int
+    """When the table was opened, in milliseconds since 1970."""
+    @_builtins.property
+    def settings(self) -> _table_pb2.TableSettings:
+        """With every default filled in."""
+
+    def __init__(
+        self,
+        *,
+        settings: _table_pb2.TableSettings | None = ...,
+        rules_revision: _builtins.int = ...,
+        seed: _builtins.str = ...,
+        chosen_seed: _builtins.bool = ...,
+        bot_token: _builtins.str = ...,
+        code: _builtins.str = ...,
+        creator: _builtins.bytes = ...,
+        forked_from: _builtins.str = ...,
+        past: _builtins.bytes = ...,
+        time_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_token", b"bot_token", "chosen_seed", b"chosen_seed", "code", b"code", "creator", b"creator", "forked_from", b"forked_from", "past", b"past", "rules_revision", b"rules_revision", "seed", b"seed", "settings", b"settings", "time_ms", b"time_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableOpened: _TypeAlias = TableOpened  # noqa: Y015
+
+@_typing.final
+class SeatTaken(_message.Message):
+    """A person's claim to a seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TOKEN_HASH_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The name to show."""
+    token_hash: _builtins.bytes
+    """The SHA-256 of the seat's token."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        token_hash: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "token_hash", b"token_hash"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatTaken: _TypeAlias = SeatTaken  # noqa: Y015
+
+@_typing.final
+class SeatJob(_message.Message):
+    """Asks the bot service to play a table for as long as it is a bot's turn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    BOT_TOKEN_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    bot_token: _builtins.str
+    """The table's `bot_token`."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        bot_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_token", b"bot_token", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatJob: _TypeAlias = SeatJob  # noqa: Y015

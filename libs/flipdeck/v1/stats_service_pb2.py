@@ -24,53 +24,58 @@ _sym_db = _symbol_database.Default()
 
 from flipdeck.v1 import events_pb2 as flipdeck_dot_v1_dot_events__pb2
 from flipdeck.v1 import run_pb2 as flipdeck_dot_v1_dot_run__pb2
+from flipdeck.v1 import table_pb2 as flipdeck_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66lipdeck/v1/stats_service.proto\x12\x0b\x66lipdeck.v1\x1a\x18\x66lipdeck/v1/events.proto\x1a\x15\x66lipdeck/v1/run.proto\"&\n\x14GetRunResultsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"A\n\x15GetRunResultsResponse\x12(\n\x07results\x18\x01 \x01(\x0b\x32\x17.flipdeck.v1.RunResults\"(\n\x16WatchRunResultsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"C\n\x17WatchRunResultsResponse\x12(\n\x07results\x18\x01 \x01(\x0b\x32\x17.flipdeck.v1.RunResults\"\xba\x02\n\nRunResults\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\x12\r\n\x05games\x18\x02 \x01(\x04\x12\x0e\n\x06\x65vents\x18\x03 \x01(\x04\x12\x11\n\tlog_bytes\x18\x04 \x01(\x04\x12\x0f\n\x07seconds\x18\x05 \x01(\x01\x12\x13\n\x0bmean_rounds\x18\x06 \x01(\x01\x12%\n\x04\x62ots\x18\x07 \x03(\x0b\x32\x17.flipdeck.v1.BotResults\x12\x14\n\x0cwins_by_seat\x18\x08 \x03(\x04\x12/\n\rnotable_games\x18\t \x03(\x0b\x32\x18.flipdeck.v1.NotableGame\x12$\n\x07metrics\x18\n \x03(\x0b\x32\x13.flipdeck.v1.Metric\x12\x0f\n\x07workers\x18\x0b \x01(\r\x12\x10\n\x08\x63omplete\x18\x0c \x01(\x08\"\xd2\x01\n\nBotResults\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x0c\n\x04wins\x18\x03 \x01(\x04\x12\x10\n\x08win_rate\x18\x04 \x01(\x01\x12\x0b\n\x03low\x18\x05 \x01(\x01\x12\x0c\n\x04high\x18\x06 \x01(\x01\x12\x18\n\x10mean_round_score\x18\x07 \x01(\x01\x12$\n\x07metrics\x18\x08 \x03(\x0b\x32\x13.flipdeck.v1.Metric\x12-\n\x0cround_scores\x18\t \x03(\x0b\x32\x17.flipdeck.v1.ScoreCount\"C\n\x06Metric\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\x01\x12\r\n\x05share\x18\x04 \x01(\x08\"+\n\nScoreCount\x12\r\n\x05score\x18\x01 \x01(\x11\x12\x0e\n\x06rounds\x18\x02 \x01(\x04\";\n\x0bNotableGame\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\x12\"$\n\x11GetGameLogRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"7\n\x12GetGameLogResponse\x12!\n\x03log\x18\x01 \x01(\x0b\x32\x14.flipdeck.v1.GameLog\"8\n\tGameRange\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05\x66irst\x18\x02 \x01(\x04\x12\x0c\n\x04last\x18\x03 \x01(\x04\">\n\x15StreamGameLogsRequest\x12%\n\x05games\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.GameRange\";\n\x16StreamGameLogsResponse\x12!\n\x03log\x18\x01 \x01(\x0b\x32\x14.flipdeck.v1.GameLog\"C\n\x1aStreamGameSummariesRequest\x12%\n\x05games\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.GameRange\"F\n\x1bStreamGameSummariesResponse\x12\'\n\x05games\x18\x01 \x03(\x0b\x32\x18.flipdeck.v1.GameSummary\"n\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x03(\t\x12\x0e\n\x06totals\x18\x03 \x03(\x11\x12\x0f\n\x07winners\x18\x04 \x03(\r\x12\x0e\n\x06rounds\x18\x05 \x01(\r\x12\x0e\n\x06\x65vents\x18\x06 \x01(\r\"\x10\n\x0eRebuildRequest\"A\n\x0fRebuildResponse\x12\x0e\n\x06\x65vents\x18\x01 \x01(\x04\x12\r\n\x05games\x18\x02 \x01(\x04\x12\x0f\n\x07seconds\x18\x03 \x01(\x01\x32\xa4\x04\n\x0cStatsService\x12V\n\rGetRunResults\x12!.flipdeck.v1.GetRunResultsRequest\x1a\".flipdeck.v1.GetRunResultsResponse\x12^\n\x0fWatchRunResults\x12#.flipdeck.v1.WatchRunResultsRequest\x1a$.flipdeck.v1.WatchRunResultsResponse0\x01\x12M\n\nGetGameLog\x12\x1e.flipdeck.v1.GetGameLogRequest\x1a\x1f.flipdeck.v1.GetGameLogResponse\x12[\n\x0eStreamGameLogs\x12\".flipdeck.v1.StreamGameLogsRequest\x1a#.flipdeck.v1.StreamGameLogsResponse0\x01\x12j\n\x13StreamGameSummaries\x12\'.flipdeck.v1.StreamGameSummariesRequest\x1a(.flipdeck.v1.StreamGameSummariesResponse0\x01\x12\x44\n\x07Rebuild\x12\x1b.flipdeck.v1.RebuildRequest\x1a\x1c.flipdeck.v1.RebuildResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66lipdeck/v1/stats_service.proto\x12\x0b\x66lipdeck.v1\x1a\x18\x66lipdeck/v1/events.proto\x1a\x15\x66lipdeck/v1/run.proto\x1a\x17\x66lipdeck/v1/table.proto\"&\n\x14GetRunResultsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"A\n\x15GetRunResultsResponse\x12(\n\x07results\x18\x01 \x01(\x0b\x32\x17.flipdeck.v1.RunResults\"(\n\x16WatchRunResultsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"C\n\x17WatchRunResultsResponse\x12(\n\x07results\x18\x01 \x01(\x0b\x32\x17.flipdeck.v1.RunResults\"\xba\x02\n\nRunResults\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\x12\r\n\x05games\x18\x02 \x01(\x04\x12\x0e\n\x06\x65vents\x18\x03 \x01(\x04\x12\x11\n\tlog_bytes\x18\x04 \x01(\x04\x12\x0f\n\x07seconds\x18\x05 \x01(\x01\x12\x13\n\x0bmean_rounds\x18\x06 \x01(\x01\x12%\n\x04\x62ots\x18\x07 \x03(\x0b\x32\x17.flipdeck.v1.BotResults\x12\x14\n\x0cwins_by_seat\x18\x08 \x03(\x04\x12/\n\rnotable_games\x18\t \x03(\x0b\x32\x18.flipdeck.v1.NotableGame\x12$\n\x07metrics\x18\n \x03(\x0b\x32\x13.flipdeck.v1.Metric\x12\x0f\n\x07workers\x18\x0b \x01(\r\x12\x10\n\x08\x63omplete\x18\x0c \x01(\x08\"\xd2\x01\n\nBotResults\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x0c\n\x04wins\x18\x03 \x01(\x04\x12\x10\n\x08win_rate\x18\x04 \x01(\x01\x12\x0b\n\x03low\x18\x05 \x01(\x01\x12\x0c\n\x04high\x18\x06 \x01(\x01\x12\x18\n\x10mean_round_score\x18\x07 \x01(\x01\x12$\n\x07metrics\x18\x08 \x03(\x0b\x32\x13.flipdeck.v1.Metric\x12-\n\x0cround_scores\x18\t \x03(\x0b\x32\x17.flipdeck.v1.ScoreCount\"C\n\x06Metric\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\x01\x12\r\n\x05share\x18\x04 \x01(\x08\"+\n\nScoreCount\x12\r\n\x05score\x18\x01 \x01(\x11\x12\x0e\n\x06rounds\x18\x02 \x01(\x04\";\n\x0bNotableGame\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\x12\"$\n\x11GetGameLogRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"7\n\x12GetGameLogResponse\x12!\n\x03log\x18\x01 \x01(\x0b\x32\x14.flipdeck.v1.GameLog\"8\n\tGameRange\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05\x66irst\x18\x02 \x01(\x04\x12\x0c\n\x04last\x18\x03 \x01(\x04\">\n\x15StreamGameLogsRequest\x12%\n\x05games\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.GameRange\";\n\x16StreamGameLogsResponse\x12!\n\x03log\x18\x01 \x01(\x0b\x32\x14.flipdeck.v1.GameLog\"C\n\x1aStreamGameSummariesRequest\x12%\n\x05games\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.GameRange\"F\n\x1bStreamGameSummariesResponse\x12\'\n\x05games\x18\x01 \x03(\x0b\x32\x18.flipdeck.v1.GameSummary\"n\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x03(\t\x12\x0e\n\x06totals\x18\x03 \x03(\x11\x12\x0f\n\x07winners\x18\x04 \x03(\r\x12\x0e\n\x06rounds\x18\x05 \x01(\r\x12\x0e\n\x06\x65vents\x18\x06 \x01(\r\"\x10\n\x0eRebuildRequest\"A\n\x0fRebuildResponse\x12\x0e\n\x06\x65vents\x18\x01 \x01(\x04\x12\r\n\x05games\x18\x02 \x01(\x04\x12\x0f\n\x07seconds\x18\x03 \x01(\x01\"~\n\x13SearchTablesRequest\x12\"\n\x06phases\x18\x01 \x03(\x0e\x32\x12.flipdeck.v1.Phase\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0e\n\x06player\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"S\n\x14SearchTablesResponse\x12\"\n\x06tables\x18\x01 \x03(\x0b\x32\x12.flipdeck.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xf9\x04\n\x0cStatsService\x12V\n\rGetRunResults\x12!.flipdeck.v1.GetRunResultsRequest\x1a\".flipdeck.v1.GetRunResultsResponse\x12^\n\x0fWatchRunResults\x12#.flipdeck.v1.WatchRunResultsRequest\x1a$.flipdeck.v1.WatchRunResultsResponse0\x01\x12M\n\nGetGameLog\x12\x1e.flipdeck.v1.GetGameLogRequest\x1a\x1f.flipdeck.v1.GetGameLogResponse\x12[\n\x0eStreamGameLogs\x12\".flipdeck.v1.StreamGameLogsRequest\x1a#.flipdeck.v1.StreamGameLogsResponse0\x01\x12j\n\x13StreamGameSummaries\x12\'.flipdeck.v1.StreamGameSummariesRequest\x1a(.flipdeck.v1.StreamGameSummariesResponse0\x01\x12S\n\x0cSearchTables\x12 .flipdeck.v1.SearchTablesRequest\x1a!.flipdeck.v1.SearchTablesResponse\x12\x44\n\x07Rebuild\x12\x1b.flipdeck.v1.RebuildRequest\x1a\x1c.flipdeck.v1.RebuildResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'flipdeck.v1.stats_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETRUNRESULTSREQUEST']._serialized_start=97
-  _globals['_GETRUNRESULTSREQUEST']._serialized_end=135
-  _globals['_GETRUNRESULTSRESPONSE']._serialized_start=137
-  _globals['_GETRUNRESULTSRESPONSE']._serialized_end=202
-  _globals['_WATCHRUNRESULTSREQUEST']._serialized_start=204
-  _globals['_WATCHRUNRESULTSREQUEST']._serialized_end=244
-  _globals['_WATCHRUNRESULTSRESPONSE']._serialized_start=246
-  _globals['_WATCHRUNRESULTSRESPONSE']._serialized_end=313
-  _globals['_RUNRESULTS']._serialized_start=316
-  _globals['_RUNRESULTS']._serialized_end=630
-  _globals['_BOTRESULTS']._serialized_start=633
-  _globals['_BOTRESULTS']._serialized_end=843
-  _globals['_METRIC']._serialized_start=845
-  _globals['_METRIC']._serialized_end=912
-  _globals['_SCORECOUNT']._serialized_start=914
-  _globals['_SCORECOUNT']._serialized_end=957
-  _globals['_NOTABLEGAME']._serialized_start=959
-  _globals['_NOTABLEGAME']._serialized_end=1018
-  _globals['_GETGAMELOGREQUEST']._serialized_start=1020
-  _globals['_GETGAMELOGREQUEST']._serialized_end=1056
-  _globals['_GETGAMELOGRESPONSE']._serialized_start=1058
-  _globals['_GETGAMELOGRESPONSE']._serialized_end=1113
-  _globals['_GAMERANGE']._serialized_start=1115
-  _globals['_GAMERANGE']._serialized_end=1171
-  _globals['_STREAMGAMELOGSREQUEST']._serialized_start=1173
-  _globals['_STREAMGAMELOGSREQUEST']._serialized_end=1235
-  _globals['_STREAMGAMELOGSRESPONSE']._serialized_start=1237
-  _globals['_STREAMGAMELOGSRESPONSE']._serialized_end=1296
-  _globals['_STREAMGAMESUMMARIESREQUEST']._serialized_start=1298
-  _globals['_STREAMGAMESUMMARIESREQUEST']._serialized_end=1365
-  _globals['_STREAMGAMESUMMARIESRESPONSE']._serialized_start=1367
-  _globals['_STREAMGAMESUMMARIESRESPONSE']._serialized_end=1437
-  _globals['_GAMESUMMARY']._serialized_start=1439
-  _globals['_GAMESUMMARY']._serialized_end=1549
-  _globals['_REBUILDREQUEST']._serialized_start=1551
-  _globals['_REBUILDREQUEST']._serialized_end=1567
-  _globals['_REBUILDRESPONSE']._serialized_start=1569
-  _globals['_REBUILDRESPONSE']._serialized_end=1634
-  _globals['_STATSSERVICE']._serialized_start=1637
-  _globals['_STATSSERVICE']._serialized_end=2185
+  _globals['_GETRUNRESULTSREQUEST']._serialized_start=122
+  _globals['_GETRUNRESULTSREQUEST']._serialized_end=160
+  _globals['_GETRUNRESULTSRESPONSE']._serialized_start=162
+  _globals['_GETRUNRESULTSRESPONSE']._serialized_end=227
+  _globals['_WATCHRUNRESULTSREQUEST']._serialized_start=229
+  _globals['_WATCHRUNRESULTSREQUEST']._serialized_end=269
+  _globals['_WATCHRUNRESULTSRESPONSE']._serialized_start=271
+  _globals['_WATCHRUNRESULTSRESPONSE']._serialized_end=338
+  _globals['_RUNRESULTS']._serialized_start=341
+  _globals['_RUNRESULTS']._serialized_end=655
+  _globals['_BOTRESULTS']._serialized_start=658
+  _globals['_BOTRESULTS']._serialized_end=868
+  _globals['_METRIC']._serialized_start=870
+  _globals['_METRIC']._serialized_end=937
+  _globals['_SCORECOUNT']._serialized_start=939
+  _globals['_SCORECOUNT']._serialized_end=982
+  _globals['_NOTABLEGAME']._serialized_start=984
+  _globals['_NOTABLEGAME']._serialized_end=1043
+  _globals['_GETGAMELOGREQUEST']._serialized_start=1045
+  _globals['_GETGAMELOGREQUEST']._serialized_end=1081
+  _globals['_GETGAMELOGRESPONSE']._serialized_start=1083
+  _globals['_GETGAMELOGRESPONSE']._serialized_end=1138
+  _globals['_GAMERANGE']._serialized_start=1140
+  _globals['_GAMERANGE']._serialized_end=1196
+  _globals['_STREAMGAMELOGSREQUEST']._serialized_start=1198
+  _globals['_STREAMGAMELOGSREQUEST']._serialized_end=1260
+  _globals['_STREAMGAMELOGSRESPONSE']._serialized_start=1262
+  _globals['_STREAMGAMELOGSRESPONSE']._serialized_end=1321
+  _globals['_STREAMGAMESUMMARIESREQUEST']._serialized_start=1323
+  _globals['_STREAMGAMESUMMARIESREQUEST']._serialized_end=1390
+  _globals['_STREAMGAMESUMMARIESRESPONSE']._serialized_start=1392
+  _globals['_STREAMGAMESUMMARIESRESPONSE']._serialized_end=1462
+  _globals['_GAMESUMMARY']._serialized_start=1464
+  _globals['_GAMESUMMARY']._serialized_end=1574
+  _globals['_REBUILDREQUEST']._serialized_start=1576
+  _globals['_REBUILDREQUEST']._serialized_end=1592
+  _globals['_REBUILDRESPONSE']._serialized_start=1594
+  _globals['_REBUILDRESPONSE']._serialized_end=1659
+  _globals['_SEARCHTABLESREQUEST']._serialized_start=1661
+  _globals['_SEARCHTABLESREQUEST']._serialized_end=1787
+  _globals['_SEARCHTABLESRESPONSE']._serialized_start=1789
+  _globals['_SEARCHTABLESRESPONSE']._serialized_end=1872
+  _globals['_STATSSERVICE']._serialized_start=1875
+  _globals['_STATSSERVICE']._serialized_end=2508
 # @@protoc_insertion_point(module_scope)

@@ -60,6 +60,11 @@ class StatsServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesResponse.FromString,
                 _registered_method=True)
+        self.SearchTables = channel.unary_unary(
+                '/flipdeck.v1.StatsService/SearchTables',
+                request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesResponse.FromString,
+                _registered_method=True)
         self.Rebuild = channel.unary_unary(
                 '/flipdeck.v1.StatsService/Rebuild',
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.RebuildRequest.SerializeToString,
@@ -106,6 +111,13 @@ class StatsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SearchTables(self, request, context):
+        """Public tables, newest first: those that are open, or the history of those that are not.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Rebuild(self, request, context):
         """Computes every projection afresh from the log, while queries go on. Needs the admin token.
         """
@@ -140,6 +152,11 @@ def add_StatsServiceServicer_to_server(servicer, server):
                     servicer.StreamGameSummaries,
                     request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesResponse.SerializeToString,
+            ),
+            'SearchTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchTables,
+                    request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesResponse.SerializeToString,
             ),
             'Rebuild': grpc.unary_unary_rpc_method_handler(
                     servicer.Rebuild,
@@ -283,6 +300,33 @@ class StatsService:
             '/flipdeck.v1.StatsService/StreamGameSummaries',
             flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesRequest.SerializeToString,
             flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.StatsService/SearchTables',
+            flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.SerializeToString,
+            flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

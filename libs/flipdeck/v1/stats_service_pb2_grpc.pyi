@@ -43,6 +43,8 @@ class StatsServiceStub:
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]
     """The outcomes of many games of a run, in order. Games that were never played are left out."""
+    SearchTables: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.SearchTablesRequest, _stats_service_pb2.SearchTablesResponse]
+    """Public tables, newest first: those that are open, or the history of those that are not."""
     Rebuild: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.RebuildRequest, _stats_service_pb2.RebuildResponse]
     """Computes every projection afresh from the log, while queries go on. Needs the admin token."""
 
@@ -61,6 +63,8 @@ class StatsServiceAsyncStub(StatsServiceStub):
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]  # type: ignore[assignment]
     """The outcomes of many games of a run, in order. Games that were never played are left out."""
+    SearchTables: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.SearchTablesRequest, _stats_service_pb2.SearchTablesResponse]  # type: ignore[assignment]
+    """Public tables, newest first: those that are open, or the history of those that are not."""
     Rebuild: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.RebuildRequest, _stats_service_pb2.RebuildResponse]  # type: ignore[assignment]
     """Computes every projection afresh from the log, while queries go on. Needs the admin token."""
 
@@ -106,6 +110,14 @@ class StatsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_stats_service_pb2.StreamGameSummariesResponse], _abc.AsyncIterator[_stats_service_pb2.StreamGameSummariesResponse]]:
         """The outcomes of many games of a run, in order. Games that were never played are left out."""
+
+    @_abc_1.abstractmethod
+    def SearchTables(
+        self,
+        request: _stats_service_pb2.SearchTablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stats_service_pb2.SearchTablesResponse, _abc.Awaitable[_stats_service_pb2.SearchTablesResponse]]:
+        """Public tables, newest first: those that are open, or the history of those that are not."""
 
     @_abc_1.abstractmethod
     def Rebuild(

@@ -1,9 +1,12 @@
 """Flip 7 as the rest of Flipdeck sees it."""
 
+from functools import partial
+
 from flipdeck.games.chance import Chance
 from flipdeck.games.flip7.rules import NUMBERS, SEAT_FROZEN, SEAT_SAVED, Flip7
 from flipdeck.games.notation import EventType, Notation
 from flipdeck.games.rows import spec as rows
+from flipdeck.games.rows import view
 from flipdeck.games.spec import GameSpec, Option, Rules
 
 _CARDS = [
@@ -29,6 +32,7 @@ _EVENTS = (
     EventType(SEAT_SAVED, "seat_saved", "{seat} is saved from a second {card} by Second Chance."),
     EventType(SEAT_FROZEN, "seat_frozen", "{seat} is frozen."),
 )
+_NOTATION = Notation(_CARDS, rows.MOVES, rows.DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES)
 _FREEZE = Option("freeze", "Whether a frozen seat banks its row or scores zero.", "bank", ("bank", "zero"))
 
 
@@ -42,7 +46,9 @@ FLIP7 = GameSpec(
     revision=1,
     seats=rows.SEATS,
     options=(_FREEZE, rows.TARGET),
-    notation=Notation(_CARDS, rows.MOVES, rows.DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES),
+    notation=_NOTATION,
     metrics=rows.METRICS,
     new=_new,
+    show=partial(view.show, _NOTATION),
+    restore=partial(view.restore, _NOTATION),
 )

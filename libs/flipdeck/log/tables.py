@@ -1,0 +1,109 @@
+"""Live tables: one subject each, with one message for each command that the table accepted."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.errors import Error as NatsError
+from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
+
+from flipdeck.errors import NotFound
+from flipdeck.ids import check_id
+from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
+
+DEFAULT_LIMIT = 8 << 30
+
+
+class Stored(NamedTuple):
+    """A serialized Commit, and its sequence in the stream."""
+
+    sequence: int
+    data: bytes
+
+
+def table_id_of(subject: str) -> str:
+    return subject.rpartition(".")[2]
+
+
+def _subject(table_id: str, prefix: str = "flipdeck") -> str:
+    return f"{prefix}.table.{shard_of(table_id)}.{check_id(table_id)}"
+
+
+def no_such_table(table_id: str) -> NotFound:
+    return NotFound("TABLE_NOT_FOUND", f"There is no table {table_id}.")
+
+
+class TableLog:
+    def __init__(self, client: Client) -> None:
+        self.stream = Stream(client, "FLIPDECK_TABLES")
+        self._client = client
+
+    async def create(self, replicas: int, limit: int) -> None:
+        config = permanent(self.stream.name, "flipdeck.table.>", replicas)
+        # Watchers must not listen on the subjects that are appended to: refused appends arrive there too.
+        echo = RePublish(src="flipdeck.table.>", dest="flipdeck.stored.table.>")
+        await self.stream.create(replace(config, republish=echo), limit, DEFAULT_LIMIT)
+
+    async def append(self, table_id: str, commit: bytes, after: int) -> int:
+        return await self.stream.append(_subject(table_id), commit, after)
+
+    async def read(self, table_id: str, after: int = 0) -> list[Stored]:
+        """The table's commits since the one at sequence `after`, up to its latest."""
+        head = await self.stream.last(_subject(table_id))
+        if head is None or head.seq is None or head.seq <= after:
+            return []
+        with reachable():
+            return await self._read_up_to(table_id, after, head.seq)
+
+    async def _read_up_to(self, table_id: str, after: int, head: int) -> list[Stored]:
+        # A short-lived consumer is several times quicker than asking for each message.
+        inbox = self._client.new_inbox()
+        subscription = await self._client.subscribe(inbox)
+        config = ConsumerConfig(
+            name=inbox.rpartition(".")[2],
+            deliver_subject=inbox,
+            filter_subject=_subject(table_id),
+            deliver_policy=DeliverPolicy.BY_START_SEQUENCE if after else DeliverPolicy.ALL,
+            opt_start_seq=after + 1 if after else None,
+            ack_policy=AckPolicy.NONE,
+            mem_storage=True,
+            num_replicas=1,
+            inactive_threshold=REQUEST_SECONDS,
+        )
+        try:
+            await self.stream.js.add_consumer(self.stream.name, config)
+            found: list[Stored] = []
+            while not found or found[-1].sequence < head:
+                message = await subscription.next_msg(REQUEST_SECONDS)
+                if message.metadata.sequence.consumer != len(found) + 1:
+                    raise TimeoutError("a message was lost on its way")
+                found.append(Stored(message.metadata.sequence.stream, message.data))
+            return found
+        finally:
+            with suppress(NatsError):
+                await subscription.unsubscribe()
+                await self._client.publish(
+                    f"$JS.API.CONSUMER.DELETE.{self.stream.name}.{config.name}", reply=inbox
+                )
+
+    async def follow(self, table_id: str, heard: Callable[[Stored], None]) -> Callable[[], Awaitable[None]]:
+        """Calls `heard` with commits as they are stored, though it may miss some. Returns the way to stop."""
+
+        async def on_message(message: Msg) -> None:
+            heard(Stored(int((message.headers or {})["Nats-Sequence"]), message.data))
+
+        async def stop() -> None:
+            with suppress(NatsError):
+                await asyncio.shield(subscription.unsubscribe())
+
+        with reachable():
+            subscription = await self._client.subscribe(_subject(table_id, "flipdeck.stored"), cb=on_message)
+        return stop
+
+    async def fullness(self) -> float:
+        info = await self.stream.info()
+        return info.state.bytes / (info.config.max_bytes or 1)

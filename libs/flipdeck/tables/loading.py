@@ -1,0 +1,21 @@
+"""A table from its commits."""
+
+from collections.abc import Iterable
+
+from flipdeck.log.tables import TableLog, no_such_table
+from flipdeck.tables.table import Table
+from flipdeck.v1.log_pb2 import Commit
+
+
+def table_from(table_id: str, commits: Iterable[bytes]) -> Table:
+    parsed = map(Commit.FromString, commits)
+    if (first := next(parsed, None)) is None:
+        raise no_such_table(table_id)
+    table = Table(table_id, first)
+    for commit in parsed:
+        table.apply(commit)
+    return table
+
+
+async def load_table(log: TableLog, table_id: str) -> Table:
+    return table_from(table_id, (stored.data for stored in await log.read(table_id)))
