@@ -54,18 +54,27 @@ async def connect(server: str | None, data: Path | None, workers: int | None = N
     """A link to `server`, or else to the embedded stack in `data`, with at least `workers` bot processes."""
     import asyncio
 
-    from flipdeck.client.channel import open_channel
+    from flipdeck.client.channel import open_channel, tls_of
     from flipdeck.local.lease import lease
     from flipdeck.runtime.settings import Settings
 
-    token = Settings.load().admin_token
+    settings = Settings.load()
+    token, tls = settings.admin_token, tls_of(settings) if server else False
     async with AsyncExitStack() as held:
         address = server or (await held.enter_async_context(lease(data, workers))).state.table
-        channel = await held.enter_async_context(open_channel(address))
+        channel = await held.enter_async_context(open_channel(address, tls))
         try:
             await asyncio.wait_for(channel.channel_ready(), CONNECT_SECONDS if server else RESTART_SECONDS)
         except TimeoutError:
-            advice = "Check the address, or leave out --server and FLIPDECK_SERVER to use the embedded stack."
+            security = (
+                "that it speaks TLS, with a certificate for that name which FLIPDECK_TLS_CA trusts"
+                if tls
+                else "whether it needs TLS (FLIPDECK_TLS=on, or FLIPDECK_TLS_CA)"
+            )
+            advice = (
+                f"Check the address, and {security}. "
+                "Or leave out --server and FLIPDECK_SERVER to use the embedded stack."
+            )
             raise Unavailable(
                 "SERVER_UNREACHABLE",
                 f"Cannot reach a server at {address}. {advice if server else ''}".strip(),

@@ -2,25 +2,29 @@
 
 import ipaddress
 import json
+import os
 import socket
+from dataclasses import dataclass
 
 import grpc
 
 from flipdeck.errors import BadInput, Unavailable
 from flipdeck.runtime.addresses import split_address
+from flipdeck.runtime.certificates import read_certificates
+from flipdeck.runtime.settings import Settings
 
 KEEPALIVE_MS = 20_000
-MAX_MESSAGE_BYTES = 16 * 1024 * 1024
+MAX_RESPONSE_BYTES = 16 * 1024 * 1024
 # Servers use these too: one that expects fewer pings than it gets hangs up.
 SHARED_OPTIONS = (
     ("grpc.keepalive_time_ms", KEEPALIVE_MS),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
 )
 _CLIENT_OPTIONS = (
     *SHARED_OPTIONS,
+    ("grpc.max_receive_message_length", MAX_RESPONSE_BYTES),
     ("grpc.enable_http_proxy", 0),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1_000),
@@ -31,9 +35,32 @@ _CLIENT_OPTIONS = (
 )
 
 
-def open_channel(address: str) -> grpc.aio.Channel:
-    """`address` is HOST:PORT, where a DNS name may stand for many replicas, or several parted by commas."""
-    return grpc.aio.insecure_channel(_target(address), options=_CLIENT_OPTIONS)
+@dataclass(frozen=True)
+class Tls:
+    """Encrypts a channel, trusting the authorities in the PEM file `ca_file`, or else the public ones."""
+
+    ca_file: str | os.PathLike[str] | None = None
+
+
+def tls_of(settings: Settings) -> Tls | bool:
+    return Tls(settings.tls_ca or None) if settings.calls_with_tls else False
+
+
+def open_channel(address: str, tls: Tls | bool | None = None) -> grpc.aio.Channel:
+    """`address` is HOST:PORT, where a DNS name may stand for many replicas, or several parted by commas.
+
+    With `tls` None, FLIPDECK_TLS and FLIPDECK_TLS_CA decide. False is plain text whatever they say.
+    """
+    target = _target(address)
+    if tls is None:
+        tls = tls_of(Settings.load())
+    if not tls:
+        return grpc.aio.insecure_channel(target, options=_CLIENT_OPTIONS)
+    ca_file = None if tls is True else tls.ca_file
+    authorities = read_certificates(os.fspath(ca_file), "CA file") if ca_file else None
+    # gRPC checks one name for a whole channel, so a list's certificates must all bear its first.
+    options = (*_CLIENT_OPTIONS, ("grpc.default_authority", address.split(",")[0].strip()))
+    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(authorities), options=options)
 
 
 def _target(address: str) -> str:

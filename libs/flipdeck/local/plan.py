@@ -11,10 +11,12 @@ from flipdeck.local.folder import LOOPBACK, Folder
 from flipdeck.local.nats_server import NatsServer
 from flipdeck.local.postgres_server import PostgresServer
 from flipdeck.runtime.addresses import redact
-from flipdeck.runtime.settings import variable
+from flipdeck.runtime.settings import Settings, variable
 
 SERVICES = ("table", "bot", "stats")
 _MAX_DEFAULT_WORKERS = 8
+_SERVICE_TLS = ("tls", "tls_ca", "tls_cert", "tls_key")
+_NATS_FILES = ("nats_creds", "nats_tls_ca", "nats_tls_cert", "nats_tls_key")
 
 
 def outside_url(setting: str) -> str:
@@ -30,7 +32,7 @@ class Plan:
 
         counts = dict.fromkeys(SERVICES, 1) | {"bot": min(_cores(), _MAX_DEFAULT_WORKERS)} | dict(replicas)
         self._env = {
-            **os.environ,
+            **_environment(),
             variable("nats_url"): self.nats_url,
             variable("postgres_url"): self.postgres_url,
             **{
@@ -80,6 +82,14 @@ async def check_outside_servers() -> None:
                 f"Cannot reach {server} at {redact(url)}. "
                 f"Start it, or unset {variable(setting)} to use a private one.",
             )
+
+
+def _environment() -> dict[str, str]:
+    """The services speak plain text on loopback, and only an outside NATS gets the user's credentials."""
+    settings = Settings.load()
+    overrides = dict.fromkeys(_SERVICE_TLS, "")
+    overrides |= {name: getattr(settings, name) if outside_url("nats_url") else "" for name in _NATS_FILES}
+    return {**os.environ, **{variable(name): value for name, value in overrides.items()}}
 
 
 def _name(service: str, replica: int) -> str:

@@ -4,18 +4,20 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import structlog
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
 
-from flipdeck.errors import Unavailable
+from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.log.arena import ArenaLog
 from flipdeck.log.batch_jobs import BatchJobs
 from flipdeck.log.runs import RunLog
 from flipdeck.log.table_jobs import Alarms, SeatJobs
 from flipdeck.log.tables import TableLog
 from flipdeck.runtime.addresses import redact
+from flipdeck.runtime.certificates import client_context, read_credential
 from flipdeck.runtime.settings import Settings
 
 PATIENCE_SECONDS = 10.0
@@ -77,11 +79,27 @@ async def _connect(client: Client, settings: Settings) -> None:
                 ping_interval=2,
                 max_outstanding_pings=3,
                 pending_size=16 << 20,
+                **_security(settings),
             )
     except (NatsError, OSError, TimeoutError, ValueError) as error:
         cause = last_problem if isinstance(error, TimeoutError) else error
         message = f"Cannot reach NATS at {redact(settings.nats_url)}: {cause}. Check FLIPDECK_NATS_URL."
         raise Unavailable("NATS_UNREACHABLE", message) from None
+
+
+def _security(settings: Settings) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    cert, key = settings.key_pair("nats_tls")
+    if cert or settings.nats_tls_ca or "tls://" in settings.nats_url:
+        options["tls"] = client_context(settings.nats_tls_ca, cert, key)
+    if path := settings.nats_creds:
+        content = read_credential(path, "NATS credentials file")
+        if b"BEGIN NATS USER JWT" not in content or b"BEGIN USER NKEY SEED" not in content:
+            raise BadInput(
+                "BAD_CREDENTIALS", f"{quoted(path, 200)} does not have a NATS user's JWT and seed."
+            )
+        options["user_credentials"] = path
+    return options
 
 
 async def _create_streams(log: Log, settings: Settings) -> None:

@@ -18,21 +18,24 @@ import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from flipdeck.client.channel import KEEPALIVE_MS, SHARED_OPTIONS
+from flipdeck.client.channel import KEEPALIVE_MS, SHARED_OPTIONS, open_channel, tls_of
 from flipdeck.errors import BadInput, FlipdeckError, Unavailable
 from flipdeck.runtime.addresses import is_loopback, split_address
+from flipdeck.runtime.certificates import read_key_pair
 from flipdeck.runtime.handlers import Calls, Collector, Method
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
 
 T = TypeVar("T")
 
+MAX_REQUEST_BYTES = 1024 * 1024
 GRACE_SECONDS = 5.0
 FIRST_RETRY_SECONDS = 0.1
 LAST_RETRY_SECONDS = 5.0
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 _SERVER_OPTIONS = (
     *SHARED_OPTIONS,
+    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # With port reuse, a second service on the same port would silently take half of the calls.
     ("grpc.so_reuseport", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
@@ -50,6 +53,8 @@ class Service:
                 "ADMIN_TOKEN_NEEDED",
                 f"{self.address} is beyond loopback, so it needs an admin token. Set FLIPDECK_ADMIN_TOKEN.",
             )
+        cert, key = settings.key_pair("tls")
+        self._credentials = grpc.ssl_server_credentials([read_key_pair(cert, key)]) if cert else None
         self.stopping = asyncio.Event()
         self._settings = settings
         self._calls = Calls(self.stopping)
@@ -74,6 +79,10 @@ class Service:
             asyncio.get_running_loop().remove_signal_handler(number)
         return kind is asyncio.CancelledError and self._starter is not None and self.stopping.is_set()
 
+    def channel(self, address: str) -> grpc.aio.Channel:
+        """A channel to another service, with TLS as this one's flags and variables say."""
+        return open_channel(address, tls_of(self._settings))
+
     def add(self, register: Callable[[T, Any], None], handlers: T) -> None:
         """Serves `handlers`, given the generated `add_…Servicer_to_server` function."""
         collector = Collector()
@@ -95,7 +104,10 @@ class Service:
         self.add(health_pb2_grpc.add_HealthServicer_to_server, self._health)
         reflection.enable_server_reflection([*self._names, reflection.SERVICE_NAME], self._server)
         try:
-            self._server.add_insecure_port(self.address)
+            if self._credentials:
+                self._server.add_secure_port(self.address, self._credentials)
+            else:
+                self._server.add_insecure_port(self.address)
         except RuntimeError:
             raise Unavailable(
                 "CANNOT_LISTEN",
@@ -105,7 +117,7 @@ class Service:
             await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
         self._starter = None
         await self._server.start()
-        log.info("serving", address=self.address)
+        log.info("serving", address=self.address, tls=bool(self._credentials))
         try:
             await self.stopping.wait()
         finally:

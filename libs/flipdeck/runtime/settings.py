@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
@@ -67,6 +68,15 @@ def _size(text: str) -> int:
     return size
 
 
+def _switch(text: str) -> bool:
+    return _one_of("on", "off", "true", "false", "yes", "no", "1", "0")(text) in ("on", "true", "yes", "1")
+
+
+def _file(text: str) -> str:
+    # Absolute, since the embedded stack's services run in another folder.
+    return str(Path(os.path.expanduser(text)).absolute())  # noqa: PTH111 (Path's raises for an unknown user)
+
+
 def _token(text: str) -> str:
     if not re.fullmatch(r"[!-~]+", text):
         raise ValueError("Use printable ASCII with no spaces.")
@@ -88,6 +98,10 @@ class Settings:
     nats_url: str = _setting(
         "nats://127.0.0.1:4222", _url("nats", "tls"), "NATS; commas part a cluster's URLs.", secret=True
     )
+    nats_creds: str = _setting("", _file, "A NATS credentials file, with a user's JWT and seed.")
+    nats_tls_ca: str = _setting("", _file, "PEM file of the authorities to trust for NATS.")
+    nats_tls_cert: str = _setting("", _file, "PEM certificate to show to NATS.")
+    nats_tls_key: str = _setting("", _file, "PEM key of that certificate.")
     nats_replicas: int = _setting(1, _between(1, 5), "Copies that NATS keeps of each stream.")
     postgres_url: str = _setting(
         "postgresql://127.0.0.1:5432/flipdeck", _url("postgresql", "postgres"), "The database.", secret=True
@@ -96,6 +110,12 @@ class Settings:
     bot_address: str = _setting(DEFAULT_ADDRESSES["bot"], _addresses, "Where the bot service is.")
     stats_address: str = _setting(DEFAULT_ADDRESSES["stats"], _addresses, "Where the stats service is.")
     admin_token: str = _setting("", _token, "Guards runs and rebuilds; needed beyond loopback.", secret=True)
+    tls_cert: str = _setting("", _file, "PEM certificate chain; with it, the service speaks only TLS.")
+    tls_key: str = _setting("", _file, "PEM key of that certificate.")
+    tls_ca: str = _setting("", _file, "PEM file of the authorities to trust when calling a service.")
+    tls: bool | None = _setting(
+        None, _switch, "Call services with TLS, on or off; on if --tls-ca or --tls-cert is set."
+    )
     arena_log_bytes: int = _setting(0, _size, "Arena log limit, such as 10GB; 0 is 32GiB or what fits.")
     table_log_bytes: int = _setting(0, _size, "Live tables' log limit; 0 is 8GiB or what fits.")
     max_open_tables: int = _setting(100_000, _between(1, 10**9), "Open tables, over all replicas.")
@@ -107,6 +127,18 @@ class Settings:
     )
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")
+
+    @property
+    def calls_with_tls(self) -> bool:
+        return bool(self.tls_ca or self.tls_cert) if self.tls is None else self.tls
+
+    def key_pair(self, prefix: str) -> tuple[str, str]:
+        """The files of the settings PREFIX_cert and PREFIX_key: both, or neither."""
+        cert, key = (getattr(self, f"{prefix}_{part}") for part in ("cert", "key"))
+        if bool(cert) != bool(key):
+            missing = variable(f"{prefix}_{'key' if cert else 'cert'}")
+            raise BadInput("BAD_SETTING", f"A certificate and its key go together. Set {missing} too.")
+        return cert, key
 
     @classmethod
     def load(
