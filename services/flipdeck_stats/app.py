@@ -10,6 +10,8 @@ from flipdeck_stats.arena_projection import ArenaProjection
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import Games
 from flipdeck_stats.handlers import Handlers
+from flipdeck_stats.history import History
+from flipdeck_stats.live_projection import LiveProjection
 from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.projector import Projector
@@ -23,12 +25,16 @@ async def serve(settings: Settings) -> None:
         connect(settings) as log,
         Database(settings.postgres_url) as database,
     ):
-        projections: list[Projection] = [ArenaProjection(log)]
+        projections: list[Projection] = [ArenaProjection(log), LiveProjection(log)]
         ownership = Ownership(len(projections))
         for projection in projections:
             service.spawn(f"{projection.name} projection", Projector(database, ownership, projection).run)
         handlers = Handlers(
-            settings, Results(log, database), Games(log), partial(rebuild, database, projections)
+            settings,
+            Results(log, database),
+            Games(log),
+            History(log, database),
+            partial(rebuild, database, projections),
         )
         service.add(add_StatsServiceServicer_to_server, handlers)
         await service.run()

@@ -6,11 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from google.protobuf.message import DecodeError
 from zstandard import ZstdError
 
 from flipdeck.arena.tally import Tally
-from flipdeck.errors import FlipdeckError, Unavailable
+from flipdeck.errors import Unavailable
 from flipdeck.games.registry import game_named
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
@@ -19,7 +18,7 @@ from flipdeck.log.stream import Stream
 from flipdeck.v1.log_pb2 import BatchRecord, RunRecord
 from flipdeck_stats import arena_tables
 from flipdeck_stats.arena_tables import Counted
-from flipdeck_stats.projection import Unreadable
+from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
 NAME = "arena"
@@ -32,6 +31,9 @@ class ArenaProjection:
     def __init__(self, log: Log) -> None:
         self._log = log
         self.streams = (log.runs.stream, log.arena.stream)
+
+    def applier(self) -> Apply:
+        return self.apply
 
     async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
         if stream is self._log.arena.stream:
@@ -97,5 +99,5 @@ def _reading(stream: Stream, entries: Sequence[Entry]) -> Iterator[None]:
         yield
     except Unavailable:
         raise
-    except (FlipdeckError, DecodeError, ZstdError, LookupError, ValueError) as error:
+    except (*UNREADABLE, ZstdError) as error:
         raise Unreadable(stream, entries, error) from error

@@ -3,14 +3,18 @@
 from collections.abc import AsyncIterator, Iterable
 
 from flipdeck.arena.games import seating, split_games, summarize
-from flipdeck.errors import BadInput, NotFound
+from flipdeck.errors import BadInput, FlipdeckError, NotFound
 from flipdeck.ids import parse_game_id
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
+from flipdeck.tables.loading import table_from
+from flipdeck.tables.messages import game_log, update_for
+from flipdeck.tables.table import SPECTATOR, Table
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
 from flipdeck.v1.stats_service_pb2 import GameRange, GameSummary
+from flipdeck.v1.table_pb2 import Update
 from flipdeck.wire.logs import arena_game_log
 
 # Up to this many, asking for batches that may be missing is quicker than listing those that are there.
@@ -18,10 +22,33 @@ _FEW_BATCHES = 16
 
 
 async def kept_run(log: Log, run_id: str) -> RunRecord:
-    record = await log.runs.get(run_id)
+    try:
+        record = await log.runs.get(run_id)
+    except NotFound as error:
+        if await log.tables.read(run_id):
+            message = f"{run_id} is a live table, not a run. Its game is {run_id}, with no number."
+            raise NotFound(error.reason, message) from None
+        raise
     if record.run.state == RUN_STATE_DELETED:
         raise NotFound("RUN_DELETED", f"Run {record.run.id} has been deleted.")
     return record
+
+
+async def no_such_table(log: Log, table_id: str) -> FlipdeckError:
+    """The error for a bare id that is no table's. It may be a run's."""
+    try:
+        await log.runs.get(table_id)
+    except NotFound:
+        return NotFound("TABLE_NOT_FOUND", f"There is no table {table_id}, and no run of that id either.")
+    await kept_run(log, table_id)
+    return BadInput("BAD_GAME_ID", f"{table_id} is a run. Name one of its games, such as {table_id}:1.")
+
+
+def live_game_id(game_id: str) -> str:
+    table_id, number = parse_game_id(game_id)
+    if number is not None:
+        raise BadInput("BAD_GAME_ID", f"{game_id} names an arena game, and a live table's id is wanted here.")
+    return table_id
 
 
 class Games:
@@ -30,12 +57,15 @@ class Games:
 
     async def log_of(self, game_id: str) -> GameLog:
         run_id, number = parse_game_id(game_id)
-        record = await kept_run(self._log, run_id)
         if number is None:
-            raise BadInput("BAD_GAME_ID", f"{run_id} is a run. Name one of its games, such as {run_id}:1.")
+            return game_log(await self._table(game_id))
+        record = await kept_run(self._log, run_id)
         async for games in self._batches(record, number, number):
             return arena_game_log(record.run, *games[0])
         raise NotFound("GAME_NOT_PLAYED", f"Game {number:,} of run {run_id} has not been played.")
+
+    async def state_of(self, table_id: str) -> Update:
+        return update_for(await self._table(table_id), SPECTATOR, 0)
 
     async def logs(self, wanted: GameRange) -> AsyncIterator[GameLog]:
         record = await kept_run(self._log, wanted.run_id)
@@ -48,6 +78,11 @@ class Games:
         run_id, bots = record.run.id, list(record.run.bots)
         async for games in self._batches(record, wanted.first or 1, wanted.last or record.run.games):
             yield [_summary(run_id, bots, number, events) for number, events in games]
+
+    async def _table(self, table_id: str) -> Table:
+        if commits := await self._log.tables.read(table_id):
+            return table_from(table_id, (stored.data for stored in commits))
+        raise await no_such_table(self._log, table_id)
 
     async def _batches(
         self, record: RunRecord, first: int, last: int

@@ -4,12 +4,14 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 
+from flipdeck.errors import unknown
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import require_admin
 from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceServicer
-from flipdeck_stats.games import Games
+from flipdeck_stats.games import Games, live_game_id
+from flipdeck_stats.history import History
 from flipdeck_stats.results import Results
 
 
@@ -19,11 +21,13 @@ class Handlers(StatsServiceServicer):
         settings: Settings,
         results: Results,
         games: Games,
+        history: History,
         rebuild: Callable[[], Awaitable[Counter[str]]],
     ) -> None:
         self._settings = settings
         self._results = results
         self._games = games
+        self._history = history
         self._rebuild = rebuild
 
     async def GetRunResults(
@@ -51,6 +55,24 @@ class Handlers(StatsServiceServicer):
     ) -> AsyncIterator[pb.StreamGameSummariesResponse]:
         async for games in self._games.summaries(request.games):
             yield pb.StreamGameSummariesResponse(games=games)
+
+    async def SearchTables(
+        self, request: pb.SearchTablesRequest, context: Context
+    ) -> pb.SearchTablesResponse:
+        return await self._history.search(request)
+
+    async def GetGameState(
+        self, request: pb.GetGameStateRequest, context: Context
+    ) -> pb.GetGameStateResponse:
+        if request.source not in pb.StateSource.values():
+            raise unknown("source", request.source, pb.StateSource.keys())
+        source = self._games if request.source == pb.STATE_SOURCE_LOG else self._history
+        return pb.GetGameStateResponse(update=await source.state_of(live_game_id(request.game_id)))
+
+    async def ListPlayerResults(
+        self, request: pb.ListPlayerResultsRequest, context: Context
+    ) -> pb.ListPlayerResultsResponse:
+        return await self._history.results(request)
 
     async def Rebuild(self, request: pb.RebuildRequest, context: Context) -> pb.RebuildResponse:
         require_admin(self._settings, context)

@@ -31,9 +31,15 @@ async def advance(db: Connection, projection: Projection, stream: str, old: Posi
         raise Moved
 
 
-async def confirm(db: Connection, projection: Projection, stream: str, position: Position) -> None:
+async def sequence_of(db: Connection, name: str, stream: str) -> int:
+    """-1 if the projection has not begun."""
     query = "SELECT sequence FROM positions WHERE projection = $1 AND stream = $2"
-    if await db.fetchval(query, projection.name, stream) != position.sequence:
+    sequence: int | None = await db.fetchval(query, name, stream)
+    return -1 if sequence is None else sequence
+
+
+async def confirm(db: Connection, projection: Projection, stream: str, position: Position) -> None:
+    if await sequence_of(db, projection.name, stream) != position.sequence:
         raise Moved
 
 

@@ -4,13 +4,20 @@ To add one, write a class of this shape and a migration with its tables, and lis
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
-from flipdeck.errors import NotNow
+from google.protobuf.message import DecodeError
+
+from flipdeck.errors import FlipdeckError, NotNow
 from flipdeck.log.feed import Entry
 from flipdeck.log.stream import Stream
 from flipdeck_stats.schema import Connection
+
+# Runs inside a transaction. Returns the "games" and "events" read.
+Apply = Callable[[Connection, Stream, list[Entry]], Awaitable[Counter[str]]]
+# What decoding raises at a record that is damaged, or is a later version's.
+UNREADABLE = (FlipdeckError, DecodeError, LookupError, ValueError)
 
 
 class Projection(Protocol):
@@ -25,8 +32,11 @@ class Projection(Protocol):
     def tables(self) -> Sequence[str]:
         """All that it writes. They have no foreign keys, and its SQL names them without a schema."""
 
-    async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
-        """Runs inside a transaction, and keeps nothing outside it. Returns the "games" and "events" read."""
+    def applier(self) -> Apply:
+        """For consecutive chunks of one stream, on one connection.
+
+        It is dropped at the first transaction that is not known to have committed, so it may keep a cache.
+        """
 
 
 class Unreadable(NotNow):

@@ -16,6 +16,9 @@ from flipdeck_stats.schema import Connection
 
 # Once caught up, entries gather for this long, so that one transaction takes many.
 GATHER_SECONDS = 0.05
+# The busier the stream, the longer: a table that moved five times is still written once.
+_GATHER_SECONDS_PER_ENTRY = 0.002
+_LONGEST_GATHER_SECONDS = 0.5
 _SHARE_SECONDS = 2.0
 
 log = structlog.get_logger()
@@ -69,7 +72,7 @@ class Projector:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _follow(self, db: Connection, stream: Stream, position: Position) -> NoReturn:
-        projection = self._projection
+        projection, apply = self._projection, self._projection.applier()
         async with Feed(stream, position) as feed:
             while True:
                 chunk = await feed.read()
@@ -81,11 +84,12 @@ class Projector:
                     try:
                         async with db.transaction():
                             await positions.advance(db, projection, stream.name, position, chunk.position)
-                            await projection.apply(db, stream, chunk.entries)
+                            await apply(db, stream, chunk.entries)
                     except Unreadable as error:
                         log.error("projection stopped", projection=projection.name, cause=error.message)
                         await positions.note_failure(db, projection, stream.name, error.message)
                         raise
                 position = chunk.position
                 if chunk.caught_up:
-                    await asyncio.sleep(GATHER_SECONDS)
+                    busy = len(chunk.entries) * _GATHER_SECONDS_PER_ENTRY
+                    await asyncio.sleep(min(max(GATHER_SECONDS, busy), _LONGEST_GATHER_SECONDS))

@@ -44,9 +44,10 @@ async def _catch_up(
     db: Connection, projection: Projection, stream: Stream, start: Position, read: Counter[str]
 ) -> Position:
     head = (await stream.info()).state.last_seq
+    apply = projection.applier()
     async with Feed(stream, start) as feed:
         while feed.position.sequence < head:
             chunk = await feed.read(wait=0)
             async with db.transaction():
-                read.update(await projection.apply(db, stream, chunk.entries))
+                read.update(await apply(db, stream, chunk.entries))
         return feed.position

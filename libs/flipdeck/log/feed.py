@@ -24,7 +24,7 @@ from nats.js.errors import NotFoundError
 from flipdeck.errors import NotNow
 from flipdeck.log.stream import Stream, reachable
 
-CHUNK_ENTRIES = 4096
+CHUNK_ENTRIES = 8192
 # Above the largest message, and well below what NATS buffers for one connection.
 CHUNK_BYTES = 16 * 1024 * 1024
 _NO_SUCH_MESSAGE = 10037

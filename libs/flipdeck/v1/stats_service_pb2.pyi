@@ -10,6 +10,7 @@ from flipdeck.v1 import table_pb2 as _table_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -20,6 +21,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _StateSource:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _StateSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StateSource.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    STATE_SOURCE_UNSPECIFIED: _StateSource.ValueType  # 0
+    """The projection."""
+    STATE_SOURCE_PROJECTION: _StateSource.ValueType  # 1
+    """Postgres, which may be a moment behind."""
+    STATE_SOURCE_LOG: _StateSource.ValueType  # 2
+    """The table's commits, which never are."""
+
+class StateSource(_StateSource, metaclass=_StateSourceEnumTypeWrapper):
+    """Where a game's state is read from. At the same version, both give the same answer."""
+
+STATE_SOURCE_UNSPECIFIED: StateSource.ValueType  # 0
+"""The projection."""
+STATE_SOURCE_PROJECTION: StateSource.ValueType  # 1
+"""Postgres, which may be a moment behind."""
+STATE_SOURCE_LOG: StateSource.ValueType  # 2
+"""The table's commits, which never are."""
+Global___StateSource: _TypeAlias = StateSource  # noqa: Y015
 
 @_typing.final
 class GetRunResultsRequest(_message.Message):
@@ -345,7 +370,7 @@ class GetGameLogRequest(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """Its id. Game 17 of an arena run is "RUN:17"."""
+    """A live table's id, or "RUN:17" for game 17 of an arena run."""
     def __init__(
         self,
         *,
@@ -584,9 +609,9 @@ class RebuildResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     SECONDS_FIELD_NUMBER: _builtins.int
     events: _builtins.int
-    """Events of games."""
+    """Events of games, live and in the arena."""
     games: _builtins.int
-    """Games."""
+    """Games. A live table counts once its game has started."""
     seconds: _builtins.float
     """How long it took."""
     def __init__(
@@ -671,3 +696,175 @@ class SearchTablesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SearchTablesResponse: _TypeAlias = SearchTablesResponse  # noqa: Y015
+
+@_typing.final
+class GetGameStateRequest(_message.Message):
+    """Which live game, and from where."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Its table's id."""
+    source: Global___StateSource.ValueType
+    """Where to read it."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        source: Global___StateSource.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGameStateRequest: _TypeAlias = GetGameStateRequest  # noqa: Y015
+
+@_typing.final
+class GetGameStateResponse(_message.Message):
+    """A live game's state."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """Its latest version, with every event so far and no notices."""
+
+    def __init__(
+        self,
+        *,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGameStateResponse: _TypeAlias = GetGameStateResponse  # noqa: Y015
+
+@_typing.final
+class ListPlayerResultsRequest(_message.Message):
+    """Whose results to list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    HUMAN_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """Only this game, if set."""
+    name: _builtins.str
+    """Only the person or bot of exactly this name, if set."""
+    human: _builtins.bool
+    """Only people if true, and only bots if false."""
+    page_size: _builtins.int
+    """At most 500; 0 means 50."""
+    page_token: _builtins.str
+    """From the previous page; empty for the first. The ranking may shift between pages as games finish."""
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        name: _builtins.str = ...,
+        human: _builtins.bool | None = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_human", b"_human", "human", b"human"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_human", b"_human", "game", b"game", "human", b"human", "name", b"name", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__human: _TypeAlias = _typing.Literal["human"]  # noqa: Y015
+    _WhichOneofArgType__human: _TypeAlias = _typing.Literal["_human", b"_human"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__human) -> _WhichOneofReturnType__human | None: ...
+
+Global___ListPlayerResultsRequest: _TypeAlias = ListPlayerResultsRequest  # noqa: Y015
+
+@_typing.final
+class ListPlayerResultsResponse(_message.Message):
+    """A page of results."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerResults]:
+        """The results."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___PlayerResults] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPlayerResultsResponse: _TypeAlias = ListPlayerResultsResponse  # noqa: Y015
+
+@_typing.final
+class PlayerResults(_message.Message):
+    """How one name has done at one game. Forks, chosen seeds, abandoned games and solo games do not count."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    HUMAN_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    WIN_RATE_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """The game."""
+    name: _builtins.str
+    """A person's name, which anyone may use, or a bot's."""
+    human: _builtins.bool
+    """It is a person's, or an outside program's. Their games count for them even if a bot stood in."""
+    games: _builtins.int
+    """The finished games that it sat in."""
+    seats: _builtins.int
+    """The seats that it had in them, which is more than `games` if it had several at one table."""
+    wins: _builtins.int
+    """The seats that won. A shared win counts for each."""
+    win_rate: _builtins.float
+    """Wins ÷ seats."""
+    low: _builtins.float
+    """The lower end of the win rate's 95% interval."""
+    high: _builtins.float
+    """The upper end of that interval."""
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        name: _builtins.str = ...,
+        human: _builtins.bool = ...,
+        games: _builtins.int = ...,
+        seats: _builtins.int = ...,
+        wins: _builtins.int = ...,
+        win_rate: _builtins.float = ...,
+        low: _builtins.float = ...,
+        high: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "games", b"games", "high", b"high", "human", b"human", "low", b"low", "name", b"name", "seats", b"seats", "win_rate", b"win_rate", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerResults: _TypeAlias = PlayerResults  # noqa: Y015

@@ -65,6 +65,16 @@ class StatsServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesResponse.FromString,
                 _registered_method=True)
+        self.GetGameState = channel.unary_unary(
+                '/flipdeck.v1.StatsService/GetGameState',
+                request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameStateRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameStateResponse.FromString,
+                _registered_method=True)
+        self.ListPlayerResults = channel.unary_unary(
+                '/flipdeck.v1.StatsService/ListPlayerResults',
+                request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.ListPlayerResultsRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.ListPlayerResultsResponse.FromString,
+                _registered_method=True)
         self.Rebuild = channel.unary_unary(
                 '/flipdeck.v1.StatsService/Rebuild',
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.RebuildRequest.SerializeToString,
@@ -91,7 +101,7 @@ class StatsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetGameLog(self, request, context):
-        """One game's events.
+        """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -113,6 +123,20 @@ class StatsServiceServicer:
 
     def SearchTables(self, request, context):
         """Public tables, newest first: those that are open, or the history of those that are not.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetGameState(self, request, context):
+        """A live table as a spectator sees it now, from Postgres or from the log.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPlayerResults(self, request, context):
+        """How people and bots have done at live tables, most wins first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -157,6 +181,16 @@ def add_StatsServiceServicer_to_server(servicer, server):
                     servicer.SearchTables,
                     request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesResponse.SerializeToString,
+            ),
+            'GetGameState': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetGameState,
+                    request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameStateRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameStateResponse.SerializeToString,
+            ),
+            'ListPlayerResults': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPlayerResults,
+                    request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.ListPlayerResultsRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.ListPlayerResultsResponse.SerializeToString,
             ),
             'Rebuild': grpc.unary_unary_rpc_method_handler(
                     servicer.Rebuild,
@@ -327,6 +361,60 @@ class StatsService:
             '/flipdeck.v1.StatsService/SearchTables',
             flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.SerializeToString,
             flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetGameState(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.StatsService/GetGameState',
+            flipdeck_dot_v1_dot_stats__service__pb2.GetGameStateRequest.SerializeToString,
+            flipdeck_dot_v1_dot_stats__service__pb2.GetGameStateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPlayerResults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.StatsService/ListPlayerResults',
+            flipdeck_dot_v1_dot_stats__service__pb2.ListPlayerResultsRequest.SerializeToString,
+            flipdeck_dot_v1_dot_stats__service__pb2.ListPlayerResultsResponse.FromString,
             options,
             channel_credentials,
             insecure,

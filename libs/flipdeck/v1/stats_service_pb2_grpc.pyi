@@ -38,13 +38,17 @@ class StatsServiceStub:
     WatchRunResults: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.WatchRunResultsRequest, _stats_service_pb2.WatchRunResultsResponse]
     """A run's results now and as they change. The stream ends once they are complete."""
     GetGameLog: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameLogRequest, _stats_service_pb2.GetGameLogResponse]
-    """One game's events."""
+    """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
     StreamGameLogs: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameLogsRequest, _stats_service_pb2.StreamGameLogsResponse]
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]
     """The outcomes of many games of a run, in order. Games that were never played are left out."""
     SearchTables: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.SearchTablesRequest, _stats_service_pb2.SearchTablesResponse]
     """Public tables, newest first: those that are open, or the history of those that are not."""
+    GetGameState: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameStateRequest, _stats_service_pb2.GetGameStateResponse]
+    """A live table as a spectator sees it now, from Postgres or from the log."""
+    ListPlayerResults: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.ListPlayerResultsRequest, _stats_service_pb2.ListPlayerResultsResponse]
+    """How people and bots have done at live tables, most wins first."""
     Rebuild: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.RebuildRequest, _stats_service_pb2.RebuildResponse]
     """Computes every projection afresh from the log, while queries go on. Needs the admin token."""
 
@@ -58,13 +62,17 @@ class StatsServiceAsyncStub(StatsServiceStub):
     WatchRunResults: _aio.UnaryStreamMultiCallable[_stats_service_pb2.WatchRunResultsRequest, _stats_service_pb2.WatchRunResultsResponse]  # type: ignore[assignment]
     """A run's results now and as they change. The stream ends once they are complete."""
     GetGameLog: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameLogRequest, _stats_service_pb2.GetGameLogResponse]  # type: ignore[assignment]
-    """One game's events."""
+    """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
     StreamGameLogs: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameLogsRequest, _stats_service_pb2.StreamGameLogsResponse]  # type: ignore[assignment]
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]  # type: ignore[assignment]
     """The outcomes of many games of a run, in order. Games that were never played are left out."""
     SearchTables: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.SearchTablesRequest, _stats_service_pb2.SearchTablesResponse]  # type: ignore[assignment]
     """Public tables, newest first: those that are open, or the history of those that are not."""
+    GetGameState: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameStateRequest, _stats_service_pb2.GetGameStateResponse]  # type: ignore[assignment]
+    """A live table as a spectator sees it now, from Postgres or from the log."""
+    ListPlayerResults: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.ListPlayerResultsRequest, _stats_service_pb2.ListPlayerResultsResponse]  # type: ignore[assignment]
+    """How people and bots have done at live tables, most wins first."""
     Rebuild: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.RebuildRequest, _stats_service_pb2.RebuildResponse]  # type: ignore[assignment]
     """Computes every projection afresh from the log, while queries go on. Needs the admin token."""
 
@@ -93,7 +101,7 @@ class StatsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _stats_service_pb2.GetGameLogRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_stats_service_pb2.GetGameLogResponse, _abc.Awaitable[_stats_service_pb2.GetGameLogResponse]]:
-        """One game's events."""
+        """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
 
     @_abc_1.abstractmethod
     def StreamGameLogs(
@@ -118,6 +126,22 @@ class StatsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_stats_service_pb2.SearchTablesResponse, _abc.Awaitable[_stats_service_pb2.SearchTablesResponse]]:
         """Public tables, newest first: those that are open, or the history of those that are not."""
+
+    @_abc_1.abstractmethod
+    def GetGameState(
+        self,
+        request: _stats_service_pb2.GetGameStateRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stats_service_pb2.GetGameStateResponse, _abc.Awaitable[_stats_service_pb2.GetGameStateResponse]]:
+        """A live table as a spectator sees it now, from Postgres or from the log."""
+
+    @_abc_1.abstractmethod
+    def ListPlayerResults(
+        self,
+        request: _stats_service_pb2.ListPlayerResultsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stats_service_pb2.ListPlayerResultsResponse, _abc.Awaitable[_stats_service_pb2.ListPlayerResultsResponse]]:
+        """How people and bots have done at live tables, most wins first."""
 
     @_abc_1.abstractmethod
     def Rebuild(

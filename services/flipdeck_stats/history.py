@@ -1,0 +1,133 @@
+"""Questions about live tables, answered from Postgres. Each first gives the projection a moment to reach the
+log's head, so that whoever has just made a table or a move finds it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+from flipdeck.errors import BadInput, NotNow, Unavailable, unknown
+from flipdeck.games.registry import game_named
+from flipdeck.log.connection import Log
+from flipdeck.runtime.paging import page_number, page_size
+from flipdeck.tables.messages import table_message, update_for
+from flipdeck.tables.table import SPECTATOR
+from flipdeck.v1 import stats_service_pb2 as pb
+from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Table, Update
+from flipdeck_stats import live_projection, live_tables, positions
+from flipdeck_stats.database import Database
+from flipdeck_stats.games import no_such_table
+from flipdeck_stats.intervals import win_rate_interval
+from flipdeck_stats.live_tables import Projected, phase_name
+from flipdeck_stats.schema import Connection
+
+PATIENCE_SECONDS = 2.0
+_FIRST_PAUSE_SECONDS = 0.01
+_PAUSE_SECONDS = 0.1
+_PHASES = {phase: phase_name(phase) for phase in Phase.values() if phase}
+_AFTER_ALL = 2**63 - 1
+
+# Each phase is read from the index in order, so a page costs the same however long the history is.
+_SEARCH = """
+    SELECT found.* FROM unnest($1::text[]) AS wanted (phase), LATERAL (
+        SELECT table_id, sequence FROM live_tables
+        WHERE listed AND phase = wanted.phase AND sequence < $2 AND $3 IN ('', game) {}
+        ORDER BY sequence DESC LIMIT $4
+    ) AS found ORDER BY sequence DESC LIMIT $4
+"""
+_WITH_PLAYER = "AND table_id IN (SELECT table_id FROM live_seats WHERE human AND name = $5)"
+_RESULTS = """
+    SELECT * FROM live_results WHERE $1 IN ('', game) AND $2 IN ('', name) AND human = ANY($3)
+    ORDER BY wins DESC, seats, name COLLATE "C", human, game LIMIT $4 OFFSET $5
+"""
+
+
+class History:
+    def __init__(self, log: Log, database: Database, patience: float = PATIENCE_SECONDS) -> None:
+        self._log = log
+        self._database = database
+        self._patience = patience
+
+    async def search(self, request: pb.SearchTablesRequest) -> pb.SearchTablesResponse:
+        size, before = page_size(request.page_size), page_number(request.page_token)
+        arguments = [_phases(request.phases), before or _AFTER_ALL, _game(request.game), size + 1]
+        if player := _name(request.player):
+            arguments.append(player)
+        async with self._snapshot() as db:
+            rows = await db.fetch(_SEARCH.format(_WITH_PLAYER if player else ""), *arguments)
+            found = await live_tables.load(db, [row["table_id"] for row in rows[:size]])
+        return pb.SearchTablesResponse(
+            tables=[_table_message(known) for known in found],
+            next_page_token=str(found[-1].sequence) if len(rows) > size else "",
+        )
+
+    async def results(self, request: pb.ListPlayerResultsRequest) -> pb.ListPlayerResultsResponse:
+        size, skipped = page_size(request.page_size), page_number(request.page_token) or 0
+        kinds = [request.human] if request.HasField("human") else [True, False]
+        arguments = _game(request.game), _name(request.name), kinds, size + 1, skipped
+        async with self._snapshot() as db:
+            rows = await db.fetch(_RESULTS, *arguments)
+        return pb.ListPlayerResultsResponse(
+            results=[_with_rate(pb.PlayerResults(**row)) for row in rows[:size]],
+            next_page_token=str(skipped + size) if len(rows) > size else "",
+        )
+
+    async def state_of(self, table_id: str) -> Update:
+        async with self._snapshot() as db:
+            found = await live_tables.load(db, [table_id])
+        if not found:
+            if await self._log.tables.read(table_id):
+                advice = "Try again, or ask for its state from the log."
+                raise Unavailable("PROJECTION_BEHIND", f"Table {table_id} is not in Postgres yet. {advice}")
+            raise await no_such_table(self._log, table_id)
+        update = update_for(found[0].table, SPECTATOR, 0)
+        update.table.deal.seed_hash = found[0].seed_hash
+        return update
+
+    @asynccontextmanager
+    async def _snapshot(self) -> AsyncIterator[Connection]:
+        """It polls, because the projection's owner may be another replica."""
+        stream = self._log.tables.stream
+        head = (await stream.info()).state.last_seq
+        deadline, pause = time.monotonic() + self._patience, _FIRST_PAUSE_SECONDS
+        while True:
+            async with self._database.snapshot() as db:
+                behind = await positions.sequence_of(db, live_projection.NAME, stream.name) < head
+                if behind and (failure := await positions.failure_of(db, live_projection.NAME)):
+                    message = f"The history has stopped. {failure.rstrip('.')}. Upgrade the stats service."
+                    raise NotNow("PROJECTION_STOPPED", message)
+                if not behind or time.monotonic() > deadline:
+                    yield db
+                    return
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, _PAUSE_SECONDS)
+
+
+def _table_message(known: Projected) -> Table:
+    message = table_message(known.table)
+    message.deal.seed_hash = known.seed_hash
+    return message
+
+
+def _with_rate(results: pb.PlayerResults) -> pb.PlayerResults:
+    results.win_rate = results.wins / results.seats
+    # Tables differ in size, so here the trial is the seat.
+    results.low, results.high = win_rate_interval(results.wins, results.wins, results.seats, 1)
+    return results
+
+
+def _phases(phases: Iterable[Phase.ValueType]) -> list[str]:
+    wanted = set(phases) or {PHASE_FINISHED}
+    if strange := wanted - _PHASES.keys():
+        raise unknown("phase", min(strange), map(Phase.Name, _PHASES))
+    return [_PHASES[phase] for phase in wanted]
+
+
+def _game(name: str) -> str:
+    return game_named(name).name if name else ""
+
+
+def _name(name: str) -> str:
+    if "\0" in name:
+        raise BadInput("BAD_NAME", "A name cannot hold a NUL character.")
+    return name

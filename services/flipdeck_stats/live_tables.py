@@ -1,0 +1,144 @@
+"""The rows of live tables: writing many in a few statements, and making tables from them again."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from flipdeck.tables.table import Table
+from flipdeck.v1.log_pb2 import Commit
+from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase
+from flipdeck_stats.schema import Connection
+
+TABLES = ("live_tables", "live_states", "live_seats", "live_results")
+
+_SAVE_STATES = """
+    INSERT INTO live_states
+    SELECT id, version, events, to_timestamp(ms / 1000.0::float8), sheet::jsonb, state
+    FROM unnest($1::text[], $2::int[], $3::int[], $4::bigint[], $5::text[], $6::bytea[])
+        AS new (id, version, events, ms, sheet, state)
+    ON CONFLICT (table_id) DO UPDATE SET
+        version = excluded.version, events = excluded.events, update_time = excluded.update_time,
+        score_sheet = excluded.score_sheet, state = excluded.state
+"""
+_SAVE_TABLES = """
+    INSERT INTO live_tables AS old
+    SELECT id, sequence, game, rules::jsonb, seats, phase, listed, counted, seed_hash,
+        to_timestamp(create_ms / 1000.0::float8), to_timestamp(end_ms / 1000.0::float8)
+    FROM unnest(
+        $1::text[], $2::bigint[], $3::text[], $4::text[], $5::int[], $6::text[], $7::bool[], $8::bool[],
+        $9::text[], $10::bigint[], $11::bigint[]
+    ) AS new (id, sequence, game, rules, seats, phase, listed, counted, seed_hash, create_ms, end_ms)
+    ON CONFLICT (table_id) DO UPDATE SET phase = excluded.phase, end_time = excluded.end_time
+    WHERE old.phase <> excluded.phase
+"""
+_SAVE_SEATS = """
+    INSERT INTO live_seats AS old
+    SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::bool[], $5::text[], $6::int[], $7::bool[])
+    ON CONFLICT (table_id, seat) DO UPDATE SET
+        name = excluded.name, human = excluded.human, bot = excluded.bot,
+        total = excluded.total, won = excluded.won
+    WHERE old IS DISTINCT FROM excluded
+"""
+_FREE_SEATS = "DELETE FROM live_seats WHERE (table_id, seat) IN (SELECT * FROM unnest($1::text[], $2::int[]))"
+_ADD_RESULTS = """
+    INSERT INTO live_results AS old
+    SELECT * FROM unnest($1::text[], $2::bool[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[])
+    ON CONFLICT (name, human, game) DO UPDATE SET
+        games = old.games + excluded.games, seats = old.seats + excluded.seats, wins = old.wins + excluded.wins
+"""
+# A join by LATERAL uses the keys even with a plan that was made while the tables were empty.
+_LOAD = """
+    SELECT id, found.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, place), LATERAL (
+        SELECT sequence, seed_hash, (SELECT state FROM live_states WHERE table_id = id)
+        FROM live_tables WHERE table_id = id LIMIT 1
+    ) AS found ORDER BY place
+"""
+
+Row = tuple[object, ...]
+
+
+@dataclass(slots=True)
+class Projected:
+    """A table without its secrets. Its stored state gains the seed when it closes."""
+
+    table: Table
+    # Of its first commit.
+    sequence: int
+    seed_hash: str
+    # Empty if the table was made from its rows.
+    seed: str = ""
+    # Its seats or its phase may differ from its rows.
+    reshaped: bool = False
+
+
+def phase_name(phase: Phase.ValueType) -> str:
+    return Phase.Name(phase).removeprefix("PHASE_").lower()
+
+
+async def load(db: Connection, table_ids: Sequence[str]) -> list[Projected]:
+    """In the order asked for, without those that are not there."""
+    return [
+        Projected(Table(table_id, Commit.FromString(state)), sequence, seed_hash)
+        for table_id, sequence, seed_hash, state in await db.fetch(_LOAD, table_ids)
+    ]
+
+
+async def save(db: Connection, touched: list[Projected]) -> None:
+    reshaped = [known for known in touched if known.reshaped or known.table.is_closed]
+    tables = [known.table for known in reshaped]
+    for statement, rows in (
+        (_SAVE_STATES, [_state_row(known) for known in touched]),
+        (_SAVE_TABLES, [_table_row(known) for known in reshaped]),
+        (_SAVE_SEATS, [row for table in tables for row in _seat_rows(table)]),
+        (_FREE_SEATS, [row for table in tables for row in _free_seats(table)]),
+        (_ADD_RESULTS, _result_rows([t for t in tables if t.phase == PHASE_FINISHED and _counts(t)])),
+    ):
+        if rows:
+            await db.execute(statement, *zip(*rows, strict=True))
+
+
+def _counts(table: Table) -> bool:
+    """Only a fair deal counts, and only against somebody."""
+    return not (table.opened.chosen_seed or table.opened.forked_from) and table.setup.seats > 1
+
+
+def _state_row(known: Projected) -> Row:
+    table, state = known.table, known.table.compacted()
+    if table.is_closed:
+        state.changes[0].opened.seed = known.seed
+    # Lists of whole numbers print as JSON.
+    sheet = str(table.rounds)
+    return table.id, table.version, table.event_count, table.time_ms, sheet, state.SerializeToString()
+
+
+def _table_row(known: Projected) -> Row:
+    table, settings = known.table, known.table.opened.settings
+    return (
+        *(table.id, known.sequence, table.setup.spec.name, json.dumps(dict(settings.rules))),
+        *(table.setup.seats, phase_name(table.phase), not settings.private, _counts(table), known.seed_hash),
+        *(table.opened.time_ms, table.time_ms if table.is_closed else None),
+    )
+
+
+def _seat_rows(table: Table) -> Iterator[Row]:
+    finished = table.phase == PHASE_FINISHED
+    for seat, occupant in table.occupants.items():
+        total = sum(scores[seat - 1] for scores in table.rounds) if finished else None
+        won = seat in table.winners if finished else None
+        yield table.id, seat, occupant.name, occupant.human, occupant.bot or None, total, won
+
+
+def _free_seats(table: Table) -> list[Row]:
+    return [(table.id, seat) for seat in range(1, table.setup.seats + 1) if seat not in table.occupants]
+
+
+def _result_rows(finished: list[Table]) -> list[Row]:
+    games, seats, wins = (Counter[tuple[str, bool, str]]() for _ in range(3))
+    for table in finished:
+        game = table.setup.spec.name
+        players = {seat: (who.name, who.human, game) for seat, who in table.occupants.items()}
+        games.update(set(players.values()))
+        seats.update(players.values())
+        wins.update(players[seat] for seat in table.winners)
+    return [(*player, count, seats[player], wins[player]) for player, count in games.items()]
