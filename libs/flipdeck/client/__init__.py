@@ -1,1 +1,35 @@
-"""How Python programs reach Flipdeck."""
+"""How Python programs reach Flipdeck. docs/sdk.md is the guide.
+
+Names load when first used, so that a service which wants only `channel` does not pay for the rest.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from flipdeck.client.async_client import AsyncClient
+    from flipdeck.client.blocking import Client, Seat
+    from flipdeck.client.channel import Tls
+    from flipdeck.client.seat import AsyncSeat, Decide
+    from flipdeck.games.view import View
+    from flipdeck.wire.views import view_of
+
+__all__ = ["AsyncClient", "AsyncSeat", "Client", "Decide", "Seat", "Tls", "View", "view_of"]
+
+_HOMES = {
+    "AsyncClient": "flipdeck.client.async_client",
+    "AsyncSeat": "flipdeck.client.seat",
+    "Client": "flipdeck.client.blocking",
+    "Decide": "flipdeck.client.seat",
+    "Seat": "flipdeck.client.blocking",
+    "Tls": "flipdeck.client.channel",
+    "View": "flipdeck.games.view",
+    "view_of": "flipdeck.wire.views",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,228 @@
+"""The API as coroutines. Tokens and request ids are made before the first try, so any call can repeat."""
+
+import os
+import re
+import secrets
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from typing import Any, Self, TypedDict, Unpack
+
+import grpc
+
+from flipdeck.client.channel import Tls, open_channel
+from flipdeck.client.seat import AsyncSeat
+from flipdeck.client.transport import Replica, Transport
+from flipdeck.errors import BadInput
+from flipdeck.v1 import bot_service_pb2 as bot_api
+from flipdeck.v1 import stats_service_pb2 as stats_api
+from flipdeck.v1 import table_service_pb2 as api
+from flipdeck.v1.events_pb2 import GameLog
+from flipdeck.v1.run_pb2 import Run
+from flipdeck.v1.table_pb2 import Phase, SeatGrant, Table, TableSettings, Update
+
+Rules = Mapping[str, str | int | bool]
+
+
+class Settings(TypedDict, total=False):
+    """The fields of TableSettings in table.proto, which gives their defaults."""
+
+    game: str
+    seats: int
+    rules: Rules
+    bots: Sequence[str]
+    private: bool
+    turn_seconds: float | None
+    lobby_seconds: float | None
+    bot_pace_seconds: float | None
+
+
+class AsyncClient:
+    """`server` is HOST:PORT, or several parted by commas, or a channel that stays the caller's to close.
+
+    It defaults to FLIPDECK_SERVER. `patience` is how many seconds of outage a call sits through.
+    """
+
+    def __init__(
+        self,
+        server: str | grpc.aio.Channel | None = None,
+        *,
+        tls: Tls | bool | None = None,
+        admin_token: str | None = None,
+        patience: float | None = None,
+    ) -> None:
+        server = server or os.environ.get("FLIPDECK_SERVER")
+        if not server:
+            message = "Give the client an address, or set FLIPDECK_SERVER. `flipdeck up` prints one."
+            raise BadInput("BAD_ADDRESS", message)
+        if isinstance(server, str):
+            addresses = {address.strip() for address in server.split(",")}
+            channels = {address: open_channel(address, tls) for address in addresses}
+        else:
+            channels = {"": server}
+        self._own_channels = list(channels.values()) if isinstance(server, str) else []
+        metadata = (("authorization", f"Bearer {admin_token}"),) if admin_token else ()
+        self._transport = Transport(channels, metadata, patience)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        for channel in self._own_channels:
+            await channel.close(None)
+
+    # Seats
+
+    async def create_table(
+        self, name: str, *, start: bool = False, seed: str = "", **settings: Unpack[Settings]
+    ) -> AsyncSeat:
+        """Opens a table, and takes seat 1 as its host."""
+        request = api.CreateTableRequest(
+            settings=_settings(settings), name=name, seat_token=_new_token(), start=start, seed=seed
+        )
+        response = await self._transport.call(lambda r: r.tables.CreateTable, request, request.seat_token)
+        return AsyncSeat(self._transport, response.grant, response.update)
+
+    async def join_table(self, name: str, *, table_id: str = "", code: str = "") -> AsyncSeat:
+        """Takes a free seat: at a public table by its id, or at a private one by its code."""
+        request = api.JoinTableRequest(table_id=table_id, code=code, name=name, seat_token=_new_token())
+        response = await self._transport.call(lambda r: r.tables.JoinTable, request, table_id)
+        return AsyncSeat(self._transport, response.grant, response.update)
+
+    async def fork_table(
+        self,
+        name: str,
+        game_id: str,
+        event: int,
+        *,
+        seat: int = 0,
+        start: bool = False,
+        **settings: Unpack[Settings],
+    ) -> AsyncSeat:
+        """Opens a table at the last decision up to `event` in a finished game."""
+        request = api.ForkTableRequest(
+            game_id=game_id,
+            event=event,
+            seat=seat,
+            settings=_settings(settings),
+            name=name,
+            seat_token=_new_token(),
+            start=start,
+        )
+        response = await self._transport.call(lambda r: r.tables.ForkTable, request, request.seat_token)
+        return AsyncSeat(self._transport, response.grant, response.update)
+
+    async def resume(self, saved: str) -> AsyncSeat:
+        """Returns to the seat that `seat.save()` described, with every event so far."""
+        found = re.fullmatch(r"(\w+):([0-9]{1,2}):(.+)", saved.strip().lstrip("\ufeff"))
+        if not found:
+            raise BadInput("BAD_SAVED_SEAT", "That is not a saved seat. Pass the text that seat.save() gave.")
+        grant = SeatGrant(table_id=found[1], seat=int(found[2]), seat_token=found[3])
+        request = api.GetTableRequest(table_id=grant.table_id, seat_token=grant.seat_token, after_version=0)
+        seat = AsyncSeat(self._transport, grant, await self._transport.get_table(request))
+        await seat.rejoin()
+        return seat
+
+    # Tables, as a spectator
+
+    async def create_bot_table(self, *, seed: str = "", **settings: Unpack[Settings]) -> Update:
+        """Opens a table at which bots have every seat."""
+        request = api.CreateTableRequest(
+            settings=_settings(settings), seat_token=_new_token(), bots_only=True, seed=seed
+        )
+        return (
+            await self._transport.call(lambda r: r.tables.CreateTable, request, request.seat_token)
+        ).update
+
+    async def get_table(
+        self, table_id: str, after_version: int | None = None, wait_seconds: float = 0
+    ) -> Update:
+        request = api.GetTableRequest(
+            table_id=table_id, after_version=after_version, wait_seconds=wait_seconds
+        )
+        return await self._transport.get_table(request)
+
+    def watch(self, table_id: str, after_version: int | None = None) -> AsyncGenerator[Update, None]:
+        """Each version once and in order, until the table closes: from the latest, or all after 0."""
+        return self._transport.watch_table(api.WatchRequest(table_id=table_id, after_version=after_version))
+
+    def list_tables(self, *phases: "Phase.ValueType", game: str = "") -> AsyncGenerator[Table, None]:
+        """Public tables, newest first; by default those that are open."""
+        return self._pages(
+            lambda r: r.tables.ListTables, api.ListTablesRequest(phases=phases, game=game), "tables"
+        )
+
+    def history(self, *, game: str = "", player: str = "") -> AsyncGenerator[Table, None]:
+        """Public games that have finished, newest first."""
+        request = stats_api.SearchTablesRequest(game=game, player=player)
+        return self._pages(lambda r: r.stats.SearchTables, request, "tables")
+
+    async def game_log(self, game_id: str) -> GameLog:
+        request = stats_api.GetGameLogRequest(game_id=game_id)
+        return (await self._transport.call(lambda r: r.stats.GetGameLog, request)).log
+
+    # Bots and the arena
+
+    async def list_bots(self, game: str = "") -> list[bot_api.BotInfo]:
+        return list(
+            (await self._transport.call(lambda r: r.bots.ListBots, bot_api.ListBotsRequest(game=game))).bots
+        )
+
+    async def start_run(
+        self,
+        bots: Sequence[str],
+        games: int,
+        *,
+        game: str = "",
+        rules: Rules | None = None,
+        seed: int | None = None,
+    ) -> Run:
+        request = bot_api.StartRunRequest(
+            game=game, rules=_as_text(rules or {}), bots=bots, games=games, seed=seed, request_id=_new_token()
+        )
+        return (await self._transport.call(lambda r: r.bots.StartRun, request)).run
+
+    async def cancel_run(self, run_id: str) -> Run:
+        return (
+            await self._transport.call(lambda r: r.bots.CancelRun, bot_api.CancelRunRequest(run_id=run_id))
+        ).run
+
+    def list_runs(self) -> AsyncGenerator[Run, None]:
+        return self._pages(lambda r: r.bots.ListRuns, bot_api.ListRunsRequest(), "runs")
+
+    async def run_results(self, run_id: str) -> stats_api.RunResults:
+        request = stats_api.GetRunResultsRequest(run_id=run_id)
+        return (await self._transport.call(lambda r: r.stats.GetRunResults, request)).results
+
+    def watch_run(self, run_id: str) -> AsyncGenerator[stats_api.RunResults, None]:
+        """A run's results as they change, until they are complete."""
+        return self._transport.watch_results(run_id)
+
+    async def _pages(
+        self, method: Callable[[Replica], Any], request: Any, field: str
+    ) -> AsyncGenerator[Any, None]:
+        while True:
+            page: Any = await self._transport.call(method, request)
+            for item in getattr(page, field):
+                yield item
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _as_text(rules: Rules) -> dict[str, str]:
+    return {name: str(value) for name, value in rules.items()}
+
+
+def _settings(settings: Settings) -> TableSettings:
+    fields: dict[str, Any] = {**settings, "rules": _as_text(settings.get("rules", {}))}
+    try:
+        return TableSettings(**fields)
+    except (TypeError, ValueError) as error:
+        message = f"Bad table settings: {error}. Choose from: {', '.join(Settings.__annotations__)}."
+        raise BadInput("BAD_SETTING", message) from None

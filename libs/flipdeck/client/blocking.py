@@ -1,0 +1,157 @@
+"""The async client for programs with no event loop: each method runs its twin on a loop in the background."""
+
+import asyncio
+import random
+import threading
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from functools import cache, wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+
+from flipdeck.client.async_client import AsyncClient
+from flipdeck.client.channel import Tls
+from flipdeck.client.seat import AsyncSeat, Decide, with_generator
+from flipdeck.games.view import View
+from flipdeck.v1.table_pb2 import Update
+
+A = TypeVar("A")
+T = TypeVar("T")
+P = ParamSpec("P")
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """One for all clients, because gRPC has one poller in a process, and loops would race for it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="flipdeck-client", daemon=True).start()
+    return loop
+
+
+def _run(coroutine: Coroutine[Any, Any, T]) -> T:
+    future = asyncio.run_coroutine_threadsafe(coroutine, _loop())
+    try:
+        return future.result()
+    finally:
+        # Ctrl-C must end the call too.
+        future.cancel()
+
+
+class _Twin(Generic[A]):
+    def __init__(self, twin: A) -> None:
+        self._twin = twin
+
+
+def _blocking(
+    method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate[_Twin[A], P], T]:
+    @wraps(method)
+    def call(self: _Twin[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return _run(method(self._twin, *args, **kwargs))
+
+    return call
+
+
+def _seating(
+    method: Callable[Concatenate[A, P], Coroutine[Any, Any, AsyncSeat]],
+) -> Callable[Concatenate[_Twin[A], P], "Seat"]:
+    @wraps(method)
+    def call(self: _Twin[A], /, *args: P.args, **kwargs: P.kwargs) -> "Seat":
+        return Seat(_run(method(self._twin, *args, **kwargs)))
+
+    return call
+
+
+def _iterating(
+    method: Callable[Concatenate[A, P], AsyncGenerator[T, None]],
+) -> Callable[Concatenate[_Twin[A], P], Generator[T, None, None]]:
+    @wraps(method)
+    def call(self: _Twin[A], /, *args: P.args, **kwargs: P.kwargs) -> Generator[T, None, None]:
+        # If this is dropped half way, the loop closes `items`, as it does any generator that it has run.
+        items = method(self._twin, *args, **kwargs)
+
+        async def step() -> T | None:
+            return await anext(items, None)
+
+        while (item := _run(step())) is not None:
+            yield item
+
+    return call
+
+
+class Seat(_Twin[AsyncSeat]):
+    """AsyncSeat, blocking."""
+
+    def __init__(self, twin: AsyncSeat) -> None:
+        super().__init__(twin)
+        self.table_id, self.number, self.token, self.code = twin.table_id, twin.number, twin.token, twin.code
+
+    def save(self) -> str:
+        return self._twin.save()
+
+    @property
+    def update(self) -> Update:
+        return self._twin.update
+
+    @property
+    def view(self) -> View:
+        return self._twin.view
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self._twin.has_stand_in
+
+    refresh = _blocking(AsyncSeat.refresh)
+    start = _blocking(AsyncSeat.start)
+    act = _blocking(AsyncSeat.act)
+    try_act = _blocking(AsyncSeat.try_act)
+    leave = _blocking(AsyncSeat.leave)
+    rejoin = _blocking(AsyncSeat.rejoin)
+    next_turn = _blocking(AsyncSeat.next_turn)
+    watch = _iterating(AsyncSeat.watch)
+
+    def play(self, decide: Decide, rng: random.Random | None = None) -> Update:
+        """As AsyncSeat.play. `decide` runs in the caller's thread, so a slow bot holds up no other seat."""
+        choose = with_generator(decide, rng)
+        while view := self.next_turn():
+            self.try_act(choose(view))
+        return self.update
+
+
+class Client(_Twin[AsyncClient]):
+    """AsyncClient, blocking. Threads may share one."""
+
+    def __init__(
+        self,
+        server: str | None = None,
+        *,
+        tls: Tls | bool | None = None,
+        admin_token: str | None = None,
+        patience: float | None = None,
+    ) -> None:
+        async def open_on_the_loop() -> AsyncClient:
+            return AsyncClient(server, tls=tls, admin_token=admin_token, patience=patience)
+
+        super().__init__(_run(open_on_the_loop()))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    close = _blocking(AsyncClient.close)
+    create_table = _seating(AsyncClient.create_table)
+    join_table = _seating(AsyncClient.join_table)
+    fork_table = _seating(AsyncClient.fork_table)
+    resume = _seating(AsyncClient.resume)
+    create_bot_table = _blocking(AsyncClient.create_bot_table)
+    get_table = _blocking(AsyncClient.get_table)
+    watch = _iterating(AsyncClient.watch)
+    list_tables = _iterating(AsyncClient.list_tables)
+    history = _iterating(AsyncClient.history)
+    game_log = _blocking(AsyncClient.game_log)
+    list_bots = _blocking(AsyncClient.list_bots)
+    start_run = _blocking(AsyncClient.start_run)
+    cancel_run = _blocking(AsyncClient.cancel_run)
+    list_runs = _iterating(AsyncClient.list_runs)
+    run_results = _blocking(AsyncClient.run_results)
+    watch_run = _iterating(AsyncClient.watch_run)
