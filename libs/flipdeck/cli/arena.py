@@ -13,8 +13,9 @@ from flipdeck.cli.common import Data, Json, Link, Server, connect
 from flipdeck.cli.main import INTERRUPTED
 from flipdeck.cli.retry import call
 from flipdeck.cli.run_progress import follow, show
-from flipdeck.cli.units import parse_count, printable
+from flipdeck.cli.units import parse_count
 from flipdeck.errors import BadInput, quoted
+from flipdeck.files.text import plain
 from flipdeck.games.registry import DEFAULT_GAME, setup_for
 from flipdeck.local.lease import MAX_WORKERS
 from flipdeck.strategies.registry import bot_named
@@ -45,9 +46,9 @@ def command(
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     request = StartRunRequest(
-        game=printable(game),
+        game=plain(game),
         rules=_rules(rule or []),
-        bots=[printable(name.strip()) for name in bots.split(",") if name.strip()],
+        bots=[plain(name.strip()) for name in bots.split(",") if name.strip()],
         games=parse_count(games, "--games", least=1),
         seed=None if seed is None else parse_count(seed, "--seed", least=0),
         workers=workers or 0,
@@ -64,7 +65,7 @@ def command(
 def _rules(pairs: list[str]) -> dict[str, str]:
     rules: dict[str, str] = {}
     for pair in pairs:
-        name, equals, value = (printable(part.strip()) for part in pair.partition("="))
+        name, equals, value = (plain(part.strip()) for part in pair.partition("="))
         if not (name and equals):
             raise BadInput("BAD_RULE", f"Write --rule as NAME=VALUE, such as target=100, not {quoted(pair)}.")
         if rules.setdefault(name.lower(), value) != value:
@@ -80,7 +81,7 @@ async def _arena(request: StartRunRequest, server: str | None, data: Path | None
     if results.run.state == RUN_STATE_FINISHED:
         return 0
     if results.run.failure:
-        print(f"Error: The run failed: {printable(results.run.failure)}", file=sys.stderr)
+        print(f"Error: The run failed: {plain(results.run.failure)}", file=sys.stderr)
     return INTERRUPTED if interrupted.is_set() else 1
 
 

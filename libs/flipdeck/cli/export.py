@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated
 
+import grpc
 import typer
 
 from flipdeck.cli.common import Data, Link, Server, connect
@@ -16,14 +17,17 @@ from flipdeck.files.game_logs import log_lines
 from flipdeck.files.text import csv_cell
 from flipdeck.ids import check_id, game_number
 from flipdeck.replay.scenario import scenario_of
+from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.wire.logs import recording_of
 
+_IS_A_RUN = "BAD_GAME_ID"
+
 
 def command(
-    games: Annotated[str, typer.Argument(metavar="GAMES", help="RUN, RUN:17 or RUN:100..200.")],
+    games: Annotated[str, typer.Argument(metavar="GAMES", help="TABLE, RUN, RUN:17 or RUN:100..200.")],
     scenario: Annotated[bool, typer.Option("--scenario", help="Write each game as a scenario.")] = False,
     summary: Annotated[bool, typer.Option("--summary", help="Write one CSV row for each game.")] = False,
     server: Server = None,
@@ -48,7 +52,15 @@ def game_range(text: str) -> api.GameRange:
 
 
 async def game_logs(link: Link, games: api.GameRange) -> AsyncIterator[GameLog]:
+    """A bare id may be a table's or a run's, which only the server knows."""
     stats = StatsServiceStub(link.channel)
+    if not games.first and not games.last:
+        try:
+            yield (await stats.GetGameLog(api.GetGameLogRequest(game_id=games.run_id))).log
+            return
+        except grpc.RpcError as error:
+            if error_from_rpc(error).reason != _IS_A_RUN:
+                raise
     if games.first and games.first == games.last:
         yield (await stats.GetGameLog(api.GetGameLogRequest(game_id=f"{games.run_id}:{games.first}"))).log
         return

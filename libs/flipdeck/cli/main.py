@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from flipdeck.errors import FlipdeckError
+from flipdeck.files.text import plain
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -22,6 +23,7 @@ COMMANDS = {
     "stats": ("flipdeck.cli.stats", "Show a stored run's results."),
     "runs": ("flipdeck.cli.runs", "List, cancel and delete runs."),
     "export": ("flipdeck.cli.export", "Write out games, as events or as CSV."),
+    "replay": ("flipdeck.cli.replay", "Show a game from its log, or check it."),
     "scenario": ("flipdeck.cli.scenario", "Play a game from a file of cards and moves."),
     "rebuild": ("flipdeck.cli.rebuild", "Rebuild all results from the log."),
     "up": ("flipdeck.cli.up", "Run the embedded stack until interrupted."),
@@ -92,6 +94,6 @@ def _report(error: BaseException) -> NoReturn:
     if not isinstance(error, FlipdeckError):
         raise error
     # The message may be a server's, so it is not trusted with the terminal.
-    message = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in error.message)
+    message = "\n".join(map(plain, error.message.split("\n")))
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(BAD_INPUT)

@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from flipdeck.cli.results_json import state_of
-from flipdeck.cli.units import counted, duration, printable, size
+from flipdeck.cli.units import counted, duration, size
+from flipdeck.files.text import plain
 from flipdeck.v1.run_pb2 import Run
 from flipdeck.v1.stats_service_pb2 import BotResults, Metric, RunResults
 
@@ -43,7 +44,7 @@ def plain_table() -> Table:
 def heading(run: Run) -> Text:
     rules = [f"{name}={value}" for name, value in sorted(run.rules.items())]
     facts = ", ".join([run.game, counted(len(run.bots), "seat"), *rules, f"seed {run.seed}"])
-    return Text.assemble((f"Run {printable(run.id)}", "bold"), f": {printable(facts)}")
+    return Text.assemble((f"Run {plain(run.id)}", "bold"), f": {plain(facts)}")
 
 
 def standings(results: RunResults, console: Console) -> Table:
@@ -51,12 +52,12 @@ def standings(results: RunResults, console: Console) -> Table:
     several_seats = any(bot.seats > 1 for bot, _ in ranked)
     table = plain_table()
     table.add_column("Bot", overflow="fold")
-    labels = [printable(metric.label) for metric in results.bots[0].metrics]
+    labels = [plain(metric.label) for metric in results.bots[0].metrics]
     for label in (*["Seats"] * several_seats, "Wins", "Win rate", "95% interval", "Pts/round", *labels):
         table.add_column(label, justify="right", overflow="fold")
     for bot, colour in ranked:
         table.add_row(
-            Text(printable(bot.bot), colour),
+            Text(plain(bot.bot), colour),
             *[str(bot.seats)] * several_seats,
             f"{bot.wins:,}",
             Text(f"{bot.win_rate:.2%}", "bold"),
@@ -107,7 +108,7 @@ def _summary(results: RunResults) -> list[Text]:
     if results.seconds:
         speed = f"{results.games / results.seconds:,.0f} a second on {counted(results.workers, 'worker')}"
         first += f" in {duration(results.seconds)}, {speed}"
-    figures = "".join(f" {printable(metric.label)}: {_figure(metric)}." for metric in results.metrics)
+    figures = "".join(f" {plain(metric.label)}: {_figure(metric)}." for metric in results.metrics)
     disk = f"{size(results.log_bytes)} of disk, {size(results.log_bytes / results.games)} a game"
     return [
         first + ".",
@@ -139,7 +140,7 @@ def _round_scores(results: RunResults, console: Console) -> list[RenderableType]
         line = "".join(
             heights[round((n / max(counts)) ** 0.5 * (len(heights) - 1))] if n else " " for n in counts
         )
-        grid.add_row(printable(bot.bot), Text(line, colour))
+        grid.add_row(plain(bot.bot), Text(line, colour))
     top = f"{high}{'+' if high < bars[-1][0] else ''}"
     grid.add_row("", Text(f"{low} {top:>{max(0, bins - len(str(low)) - 1)}}", "dim"))
     return [Text.assemble(("Round scores", "bold"), (" (square-root scale)", "dim")), grid, ""]
@@ -156,9 +157,7 @@ def _wins_by_seat(results: RunResults) -> list[RenderableType]:
 def _notable_games(results: RunResults) -> list[RenderableType]:
     grid = Table.grid(padding=(0, 2))
     for game in results.notable_games:
-        label, value = _NOTABLE.get(game.kind, (printable(game.kind), "{}"))
+        label, value = _NOTABLE.get(game.kind, (plain(game.kind), "{}"))
         tied = game.kind == "closest" and game.value == 0
-        grid.add_row(
-            label, "a tie" if tied else value.format(game.value), Text(printable(game.game_id), "cyan")
-        )
+        grid.add_row(label, "a tie" if tied else value.format(game.value), Text(plain(game.game_id), "cyan"))
     return [Text("Notable games", "bold"), grid, ""]

@@ -13,8 +13,8 @@ from flipdeck.cli.common import Data, Json, Link, Server, connect, print_json
 from flipdeck.cli.results_json import run_json, state_of
 from flipdeck.cli.results_view import STATE_STYLES, plain_table, terminal
 from flipdeck.cli.retry import call
-from flipdeck.cli.units import printable
 from flipdeck.errors import BadInput, unknown
+from flipdeck.files.text import plain
 from flipdeck.ids import check_id
 from flipdeck.v1.bot_service_pb2 import CancelRunRequest, DeleteRunRequest, ListRunsRequest
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
@@ -93,11 +93,11 @@ def _print_table(runs: list[Run]) -> None:
     for run in runs:
         bots = (name if seats == 1 else f"{name} ({seats})" for name, seats in Counter(run.bots).items())
         table.add_row(
-            Text(printable(run.id), "bold"),
+            Text(plain(run.id), "bold"),
             f"{run.start_time.ToDatetime(UTC).astimezone():%Y-%m-%d %H:%M}",
             Text(state_of(run), STATE_STYLES.get(state_of(run), "")),
-            printable(run.game),
+            plain(run.game),
             f"{run.games:,}",
-            printable(", ".join(bots)),
+            plain(", ".join(bots)),
         )
     terminal().print(table)

@@ -6,8 +6,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from flipdeck.cli.units import counted
 from flipdeck.files.text import plain
 from flipdeck.games.notation import Notation, tell
+from flipdeck.games.view import View
 from flipdeck.replay.recording import Recording
 from flipdeck.replay.scenario import Result
 
@@ -26,6 +28,14 @@ _ROUNDS_DOWN_THE_PAGE_UP_TO_SEATS = 8
 
 def seat_names(seats: int) -> list[str]:
     return [f"Seat {seat}" for seat in range(1, seats + 1)]
+
+
+def player_names(seats: Sequence[str]) -> list[str]:
+    """A name that is shared gets its seat's number."""
+    return [
+        f"Seat {seat}" if not name else name if list(seats).count(name) == 1 else f"{name} ({seat})"
+        for seat, name in enumerate(seats, 1)
+    ]
 
 
 def line_for(notation: Notation, facts: Mapping[str, object], names: Sequence[str]) -> Text | None:
@@ -54,6 +64,44 @@ def tell_game(console: Console, recording: Recording, result: Result, names: Seq
     for number, facts in enumerate(recording.facts(), 1):
         if line := line_for(recording.setup.spec.notation, facts, names):
             console.print(Text.assemble((f"{number:>5}  ", "dim"), line), soft_wrap=True)
+    _close(console, result, names)
+
+
+def show_position(console: Console, recording: Recording, result: Result, names: Sequence[str]) -> None:
+    """The recording's last event, and the table after it."""
+    setup, view = recording.setup, recording.setup.view(recording.game(), 0)
+    if recording.events:
+        last = recording.events[-1]
+        told = tell(setup.spec.notation.type_of(last).sentence, setup.spec.notation.facts(last), names)
+        console.print(Text(plain(f"After event {len(recording.events)}: {told}")), soft_wrap=True)
+        console.print(f"Round {view.round}, with {view.draw_pile} cards in the draw pile.\n", highlight=False)
+        console.print(_rows(view, names))
+    _close(console, result, names)
+
+
+def outcome(result: Result, names: Sequence[str]) -> str:
+    won = (
+        "won by " + ", ".join(names[seat - 1] for seat in result["winners"])
+        if result["over"]
+        else "unfinished"
+    )
+    totals = ", ".join(map(str, result["totals"]))
+    return f"{won} after {counted(len(result['rounds']), 'round')}; totals {totals}"
+
+
+def _rows(view: View, names: Sequence[str]) -> Table:
+    table = Table("Seat", "Status", "Points", "Cards", box=None)
+    for seat in view.seats:
+        cards = " ".join(f"[{card}]" for card in (*seat.numbers, *seat.modifiers))
+        for held in view.held:
+            if held.seat == seat.seat:
+                cards += f" playing [{held.card}]" + "".join(f", then [{card}]" for card in held.waiting)
+        cells = (plain(names[seat.seat - 1]), seat.status, str(seat.points), cards.strip())
+        table.add_row(*map(Text, cells), style="bold" if seat.seat == view.turn else "")
+    return table
+
+
+def _close(console: Console, result: Result, names: Sequence[str]) -> None:
     console.print()
     console.print(score_sheet(result["rounds"], result["totals"], names))
     if result["turn"]:

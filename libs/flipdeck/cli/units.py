@@ -38,8 +38,3 @@ def duration(seconds: float) -> str:
         return f"{seconds:.{2 if seconds < 1 else 1}f} s"
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
-def printable(text: str) -> str:
-    """A server's words, made safe for a terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

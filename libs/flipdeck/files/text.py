@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from flipdeck.errors import BadInput, quoted
 
@@ -36,9 +36,13 @@ def _encoding(start: bytes) -> str:
     return {0: "utf-16-be", 1: "utf-16-le"}.get(start[:2].find(0), "utf-8-sig")
 
 
-def decoded(source: "io.BufferedReader[io.RawIOBase]") -> TextIO:
+def decoded(source: "io.BufferedReader[Any]") -> TextIO:
     encoding = _encoding(source.peek(4))
     return io.TextIOWrapper(source, encoding, "flipdeck.windows" if encoding == "utf-8-sig" else "replace")
+
+
+def text_of(content: bytes) -> TextIO:
+    return decoded(io.BufferedReader(io.BytesIO(content)))
 
 
 @contextmanager

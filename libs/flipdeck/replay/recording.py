@@ -50,5 +50,10 @@ class Recording:
                 raise BadInput(
                     "BAD_EVENT", f"Event {number} cannot follow those before it: {cause}."
                 ) from None
+        try:
+            game.legal_moves()
+        except (AssertionError, IndexError):
+            message = f"Event {len(self.events)} asks for a choice that those before it do not lead to."
+            raise BadInput("BAD_EVENT", message) from None
         game.take_events()
         return game
