@@ -25,7 +25,7 @@ async def serve(settings: Settings) -> None:
         connect(settings) as log,
         Database(settings.postgres_url) as database,
     ):
-        projections: list[Projection] = [ArenaProjection(log), LiveProjection(log)]
+        projections: list[Projection] = [ArenaProjection(log), LiveProjection(log, settings.cached_tables)]
         ownership = Ownership(len(projections))
         for projection in projections:
             service.spawn(f"{projection.name} projection", Projector(database, ownership, projection).run)

@@ -17,7 +17,6 @@ from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
 NAME = "live"
-CACHED_TABLES = 30_000
 _BETWEEN_QUERIES = 1024
 
 
@@ -25,7 +24,7 @@ class LiveProjection:
     name = NAME
     tables = live_tables.TABLES
 
-    def __init__(self, log: Log, cached_tables: int = CACHED_TABLES) -> None:
+    def __init__(self, log: Log, cached_tables: int) -> None:
         self.streams = (log.tables.stream,)
         self._cached_tables = cached_tables
 

@@ -45,7 +45,8 @@ _ADD_RESULTS = """
     INSERT INTO live_results AS old
     SELECT * FROM unnest($1::text[], $2::bool[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[])
     ON CONFLICT (name, human, game) DO UPDATE SET
-        games = old.games + excluded.games, seats = old.seats + excluded.seats, wins = old.wins + excluded.wins
+        games = old.games + excluded.games, seats = old.seats + excluded.seats,
+        wins = old.wins + excluded.wins
 """
 # A join by LATERAL uses the keys even with a plan that was made while the tables were empty.
 _LOAD = """
