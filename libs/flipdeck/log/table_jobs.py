@@ -18,9 +18,9 @@ class Alarms:
     async def create(self, replicas: int) -> None:
         await self.stream.create(work_queue(self.stream.name, "flipdeck.job.alarm.*", replicas))
 
-    async def set(self, table_id: str) -> None:
-        """A second alarm for one table does no harm, and one that is about to be dropped would be no use."""
-        await self.stream.append(f"flipdeck.job.alarm.{table_id}", b"", after=None)
+    async def set(self, table_id: str, longest_sleep: float) -> None:
+        """Always adds one: a second does no harm, and an old one may be about to be dropped."""
+        await self.stream.append(f"flipdeck.job.alarm.{table_id}", str(longest_sleep).encode(), after=None)
 
     async def count(self) -> int:
         return (await self.stream.info()).state.messages

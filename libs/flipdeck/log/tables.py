@@ -14,6 +14,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 from flipdeck.errors import NotFound
 from flipdeck.ids import check_id
 from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
+from flipdeck.v1.log_pb2 import Commit
 
 DEFAULT_LIMIT = 8 << 30
 
@@ -51,13 +52,19 @@ class TableLog:
     async def append(self, table_id: str, commit: bytes, after: int) -> int:
         return await self.stream.append(_subject(table_id), commit, after)
 
-    async def read(self, table_id: str, after: int = 0) -> list[Stored]:
-        """The table's commits since the one at sequence `after`, up to its latest."""
-        head = await self.stream.last(_subject(table_id))
-        if head is None or head.seq is None or head.seq <= after:
+    async def head(self, table_id: str) -> Stored | None:
+        message = await self.stream.last(_subject(table_id))
+        return Stored(message.seq or 0, message.data or b"") if message else None
+
+    async def read(self, table_id: str, after: int = 0, version: int = 0) -> list[Stored]:
+        """The table's commits since the one that has this sequence and version, up to its latest."""
+        head = await self.head(table_id)
+        if head is None or head.sequence <= after:
             return []
+        if Commit.FromString(head.data).version == version + 1:
+            return [head]
         with reachable():
-            return await self._read_up_to(table_id, after, head.seq)
+            return await self._read_up_to(table_id, after, head.sequence)
 
     async def _read_up_to(self, table_id: str, after: int, head: int) -> list[Stored]:
         # A short-lived consumer is several times quicker than asking for each message.

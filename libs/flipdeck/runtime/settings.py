@@ -120,7 +120,7 @@ class Settings:
     table_log_bytes: int = _setting(0, _size, "Live tables' log limit; 0 is 8GiB or what fits.")
     max_open_tables: int = _setting(100_000, _between(1, 10**9), "Open tables, over all replicas.")
     max_streams: int = _setting(20_000, _between(1, 10**7), "Watches and Play streams on one table replica.")
-    calls_per_second: int = _setting(2_000, _between(1, 10**7), "Calls to one table replica from one host.")
+    calls_per_second: int = _setting(10_000, _between(1, 10**7), "Calls to one table replica from one host.")
     cached_tables: int = _setting(20_000, _between(1, 10**7), "Open tables that one replica keeps in memory.")
     abandon_seconds: int = _setting(
         600, _between(1, 10**6), "How long a deserted game or idle lobby stays open."

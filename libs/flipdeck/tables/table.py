@@ -40,9 +40,11 @@ class Table:
         self.setup = setup_of(self.opened.settings)
         self.phase = PHASE_LOBBY
         self.occupants: dict[int, Occupant] = {}
+        # The hashed tokens of those who left the lobby, so that leaving is safe to retry.
+        self.departed: set[bytes] = set()
         self.version = self.time_ms = self.deadline_ms = 0
-        # The version that asked for the choice which the game now waits for.
-        self.asked_at = 0
+        # The version that asked for the choice which the game now waits for, and its time.
+        self.asked_at = self.asked_ms = 0
         # When the last person left; 0 while one is here, and at a table of bots.
         self.deserted_ms = 0
         self.rounds: list[list[int]] = []
@@ -147,7 +149,7 @@ class Table:
             case "taken":
                 self.occupants[change.seat] = Occupant(change.taken.name, True, change.taken.token_hash)
             case "vacated":
-                del self.occupants[change.seat]
+                self.departed.add(self.occupants.pop(change.seat).token_hash)
             case "bot_seated":
                 self.occupants[change.seat] = Occupant(change.bot_seated, False, bot=change.bot_seated)
             case "started":
@@ -167,7 +169,7 @@ class Table:
 
     def _apply_events(self, commit: Commit) -> None:
         packing.check_version(commit.packing)
-        self.asked_at = commit.version
+        self.asked_at, self.asked_ms = commit.version, commit.time_ms
         type_of, end = self.setup.spec.notation.type_of, len(self._events)
         # A fork's past was not drawn by this table's seed.
         past = len(self.opened.past)
