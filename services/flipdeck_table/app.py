@@ -1,18 +1,42 @@
-"""The table service: the one address that clients need."""
+"""Wires the table service together. Its port is also the one address that clients need."""
 
 from flipdeck.client.channel import open_channel
+from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import bot_service_pb2, stats_service_pb2
+from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
+from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
+from flipdeck_table.handlers import Handlers
+from flipdeck_table.limits import Rates, Streams
+from flipdeck_table.opening import Opener
 from flipdeck_table.relay import Relay
+from flipdeck_table.seats import Seats
+from flipdeck_table.tables import Tables
+from flipdeck_table.timekeeper import Timekeeper
+from flipdeck_table.watching import Watching
 
 
 async def serve(settings: Settings) -> None:
     async with (
         Service("table", settings) as service,
+        connect(settings) as log,
         open_channel(settings.bot_address) as bot,
         open_channel(settings.stats_address) as stats,
     ):
+        tables, streams = Tables(log, settings), Streams(settings.max_streams)
+        watching = Watching(log.tables, tables, streams)
+        handlers = Handlers(
+            tables=tables,
+            opener=Opener(log, tables, settings),
+            seats=Seats(tables, watching),
+            watching=watching,
+            rates=Rates(settings.calls_per_second),
+            streams=streams,
+            stats=StatsServiceStub(stats),
+        )
+        service.add(add_TableServiceServicer_to_server, handlers)
+        service.spawn("timekeeper", Timekeeper(log, tables, settings).run)
         for relay, upstream in (
             (Relay("bot", bot), bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
             (Relay("stats", stats), stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),

@@ -1,17 +1,24 @@
 """Work that any replica may take. A job comes again until somebody says that it is done."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+import structlog
 from nats.aio.msg import Msg
 from nats.errors import TimeoutError as NatsTimeout
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DiscardPolicy, RetentionPolicy, StreamConfig
 
+from flipdeck.errors import FlipdeckError
 from flipdeck.log.stream import Stream, reachable
 
 # A job comes again this long after its worker was last heard from.
 SILENCE_SECONDS = 3.0
 _WAIT_SECONDS = 2.0
+_MOST_IN_A_FETCH = 100
+
+logger = structlog.get_logger()
 
 
 def work_queue(name: str, subjects: str, replicas: int) -> StreamConfig:
@@ -29,22 +36,27 @@ class Job:
         self._message = message
         self.key = message.subject.split(".")
         self.data = message.data
+        self._is_answered = False
 
     @property
     def attempt(self) -> int:
         return self._message.metadata.num_delivered
 
     async def done(self) -> None:
+        self._is_answered = True
         with reachable():
             await self._message.ack()
 
     async def later(self, seconds: float) -> None:
+        self._is_answered = True
         with reachable():
             await self._message.nak(delay=max(seconds, 0.001))
 
     async def still_working(self) -> None:
-        with reachable():
-            await self._message.in_progress()
+        # After `later`, this would change when the job comes again.
+        if not self._is_answered:
+            with reachable():
+                await self._message.in_progress()
 
 
 class Queue:
@@ -78,8 +90,40 @@ class Queue:
                 return [Job(message) for message in await self._subscription.fetch(most, _WAIT_SECONDS)]
         return []
 
+    async def serve(self, handle: Callable[[Job], Awaitable[None]], most: int) -> None:
+        """Handles up to `most` jobs side by side, for ever. A job whose handler raises comes again."""
+        held: dict[asyncio.Task[None], Job] = {}
+        reminder = asyncio.create_task(_keep_alive(held))
+        try:
+            while True:
+                while len(held) >= most:
+                    await asyncio.wait(held, return_when=asyncio.FIRST_COMPLETED)
+                for job in await self.take(min(most - len(held), _MOST_IN_A_FETCH)):
+                    task = asyncio.create_task(_logged(handle, job))
+                    held[task] = job
+                    task.add_done_callback(held.pop)
+        finally:
+            for task in (reminder, *held):
+                task.cancel()
+
     async def depth(self) -> int:
         """Jobs that wait or are being done."""
         with reachable():
             info = await self._stream.js.consumer_info(self._stream.name, self._name)
         return (info.num_pending or 0) + (info.num_ack_pending or 0)
+
+
+async def _logged(handle: Callable[[Job], Awaitable[None]], job: Job) -> None:
+    try:
+        await handle(job)
+    except Exception as error:
+        expected = isinstance(error, FlipdeckError)
+        logger.warning("job failed", job=".".join(job.key), error=repr(error), exc_info=not expected)
+
+
+async def _keep_alive(held: dict[asyncio.Task[None], Job]) -> None:
+    while True:
+        await asyncio.sleep(SILENCE_SECONDS / 3)
+        for job in list(held.values()):
+            with suppress(FlipdeckError):
+                await job.still_working()

@@ -1,8 +1,7 @@
 """Live tables: one subject each, with one message for each command that the table accepted."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -97,19 +96,20 @@ class TableLog:
                     f"$JS.API.CONSUMER.DELETE.{self.stream.name}.{config.name}", reply=inbox
                 )
 
-    async def follow(self, table_id: str, heard: Callable[[Stored], None]) -> Callable[[], Awaitable[None]]:
-        """Calls `heard` with commits as they are stored, though it may miss some. Returns the way to stop."""
+    @asynccontextmanager
+    async def following(self, table_id: str, heard: Callable[[Stored], None]) -> AsyncIterator[None]:
+        """Calls `heard` with commits as they are stored, though it may miss some."""
 
         async def on_message(message: Msg) -> None:
             heard(Stored(int((message.headers or {})["Nats-Sequence"]), message.data))
 
-        async def stop() -> None:
-            with suppress(NatsError):
-                await asyncio.shield(subscription.unsubscribe())
-
         with reachable():
             subscription = await self._client.subscribe(_subject(table_id, "flipdeck.stored"), cb=on_message)
-        return stop
+        try:
+            yield
+        finally:
+            with suppress(NatsError):
+                await subscription.unsubscribe()
 
     async def fullness(self) -> float:
         info = await self.stream.info()

@@ -26,9 +26,17 @@ _CODES: dict[type[FlipdeckError], grpc.StatusCode] = {
 _CLASSES = {code: kind for kind, code in _CODES.items()}
 
 
+def code_for(error: FlipdeckError) -> grpc.StatusCode:
+    return next((code for kind, code in _CODES.items() if isinstance(error, kind)), grpc.StatusCode.INTERNAL)
+
+
+def error_with(code: int, reason: str, message: str) -> FlipdeckError:
+    return next((kind for kind, c in _CODES.items() if c.value[0] == code), FlipdeckError)(reason, message)
+
+
 async def abort(context: grpc.aio.ServicerContext[Any, Any], error: FlipdeckError) -> NoReturn:
     """Ends the call with the error."""
-    code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), grpc.StatusCode.INTERNAL)
+    code = code_for(error)
     message = error.message.encode(errors="replace")[:_MAX_MESSAGE_BYTES].decode(errors="ignore")
     status = status_pb2.Status(code=code.value[0], message=message)
     status.details.add().Pack(error_details_pb2.ErrorInfo(reason=error.reason, domain=DOMAIN))

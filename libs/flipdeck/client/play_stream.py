@@ -1,0 +1,128 @@
+"""Many seats on one Play stream. Commands that are given together travel together.
+
+If the stream breaks, its commands fail with Unavailable, and the next command opens another.
+"""
+
+import asyncio
+from collections.abc import Callable
+from itertools import count
+from types import TracebackType
+from typing import Any, Self
+
+import grpc
+
+from flipdeck.errors import FlipdeckError, Unavailable
+from flipdeck.runtime.status import error_from_rpc
+from flipdeck.v1 import table_service_pb2 as api
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Update
+from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.refusals import error_from_refusal
+
+# The server sends a heartbeat every five seconds.
+SILENCE_SECONDS = 8.0
+_MOST_COMMANDS = 500
+
+Listener = Callable[[Update | FlipdeckError], None]
+
+
+class PlayStream:
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._stub: Any = TableServiceStub(channel)
+        self._tags = count(1)
+        self._unsent: list[api.PlayCommand] = []
+        self._has_unsent = asyncio.Event()
+        self._answers: dict[int, asyncio.Future[Update]] = {}
+        self._listeners: dict[int, Listener] = {}
+        self._session: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if self._session:
+            self._session.cancel()
+            await asyncio.wait([self._session])
+
+    def act(self, request: api.ActRequest) -> asyncio.Future[Update]:
+        return self._ask(api.PlayCommand(tag=next(self._tags), act=request))
+
+    def get(self, request: api.GetTableRequest) -> asyncio.Future[Update]:
+        return self._ask(api.PlayCommand(tag=next(self._tags), get=request))
+
+    def watch(self, request: api.WatchRequest, listener: Listener) -> int:
+        """Calls `listener` with each update until the table closes, or with the error that ends the watch."""
+        tag = next(self._tags)
+        self._listeners[tag] = listener
+        self._send(api.PlayCommand(tag=tag, watch=request))
+        return tag
+
+    def unwatch(self, tag: int) -> None:
+        if self._listeners.pop(tag, None):
+            self._send(api.PlayCommand(tag=tag, unwatch=True))
+
+    def _ask(self, command: api.PlayCommand) -> asyncio.Future[Update]:
+        answer = self._answers[command.tag] = asyncio.get_running_loop().create_future()
+        self._send(command)
+        return answer
+
+    def _send(self, command: api.PlayCommand) -> None:
+        self._unsent.append(command)
+        self._has_unsent.set()
+        if self._session is None:
+            self._session = asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        call = self._stub.Play()
+        writer = asyncio.create_task(self._write(call))
+        error: FlipdeckError = Unavailable("STREAM_ENDED", "The stream to the table service has ended.")
+        try:
+            while (response := await asyncio.wait_for(call.read(), SILENCE_SECONDS)) is not grpc.aio.EOF:
+                for result in response.results:
+                    self._deliver(result)
+        except grpc.RpcError as failure:
+            if failure.code() is not grpc.StatusCode.CANCELLED:
+                error = error_from_rpc(failure)
+        except TimeoutError:
+            pass
+        finally:
+            writer.cancel()
+            call.cancel()
+            self._fail_all(error)
+
+    async def _write(self, call: Any) -> None:
+        try:
+            while await self._has_unsent.wait():
+                commands, self._unsent = self._unsent[:_MOST_COMMANDS], self._unsent[_MOST_COMMANDS:]
+                if not self._unsent:
+                    self._has_unsent.clear()
+                await call.write(api.PlayRequest(commands=commands))
+        except (grpc.RpcError, asyncio.InvalidStateError):
+            # The reader learns why.
+            return
+
+    def _deliver(self, result: api.PlayResult) -> None:
+        refusal = error_from_refusal(result.refusal) if result.HasField("refusal") else None
+        if (answer := self._answers.pop(result.tag, None)) is not None:
+            if answer.done():
+                return
+            if refusal:
+                answer.set_exception(refusal)
+            else:
+                answer.set_result(result.update)
+        elif listener := self._listeners.get(result.tag):
+            if refusal or result.update.table.phase in (PHASE_FINISHED, PHASE_ABANDONED):
+                del self._listeners[result.tag]
+            listener(refusal or result.update)
+
+    def _fail_all(self, error: FlipdeckError) -> None:
+        answers, listeners = self._answers, self._listeners
+        self._session, self._unsent, self._answers, self._listeners = None, [], {}, {}
+        self._has_unsent.clear()
+        for answer in answers.values():
+            if not answer.done():
+                # One each, because an exception keeps the frames of everyone who raised it.
+                answer.set_exception(type(error)(error.reason, error.message))
+        for listener in listeners.values():
+            listener(error)

@@ -1,0 +1,75 @@
+"""What a replica refuses when there is too much of it. Games that are under way come before new ones."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flipdeck.errors import Exhausted
+from flipdeck.log.connection import Log
+from flipdeck.runtime.settings import Settings
+
+# New tables are refused from here on, so that the open ones can finish.
+NEARLY_FULL = 0.9
+_RECOUNT_SECONDS = 0.5
+_BURST_SECONDS = 2
+_MOST_HOSTS = 100_000
+
+
+class Room:
+    def __init__(self, log: Log, settings: Settings) -> None:
+        self._log = log
+        self._most_tables = settings.max_open_tables
+        self._counted_at = -_RECOUNT_SECONDS
+        self._open_tables, self._fullness = 0, 0.0
+
+    async def check(self) -> None:
+        """Counts one more open table, if there is room for it."""
+        if time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
+            self._open_tables, self._fullness = (
+                await self._log.alarms.count(),
+                await self._log.tables.fullness(),
+            )
+            self._counted_at = time.monotonic()
+        if self._fullness >= NEARLY_FULL:
+            raise Exhausted("LOG_FULL", "The log is nearly full, so no new table can be opened.")
+        if self._open_tables >= self._most_tables:
+            raise Exhausted(
+                "TOO_MANY_TABLES", f"This server has its limit of {self._most_tables:,} tables open."
+            )
+        self._open_tables += 1
+
+
+class Rates:
+    """A leaky bucket for each host, kept as the time at which it will be empty."""
+
+    def __init__(self, calls_per_second: int) -> None:
+        self._calls_per_second = calls_per_second
+        self._empty_at: OrderedDict[str, float] = OrderedDict()
+
+    def spend(self, peer: str, calls: int = 1) -> None:
+        host, now = peer.rpartition(":")[0], time.monotonic()
+        empty_at = max(self._empty_at.get(host, now), now)
+        if empty_at - now > _BURST_SECONDS:
+            raise Exhausted(
+                "RATE_LIMITED", f"Slow down: the limit is {self._calls_per_second:,} calls a second."
+            )
+        self._empty_at[host] = empty_at + calls / self._calls_per_second
+        if len(self._empty_at) > _MOST_HOSTS:
+            self._empty_at.popitem(last=False)
+
+
+class Streams:
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self.open = 0
+
+    @contextmanager
+    def one(self) -> Iterator[None]:
+        if self.open >= self._most:
+            raise Exhausted("TOO_MANY_STREAMS", f"This replica has its limit of {self._most:,} streams open.")
+        self.open += 1
+        try:
+            yield
+        finally:
+            self.open -= 1

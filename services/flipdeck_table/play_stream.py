@@ -1,0 +1,136 @@
+"""One Play call: commands run side by side, and the results that are ready go out together."""
+
+import asyncio
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import aclosing, suppress
+from typing import Any
+
+from flipdeck.errors import BadInput, FlipdeckError
+from flipdeck.runtime.handlers import Context
+from flipdeck.v1 import table_service_pb2 as api
+from flipdeck.v1.table_pb2 import Update
+from flipdeck.wire.refusals import refusal_for
+from flipdeck_table.limits import Rates
+from flipdeck_table.seats import Seats
+from flipdeck_table.viewer import Viewer
+from flipdeck_table.watching import HEARTBEAT_SECONDS, Watching
+
+MOST_COMMANDS = 1_000
+# Past this many commands under way, or results unsent, the stream reads no more until there are fewer.
+_MOST_PENDING = 2_000
+_MOST_RESULTS_AT_ONCE = 500
+
+
+class PlayStream:
+    def __init__(self, seats: Seats, watching: Watching, rates: Rates, context: Context) -> None:
+        self._seats = seats
+        self._watching = watching
+        self._rates = rates
+        self._context = context
+        self._peer = context.peer()
+        self._results: list[api.PlayResult] = []
+        self._has_results = asyncio.Event()
+        self._has_sent = asyncio.Event()
+        self._under_way = 0
+        self._watches: dict[int, asyncio.Task[None]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._failure: BaseException | None = None
+
+    async def run(self, requests: AsyncIterator[api.PlayRequest]) -> None:
+        """Ends when the client has no more to send, and all that it sent is answered."""
+        self._spawn(self._read(requests))
+        try:
+            while self._tasks or self._results:
+                await self._send()
+                if self._failure:
+                    raise self._failure
+        finally:
+            for task in self._tasks:
+                task.cancel()
+
+    async def _send(self) -> None:
+        if not self._results:
+            self._has_results.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await self._has_results.wait()
+        results, self._results = self._results[:_MOST_RESULTS_AT_ONCE], self._results[_MOST_RESULTS_AT_ONCE:]
+        if results or not self._has_results.is_set():
+            await self._context.write(api.PlayResponse(results=results))
+        self._has_sent.set()
+
+    async def _read(self, requests: AsyncIterator[api.PlayRequest]) -> None:
+        async for request in requests:
+            if len(request.commands) > MOST_COMMANDS:
+                raise BadInput("BAD_COMMAND", f"Send at most {MOST_COMMANDS:,} commands in one request.")
+            await self._room()
+            for command in request.commands:
+                self._begin(command)
+
+    def _begin(self, command: api.PlayCommand) -> None:
+        kind = command.WhichOneof("command")
+        if kind in ("watch", "unwatch"):
+            if watch := self._watches.pop(command.tag, None):
+                watch.cancel()
+            if kind == "watch":
+                self._watches[command.tag] = self._spawn(self._watch(command.tag, command.watch))
+        else:
+            self._under_way += 1
+            self._spawn(self._answer(command, kind))
+
+    async def _answer(self, command: api.PlayCommand, kind: str | None) -> None:
+        try:
+            # A move that is accepted is real play, and costs nothing.
+            self._rates.spend(self._peer, 0 if kind == "act" else 1)
+            if kind is None:
+                raise BadInput("BAD_COMMAND", "This command is empty, or unknown to this server.")
+            update = await (self._seats.act(command.act) if kind == "act" else self._seats.get(command.get))
+            self._reply(command.tag, update)
+        except FlipdeckError as error:
+            self._refuse(command.tag, error)
+        finally:
+            self._under_way -= 1
+
+    async def _watch(self, tag: int, request: api.WatchRequest) -> None:
+        after = request.after_version if request.HasField("after_version") else None
+        try:
+            self._rates.spend(self._peer)
+            async with aclosing(
+                self._watching.updates(request.table_id, Viewer(request.seat_token), after)
+            ) as updates:
+                async for update in updates:
+                    if update is not None:
+                        self._reply(tag, update)
+                        await self._room()
+        except FlipdeckError as error:
+            self._refuse(tag, error)
+        finally:
+            if self._watches.get(tag) is asyncio.current_task():
+                del self._watches[tag]
+
+    def _reply(self, tag: int, update: Update) -> None:
+        self._results.append(api.PlayResult(tag=tag, update=update))
+        self._has_results.set()
+
+    def _refuse(self, tag: int, error: FlipdeckError) -> None:
+        with suppress(FlipdeckError):
+            self._rates.spend(self._peer)
+        self._results.append(api.PlayResult(tag=tag, refusal=refusal_for(error)))
+        self._has_results.set()
+
+    async def _room(self) -> None:
+        while self._under_way + len(self._results) > _MOST_PENDING:
+            self._has_sent.clear()
+            await self._has_sent.wait()
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        self._failure = self._failure or (None if task.cancelled() else task.exception())
+        if self._failure or not self._tasks:
+            self._has_results.set()
