@@ -110,6 +110,7 @@ def test_a_header_that_does_not_fit_its_game_fails(make, change):
 
 def test_the_checksum_shows_an_edit_that_the_rules_cannot():
     lines = records(live_log())
+    lines[0]["seats"][0], lines[0]["rules"]["target"], lines[0]["version"] = "Zoe\u0308", 60.0, "1"
     assert verdict_on(lines, checksum=True).passed
 
     lines[0]["seats"][0] = "somebody else"

@@ -26,7 +26,6 @@ COMMANDS = {
     "history": ("flipdeck.cli.history", "List live games, and who has won them."),
     "replay": ("flipdeck.cli.replay", "Show a game from its log, or verify it."),
     "export": ("flipdeck.cli.export", "Write out games, as events or as CSV."),
-    "replay": ("flipdeck.cli.replay", "Show a game from its log, or check it."),
     "scenario": ("flipdeck.cli.scenario", "Play a game from a file of cards and moves."),
     "rebuild": ("flipdeck.cli.rebuild", "Rebuild all results from the log."),
     "up": ("flipdeck.cli.up", "Run the embedded stack until interrupted."),

@@ -1,6 +1,7 @@
 """The line that opens each game in an exported file. docs/events.md defines it."""
 
 import json
+import unicodedata
 from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -41,7 +42,18 @@ def header_line(header: GameHeader, events: int) -> dict[str, object]:
 def checksum(line: Mapping[str, object]) -> str:
     """Shows an edit that the rules cannot, such as a name. It is no signature: anyone can compute it."""
     rest = {key: value for key, value in line.items() if key != "checksum"}
-    return sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:16]
+    return sha256(json.dumps(_as_text(rest), sort_keys=True, separators=(",", ":")).encode()).hexdigest()[:16]
+
+
+def _as_text(value: object) -> object:
+    """The same for 7, 7.0 and "7", and however an accent is stored, since tools change those unasked."""
+    if isinstance(value, dict):
+        return {key: _as_text(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    return json.dumps(value).removesuffix(".0")
 
 
 def read_header(line: Mapping[str, object]) -> tuple[GameHeader, int]:

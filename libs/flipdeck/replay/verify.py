@@ -166,7 +166,8 @@ class _Rerun:
 
     def _likeliest_fault(self, found: Facts, expected: Facts, then: Facts | None) -> FaultKind:
         """Where the numbers are in order, only the neighbours tell a cut from a swap or an edit."""
-        second, third, *_ = [*map(_facts, self._events[self._done + 1 : self._done + 3]), {}, {}]
+        later: list[Facts] = [*map(_facts, self._events[self._done + 1 : self._done + 3]), {}, {}]
+        second, third = later[:2]
         if expected["type"] == "choice_asked" and self._move_pattern(found):
             return "out_of_order" if second == expected and not self._move_pattern(third) else "missing"
         if found != then or second == then:
