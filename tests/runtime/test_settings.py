@@ -78,8 +78,9 @@ def test_serve_refuses_an_unknown_service():
     assert "Choose from: bot, stats, table" in refusal(cli("serve", "dealer"))
 
 
-def test_serve_refuses_a_port_that_is_taken():
+def test_serve_refuses_a_port_that_is_taken(stack):
     upstreams = ("--bot-address", free_address(), "--stats-address", free_address())
+    upstreams += ("--nats-url", stack.nats)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("serve", "table", "--listen", f"127.0.0.1:{taken.getsockname()[1]}", *upstreams)
 
