@@ -1,0 +1,90 @@
+"""Play through pipes: commentary scrolls by, and a line of input is read for each choice."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from flipdeck.cli.terminal import keyboard
+from flipdeck.cli.terminal.picker import Picker
+from flipdeck.cli.terminal.running import start, until_one_ends
+from flipdeck.cli.terminal.scene import Scene
+from flipdeck.client.seat import AsyncSeat
+from flipdeck.errors import BadInput, quoted
+from flipdeck.games.notation import tidy
+from flipdeck.games.view import View
+from flipdeck.v1.table_pb2 import Update
+
+_MOST_MOVES_LISTED = 40
+_ANY_HEIGHT = 1000
+
+
+class LineByLine:
+    def __init__(self, console: Console, scene: Scene, seat: AsyncSeat | None) -> None:
+        self._console, self._scene, self._seat = console, scene, seat
+        self._advanced = asyncio.Event()
+
+    async def run(self, updates: AsyncIterator[Update]) -> None:
+        """Until the table closes, or the input ends or says `quit`."""
+        scene = self._scene
+        self._say([scene.heading(), *scene.commentary, *(scene.lobby() if scene.in_lobby else [])])
+        await until_one_ends(self._follow(updates), *([self._answer(self._seat)] if self._seat else []))
+
+    async def _follow(self, updates: AsyncIterator[Update]) -> None:
+        async for update in updates:
+            self._say(self._scene.advance(update))
+            self._advanced.set()
+
+    async def _answer(self, seat: AsyncSeat) -> None:
+        scene, lines = self._scene, keyboard.lines()
+        while True:
+            # The commentary must catch up with this seat's own moves before it is asked again.
+            while scene.update.version < seat.update.version or not (
+                scene.may_start or scene.update.view.legal
+            ):
+                self._advanced.clear()
+                await self._advanced.wait()
+            version = scene.update.version
+            self._ask()
+            line = tidy(await anext(lines, "quit"))
+            if line in ("q", "quit"):
+                return
+            if line == "start" and scene.may_start:
+                await start(seat)
+            elif scene.view is None:
+                self._say([Text("The game has not started.")])
+            elif move := self._move_in(line, scene.view):
+                if seat.has_stand_in:
+                    await seat.rejoin()
+                if await seat.try_act(move, version) is None:
+                    self._say([Text("Too late: the game has moved on.")])
+
+    def _ask(self) -> None:
+        scene, view = self._scene, self._scene.view
+        if view is None:
+            self._say([Text("Type start when everybody is here.")])
+            return
+        self._say(scene.board.draw(view, scene.names, self._console.width, _ANY_HEIGHT))
+        moves = ", ".join(view.legal[:_MOST_MOVES_LISTED])
+        if (more := len(view.legal) - _MOST_MOVES_LISTED) > 0:
+            moves += f" and {more} more"
+        self._say([Text(f"{scene.board.question(view)}: {moves}", "bold")])
+
+    def _move_in(self, line: str, view: View) -> str | None:
+        """A whole move, or the key that would pick it on a terminal."""
+        notation = self._scene.setup.spec.notation
+        try:
+            move = notation.move_text(notation.move(line))
+        except BadInput:
+            picker = Picker(view.legal) if view.legal else None
+            move = " ".join([*picker.chosen, picker.options().get(line, line)]) if picker else line
+        if move in view.legal:
+            return move
+        self._say([Text(f"You cannot play {quoted(line)} now.", "red")])
+        return None
+
+    def _say(self, lines: Iterable[Text]) -> None:
+        for line in lines:
+            line.rstrip()
+            self._console.print(line, soft_wrap=True)

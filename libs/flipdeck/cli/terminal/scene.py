@@ -1,0 +1,98 @@
+"""What the player knows of a table, and its words. Both displays tell the game from this."""
+
+import time
+from collections import Counter, deque
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from flipdeck.cli.story import line_for, score_sheet
+from flipdeck.cli.terminal.boards import board_for
+from flipdeck.files.text import plain
+from flipdeck.games.view import View
+from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, Update
+from flipdeck.wire.events import facts_of
+from flipdeck.wire.views import setup_of, view_of
+
+_COMMENTARY_KEPT = 200
+
+
+class Scene:
+    def __init__(self, update: Update, seat: int, invitation: str) -> None:
+        self.seat = seat
+        self.invitation = invitation
+        self.setup = setup_of(update.table.settings)
+        self.board = board_for(self.setup.spec.name)
+        self.commentary: deque[Text] = deque(maxlen=_COMMENTARY_KEPT)
+        self.advance(update)
+        self.commentary.extend(Text(plain(warning), "yellow") for warning in update.table.warnings)
+
+    def advance(self, update: Update) -> list[Text]:
+        """Returns the new lines of commentary."""
+        self.update, self._arrived = update, time.monotonic()
+        self.view: View | None = view_of(update) if update.HasField("view") else None
+        self.names = self._names()
+        told = [Text(plain(notice.text), "italic") for notice in update.notices]
+        lines = (line_for(self.setup.spec.notation, facts_of(event), self.names) for event in update.events)
+        told += filter(None, lines)
+        self.commentary.extend(told)
+        return told
+
+    @property
+    def in_lobby(self) -> bool:
+        return self.update.table.phase == PHASE_LOBBY
+
+    @property
+    def may_start(self) -> bool:
+        return self.in_lobby and 0 < self.seat == self.update.table.host
+
+    def seconds_left(self) -> int | None:
+        if not self.update.HasField("deadline"):
+            return None
+        deadline = self.update.deadline.ToMilliseconds() / 1000
+        allowed = deadline - self.update.time.ToMilliseconds() / 1000
+        counted = allowed - (time.monotonic() - self._arrived)
+        # Our clock knows better for an update that was old when it came, unless it is plainly wrong.
+        by_clock = deadline - time.time()
+        return max(0, round(by_clock if 0 <= by_clock < counted else counted))
+
+    def heading(self) -> Text:
+        parts = [f"round {self.view.round}", f"{self.view.draw_pile} to draw"] if self.view else ["lobby"]
+        parts += [f"{name} {value}" for name, value in self.setup.rules_as_text().items()]
+        return Text.assemble((self.setup.spec.title, "bold magenta"), " · ", " · ".join(parts))
+
+    def lobby(self) -> list[Text]:
+        players = self.update.table.players
+        free = self.setup.seats - len(players)
+        return [
+            Text("Friends join with:"),
+            Text(f"  {plain(self.invitation)}", "bold"),
+            Text(),
+            *(
+                Text(f"{p.seat:>3} {self.names[p.seat - 1]}{' (you)' * (p.seat == self.seat)}")
+                for p in players
+            ),
+            Text(f"Free seats: {free}. Bots take any that are left.", "dim"),
+        ]
+
+    def sheet(self) -> RenderableType:
+        table = self.update.table
+        totals = [seat.total for seat in self.view.seats] if self.view else [0] * self.setup.seats
+        return score_sheet([line.scores for line in table.rounds], totals, self.names)
+
+    def outcome(self) -> list[Text]:
+        table = self.update.table
+        if table.phase != PHASE_FINISHED or self.view is None:
+            return [Text("The table closed before the game's end.")]
+        winners = ", ".join(self.names[seat - 1] for seat in table.winners)
+        lines = [Text("You win!" if self.seat in table.winners else f"Winner: {winners}.", "bold green")]
+        if verdict := self.board.verdict(self.view):
+            lines.append(Text(verdict, "bold"))
+        return [*lines, Text(f"See it again with: flipdeck replay {plain(table.id)}", "dim")]
+
+    def _names(self) -> list[str]:
+        """A name that is shared gets its seat's number."""
+        given = {player.seat: plain(player.name) for player in self.update.table.players}
+        names = [given.get(seat, "Seat") for seat in range(1, self.setup.seats + 1)]
+        uses = Counter(names)
+        return [f"{name} {seat}" if uses[name] > 1 else name for seat, name in enumerate(names, 1)]

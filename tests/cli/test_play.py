@@ -1,0 +1,187 @@
+import os
+import pty
+import re
+import select
+import signal
+import stat
+import subprocess
+import termios
+import time
+
+import pytest
+
+from flipdeck.cli.terminal.picker import BACK, ENTER, Picker
+from flipdeck.cli.terminal.rows_board import RowsBoard
+from flipdeck.client import Client
+from flipdeck.games.view import SeatView, View
+from tests.support import FLIPDECK, clean_env, refusal
+
+ESCAPES = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
+SOLO = ("--seats", "1", "--seed", "1", "--rule", "target=40")
+
+
+class Terminal:
+    def __init__(self, arguments, env):
+        self.keyboard, self.line = pty.openpty()
+        termios.tcsetwinsize(self.line, (24, 80))
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.line)
+        env = clean_env({"TERM": "xterm-256color", "NO_COLOR": "", "COLUMNS": 80, "LINES": 24, **env})
+        self.process = subprocess.Popen([*FLIPDECK, "play", *arguments], env=env, **streams)
+        self.raw = b""
+
+    def expect(self, pattern):
+        """Waits for the pattern in what is printed from now on."""
+        start, deadline = len(self.raw), time.monotonic() + 60
+        while not (
+            found := re.search(pattern, text := ESCAPES.sub("", self.raw[start:].decode(errors="ignore")))
+        ):
+            assert time.monotonic() < deadline, text[-2000:]
+            if select.select([self.keyboard], [], [], 0.1)[0]:
+                self.raw += os.read(self.keyboard, 65536)
+        return found
+
+    def press(self, keys):
+        os.write(self.keyboard, keys.encode())
+
+    def play_to_the_end(self):
+        while not (end := re.search(rb"flipdeck replay (\w+)\W", self.raw)):
+            self.press(self.expect(r"(?s)\A.*\[(s|\d)\] |.")[1] or "")
+        assert self.process.wait(30) == 0
+        return end[1].decode()
+
+
+@pytest.fixture
+def env(stack, tmp_path):
+    return {"FLIPDECK_SERVER": stack.table, "XDG_STATE_HOME": tmp_path, "HOME": tmp_path}
+
+
+@pytest.fixture
+def terminal(env):
+    opened = []
+
+    def start(*arguments, **more_env):
+        opened.append(Terminal(arguments, env | more_env))
+        return opened[-1]
+
+    yield start
+    for one in opened:
+        one.process.kill()
+        one.process.wait()
+        os.close(one.keyboard)
+        os.close(one.line)
+
+
+def test_a_game_is_played_to_its_end_with_single_keys(terminal, stack, tmp_path):
+    game = terminal("--pace", "0", "--rule", "target=40", "--seed", "1", "--name", "[red]Ada")
+
+    game.expect(r"\[h\] hit")
+    game.press("h")
+    table_id = game.play_to_the_end()
+
+    with Client(stack.table) as client:
+        updates = list(client.watch(table_id, 0))
+    moves = {event.type for update in updates for event in update.events if event.seat == 1}
+    assert {"card_flipped", "seat_stayed"} <= moves
+    assert "timed_out" not in [notice.type for update in updates for notice in update.notices]
+    assert all(
+        words in game.raw.decode() for words in ("[red]Ada (you)", "╭──╮", "Score sheet", "\x1b[1;33m")
+    )
+    assert termios.tcgetattr(game.line)[3] & termios.ECHO
+    assert list(tmp_path.rglob("*.seat")) == []
+
+
+def test_a_friend_joins_by_code_and_resumes_after_a_crash(terminal, tmp_path):
+    host = terminal("--host", "--seats", "2", "--name", "Ada", XDG_STATE_HOME=tmp_path / "host", NO_COLOR="1")
+    code = host.expect(r"--join (\S+)\s")[1]
+    friend = terminal("--join", code.lower(), "--name", "Bo")
+    host.expect("2 Bo")
+    host.press("\r")
+    friend.expect("round 1")
+
+    friend.process.send_signal(signal.SIGKILL)
+    again = terminal("--resume")
+
+    again.expect(r"2 Bo \(you\)")
+    again.press("q")
+    again.expect("flipdeck play --resume")
+    assert again.process.wait(30) == 0
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*.seat")} == {0o600}
+    assert not re.search(rb"\x1b\[([0-9]+;)*[349][0-9]m", host.raw)
+
+
+def test_piped_lines_play_the_solo_challenge(cli, env):
+    done = cli("play", *SOLO, env=env, input="\ufeffdance\r\nHIT\r\n" + "s\r\ntarget 1\r\n" * 100)
+
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "You cannot play 'dance' now." in done.stdout
+    assert done.stdout.count("hits and flips") == 1
+    rounds = done.stdout.count("The round is scored")
+    assert f"Challenge: 40 points reached in {rounds} rounds." in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+def test_the_end_of_input_leaves_a_seat_that_can_be_resumed(cli, env):
+    left = cli("play", "--seats", "1", "--seed", "1", "--pace", "10", env=env, stdin=subprocess.DEVNULL)
+    back = cli("play", "--resume", env=env, input="stay\ntarget 1\n" * 200)
+
+    assert (left.returncode, back.returncode) == (0, 0)
+    assert "--resume" in left.stdout
+    assert "Challenge: 200 points" in back.stdout
+
+
+def test_a_table_is_watched_without_input(cli, env, stack):
+    with Client(stack.table) as client:
+        table_id = client.create_bot_table(bot_pace_seconds=0, rules={"target": 40}).table.id
+
+    done = cli("play", "--watch", table_id, env=env, stdin=subprocess.DEVNULL)
+
+    assert done.returncode == 0
+    assert done.stdout.count("Round 1 starts") == done.stdout.count("Winner: ") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("--seats", "99"), "from 1 to 36"),
+        (("--bots", "nobody"), "tactician"),
+        (("--join", "ABC", "--seats", "3"), "Choose between --join and"),
+        (("--resume",), "no seat"),
+    ],
+)
+def test_bad_input_is_refused(cli, env, arguments, words):
+    assert words in refusal(cli("play", *arguments, env=env, stdin=subprocess.DEVNULL))
+
+
+SWAPS = [
+    f"swap {a} {x} {b} {y}" for a in (1, 2, 12) for x in ("7", "+4") for b in (3, 4) for y in ("1", "10")
+]
+
+
+@pytest.mark.parametrize(
+    ("legal", "keys", "move"),
+    [
+        (["hit", "stay"], "xs", "stay"),
+        (["target 2"], "2", "target 2"),
+        (["target 1", "target 12"], "12", "target 12"),
+        (["target 1", "target 12"], "1" + ENTER, "target 1"),
+        (["play hand 7", "play stock", "discard 9 2", "discard 9 3"], "d" + BACK + "ph7", "play hand 7"),
+        (SWAPS, "12a410", "swap 12 +4 4 10"),
+    ],
+)
+def test_keys_narrow_the_moves_word_by_word(legal, keys, move):
+    picker = Picker(legal)
+
+    assert [picker.press(key) for key in keys] == [None] * (len(keys) - 1) + [move]
+
+
+def test_eighteen_full_rows_fit_a_small_terminal():
+    numbers = [str(number) for number in range(6, 13)]
+    seats = [SeatView(n, 199, 141, "stayed", numbers, ["x2", "+10", "second-chance"]) for n in range(1, 19)]
+    view = View("flip7", {}, 1, 1, 0, "", [], seats, 0, False, [])
+
+    lines = [line.plain for line in RowsBoard().draw(view, ["Tactician 18"] * 18, 80, 19)]
+
+    assert len(lines) == 18
+    assert max(map(len, lines)) <= 80
+    assert all(line.count("x2 +10 2nd") == 2 for line in lines[::2])
+    assert all(line.count("stayed") == line.count("6  7  8  9 10 11 12") == 2 for line in lines[1::2])
