@@ -13,7 +13,7 @@ help:
 demo: servers ## Play a million games through NATS and Postgres
 	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
 
-test: servers ## Run the tests, against real servers
+test: servers examples/node/node_modules/.installed ## Run the tests, against real servers
 	$(BIN)/pytest -n 2
 
 lint: build ## Check style, types, imports and the protos
@@ -41,6 +41,11 @@ build: .venv/.built ## Install into .venv, compiling the engine in place
 
 servers: build
 	@scripts/setup.sh servers
+
+# Only the test of the Node example needs Node.
+examples/node/node_modules/.installed: examples/node/package-lock.json
+	@scripts/setup.sh node
+	@touch $@
 
 $(UV):
 	@scripts/setup.sh python

@@ -2,6 +2,7 @@
 # Installs what the Makefile needs and the machine lacks, and says so.
 #   setup.sh python    uv in .tools/uv, and an empty .venv
 #   setup.sh servers   nats-server and PostgreSQL
+#   setup.sh node      Node, and the packages of examples/node
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -77,8 +78,15 @@ set_up_servers() {
     [ -z "$missing" ] || install_packages "$missing" "$(echo "$missing" | sed 's/postgresql/postgresql@17/')"
 }
 
+set_up_node() {
+    has node && has npm || install_packages "nodejs npm" node
+    echo "==> Installing the Node example's packages into examples/node/node_modules"
+    (cd examples/node && npm ci --silent --ignore-scripts --no-audit --no-fund)
+}
+
 case "${1:-}" in
     python) set_up_python ;;
     servers) set_up_servers ;;
-    *) fail "Choose from: python, servers." ;;
+    node) set_up_node ;;
+    *) fail "Choose from: python, servers, node." ;;
 esac
