@@ -1,6 +1,5 @@
 """Wires the bot service together."""
 
-from flipdeck.client.channel import open_channel
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
@@ -16,7 +15,7 @@ async def serve(settings: Settings) -> None:
     async with (
         Service("bot", settings) as service,
         connect(settings) as log,
-        open_channel(settings.table_address) as table,
+        service.channel(settings.table_address) as table,
         PlayStream(table) as stream,
     ):
         service.add(add_BotServiceServicer_to_server, Handlers(settings, log))

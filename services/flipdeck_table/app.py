@@ -1,6 +1,5 @@
 """Wires the table service together. Its port is also the one address that clients need."""
 
-from flipdeck.client.channel import open_channel
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
@@ -21,8 +20,8 @@ async def serve(settings: Settings) -> None:
     async with (
         Service("table", settings) as service,
         connect(settings) as log,
-        open_channel(settings.bot_address) as bot,
-        open_channel(settings.stats_address) as stats,
+        service.channel(settings.bot_address) as bot,
+        service.channel(settings.stats_address) as stats,
     ):
         tables, streams = Tables(log, settings), Streams(settings.max_streams)
         watching = Watching(log.tables, tables, streams)

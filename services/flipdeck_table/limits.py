@@ -25,7 +25,8 @@ class Room:
 
     async def check(self) -> None:
         """Counts one more open table, if there is room for it."""
-        if time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
+        # Close to the limit, half a second's new tables could take the room that the open ones need.
+        if time.monotonic() - self._counted_at > _RECOUNT_SECONDS or self._fullness > NEARLY_FULL / 2:
             self._open_tables, self._fullness = (
                 await self._log.alarms.count(),
                 await self._log.tables.fullness(),

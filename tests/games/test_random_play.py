@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import islice
 
 import pytest
 from hypothesis import given, settings
@@ -10,10 +11,12 @@ from hypothesis import strategies as st
 from flipdeck.files.scenarios import scenario_from
 from flipdeck.games import COMPILED
 from flipdeck.games.game import IllegalMove
+from flipdeck.games.generator import Generator
 from flipdeck.games.moves import move_of
 from flipdeck.games.packing import split_events
 from flipdeck.games.registry import GAMES
 from flipdeck.replay.scenario import result_of, scenario_of
+from flipdeck.strategies.registry import bot_named, bots_for
 from tests.games.playing import decisions, random_game, random_move, setups, started, state_of
 
 pytestmark = pytest.mark.parametrize("name", GAMES)
@@ -144,3 +147,18 @@ def test_events_survive_being_written_as_named_fields(name, data, seed):
     _, recording = random_game(data.draw(setups(name)), seed)
 
     assert [recording.setup.spec.notation.pack(facts) for facts in recording.facts()] == recording.events
+
+
+@for_random_games
+def test_a_bot_chooses_from_a_seats_view_what_it_would_from_the_whole_game(name, data, seed):
+    setup = data.draw(setups(name))
+    game = started(setup, seed)
+    bots = [bot_named(kind.name.replace("N", "20"), setup.spec).bot for kind in bots_for(setup.spec)]
+
+    for _ in islice(decisions(game, seed), 150 if COMPILED else 15):
+        view = setup.view(game, game.turn + 1)
+        seen = setup.game_from(view)
+        assert setup.view(seen, view.seat) == view
+        assert [bot.choose(seen, Generator(1)) for bot in bots] == [
+            bot.choose(game, Generator(1)) for bot in bots
+        ]

@@ -1,0 +1,34 @@
+from contextlib import AsyncExitStack
+
+import pytest
+
+from flipdeck.client.channel import open_channel
+from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from tests.support.replica import Replica
+
+
+@pytest.fixture(scope="module")
+def replica(stack):
+    with Replica(stack) as running:
+        yield running
+
+
+@pytest.fixture
+async def stub_at():
+    async with AsyncExitStack() as channels:
+
+        async def connect(address):
+            return TableServiceStub(await channels.enter_async_context(open_channel(address)))
+
+        yield connect
+
+
+@pytest.fixture
+async def stub(stack, stub_at):
+    return await stub_at(stack.table)
+
+
+@pytest.fixture
+async def other(replica, stub_at):
+    """A stub for a second replica."""
+    return await stub_at(replica.address)

@@ -1,0 +1,100 @@
+import asyncio
+import random
+
+import grpc
+import pytest
+
+from flipdeck.client.channel import open_channel
+from flipdeck.client.play_stream import PlayStream
+from flipdeck.errors import Exhausted, NotFound
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
+from flipdeck.v1 import table_service_pb2 as api
+from flipdeck_table.limits import Streams
+from flipdeck_table.live import MOST_UPDATES_WAITING
+from flipdeck_table.tables import Tables
+from flipdeck_table.viewer import Viewer
+from flipdeck_table.watching import Watching
+from tests.support.tables import Seat, cautious, is_closed
+
+
+async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_in_order(stub, other):
+    table, luck, seen = await Seat.create(stub, bots_only=True, bot_pace_seconds=0.003), random.Random(1), []
+
+    while not seen or not is_closed(seen[-1]):
+        call = luck.choice([stub, other]).Watch(api.WatchRequest(table_id=table.id, after_version=len(seen)))
+        for _ in range(luck.randrange(12)):
+            if (response := await call.read()) is not grpc.aio.EOF and not response.heartbeat:
+                seen.append(response.update)
+        call.cancel()
+
+    assert [update.version for update in seen] == list(range(1, len(seen) + 1))
+    numbers = [event.number for update in seen for event in update.events]
+    assert numbers == list(range(1, len(numbers) + 1))
+    assert seen == await table.history()
+    assert not any(update.view.legal for update in seen)
+
+
+@pytest.fixture
+async def watching(stack):
+    """The service's own watching, in this process, where a reader can be slower than any network buffer."""
+    settings = Settings(nats_url=stack.nats)
+    async with connect(settings) as log:
+        yield Watching(log.tables, Tables(log, settings), Streams(10)), log
+
+
+async def test_a_slow_watcher_is_cut_off_with_a_version_to_resume_from_and_holds_nobody_up(stub, watching):
+    seat = await Seat.create(stub, start=False, seats=8, rules={"target": "400"})
+    slow, quick = (watching[0].updates(seat.id, Viewer(""), None) for _ in range(2))
+    await anext(slow), await anext(quick)
+
+    await seat.start()
+    await seat.leave()
+    versions = [update.version async for update in quick if update]
+
+    assert len(versions) > MOST_UPDATES_WAITING
+    with pytest.raises(Exhausted, match="after version 1"):
+        await anext(slow)
+
+
+async def test_a_watcher_gets_a_last_commit_whose_echo_was_lost(stub, watching):
+    service, log = watching
+    seat = await Seat.create(stub, start=False)
+    following = log.tables.following
+    log.tables.following = lambda table_id, _: following(table_id, lambda stored: None)
+    updates = service.updates(seat.id, Viewer(""), None)
+    await anext(updates)
+
+    await seat.leave()
+
+    assert [update.version async for update in updates if update] == [2]
+
+
+async def test_one_play_stream_carries_many_seats(stack, stub):
+    seats = [await Seat.create(stub, rules={"target": "40"}) for _ in range(5)]
+
+    async def play(stream, seat):
+        updates = asyncio.Queue()
+        stream.watch(api.WatchRequest(table_id=seat.id, seat_token=seat.token), updates.put_nowait)
+        while not is_closed(update := await updates.get()):
+            if update.view.legal:
+                moved = await stream.act(seat.move(cautious(update.view), version=update.version))
+                assert moved.version == update.version + 1
+        return update.table.id
+
+    async with open_channel(stack.table) as channel, PlayStream(channel) as stream:
+        with pytest.raises(NotFound):
+            await stream.get(api.GetTableRequest(table_id="nosuchtable"))
+
+        assert await asyncio.gather(*(play(stream, seat) for seat in seats)) == [seat.id for seat in seats]
+
+
+async def test_a_play_stream_ends_once_all_that_was_sent_is_answered(stub):
+    seat = await Seat.create(stub, start=False)
+    commands = [api.PlayCommand(tag=1, get=api.GetTableRequest(table_id=seat.id)), api.PlayCommand(tag=2)]
+
+    results = {
+        r.tag: r async for page in stub.Play(iter([api.PlayRequest(commands=commands)])) for r in page.results
+    }
+
+    assert (results[1].update.version, results[2].refusal.reason) == (1, "BAD_COMMAND")
