@@ -1,5 +1,6 @@
 """The one loop that every command goes through: decide, append, and on a conflict catch up and decide again."""
 
+import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -29,6 +30,7 @@ class Tables:
         self._log = log
         self._settings = settings
         self._cache: OrderedDict[str, LiveTable] = OrderedDict()
+        self._calls: set[asyncio.Task[None]] = set()
 
     async def read(self, table_id: str) -> LiveTable:
         """The table, no older than this call. It has no `table` if there is none."""
@@ -50,7 +52,7 @@ class Tables:
             live.add(Stored(await self._log.tables.append(table_id, data, 0), data), first)
         except Conflict:
             await self.refresh(live)
-        await self.call_bots(live.table)
+        self.call_bots(live.table)
         return live
 
     async def execute(self, table_id: str, command: Command) -> LiveTable:
@@ -61,15 +63,20 @@ class Tables:
         finally:
             self._release(live)
         if calls_bots:
-            await self.call_bots(live.table)
+            self.call_bots(live.table)
         return live
 
-    async def call_bots(self, table: Table) -> None:
+    def call_bots(self, table: Table) -> None:
+        """Nobody waits for this. If it is lost, the table's alarm does it again."""
         if table.waits_for_bot:
-            # If this is lost, the table's alarm does it again.
-            with suppress(Unavailable, Exhausted):
-                job = SeatJob(table_id=table.id, bot_token=table.opened.bot_token)
-                await self._log.seat_jobs.put(job, table.asked_at)
+            job = SeatJob(table_id=table.id, bot_token=table.opened.bot_token)
+            call = asyncio.create_task(self._queue(job, table.asked_at))
+            self._calls.add(call)
+            call.add_done_callback(self._calls.discard)
+
+    async def _queue(self, job: SeatJob, version: int) -> None:
+        with suppress(Unavailable, Exhausted):
+            await self._log.seat_jobs.put(job, version)
 
     async def _commit(self, live: LiveTable, command: Command) -> bool:
         """Whether the bot service may need to be told of what was stored."""

@@ -48,5 +48,5 @@ class Timekeeper:
         live = await self._tables.execute(
             table_id, lambda _, draft: commands.see_to(draft, self._abandon_seconds)
         )
-        await self._tables.call_bots(live.table)
+        self._tables.call_bots(live.table)
         return live.table.deadline_ms

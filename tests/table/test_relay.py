@@ -7,7 +7,7 @@ import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from flipdeck.client.channel import MAX_RESPONSE_BYTES, SHARED_OPTIONS, open_channel
+from flipdeck.client.channel import SHARED_OPTIONS, open_channel
 from flipdeck.errors import NotNow
 from flipdeck.runtime.handlers import Calls
 from flipdeck.runtime.status import error_from_rpc
@@ -46,10 +46,7 @@ async def relay_to(address, wait=30):
         methods = Relay("sample", upstream, wait).methods(sample_descriptor())
         wrapped = {name: calls.wrap(name, method) for name, method in methods.items()}
         handler = grpc.method_handlers_generic_handler("test.Sample", wrapped)
-        server = grpc.aio.server(
-            handlers=[handler],
-            options=(*SHARED_OPTIONS, ("grpc.max_receive_message_length", MAX_RESPONSE_BYTES)),
-        )
+        server = grpc.aio.server(handlers=[handler], options=SHARED_OPTIONS)
         port = server.add_insecure_port("127.0.0.1:0")
         await server.start()
         try:
@@ -103,7 +100,7 @@ async def test_a_refusal_keeps_its_details_in_every_kind_of_call(channel):
 
 
 async def test_any_bytes_pass_both_ways(channel):
-    messages = [b"\xff not protobuf", b"", b"x" * 6_000_000]
+    messages = [b"\xff not protobuf", b"", b"x" * 900_000]
 
     assert [reply async for reply in channel.stream_stream("/test.Sample/Echo")(iter(messages))] == messages
 

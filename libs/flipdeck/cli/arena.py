@@ -13,8 +13,8 @@ from flipdeck.cli.common import Data, Json, Link, Server, connect
 from flipdeck.cli.main import INTERRUPTED
 from flipdeck.cli.retry import call
 from flipdeck.cli.run_progress import follow, show
-from flipdeck.cli.units import parse_count
-from flipdeck.errors import BadInput, quoted
+from flipdeck.cli.units import parse_count, parse_rules
+from flipdeck.errors import BadInput
 from flipdeck.files.text import plain
 from flipdeck.games.registry import DEFAULT_GAME, setup_for
 from flipdeck.local.lease import MAX_WORKERS
@@ -47,7 +47,7 @@ def command(
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     request = StartRunRequest(
         game=plain(game),
-        rules=_rules(rule or []),
+        rules=parse_rules(rule or []),
         bots=[plain(name.strip()) for name in bots.split(",") if name.strip()],
         games=parse_count(games, "--games", least=1),
         seed=None if seed is None else parse_count(seed, "--seed", least=0),
@@ -60,17 +60,6 @@ def command(
         for name in request.bots:
             bot_named(name, spec)
     raise typer.Exit(asyncio.run(_arena(request, server, data, json)))
-
-
-def _rules(pairs: list[str]) -> dict[str, str]:
-    rules: dict[str, str] = {}
-    for pair in pairs:
-        name, equals, value = (plain(part.strip()) for part in pair.partition("="))
-        if not (name and equals):
-            raise BadInput("BAD_RULE", f"Write --rule as NAME=VALUE, such as target=100, not {quoted(pair)}.")
-        if rules.setdefault(name.lower(), value) != value:
-            raise BadInput("BAD_RULE", f"The rule {quoted(name)} is given two values. Keep one.")
-    return rules
 
 
 async def _arena(request: StartRunRequest, server: str | None, data: Path | None, json: bool) -> int:

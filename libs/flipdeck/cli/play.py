@@ -13,12 +13,12 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from flipdeck.cli.arena import _rules as read_rules
 from flipdeck.cli.common import Data, Server, connect
 from flipdeck.cli.terminal.full_screen import FullScreen
 from flipdeck.cli.terminal.line_by_line import LineByLine
 from flipdeck.cli.terminal.saved_seats import SavedSeats
 from flipdeck.cli.terminal.scene import Scene
+from flipdeck.cli.units import parse_rules
 from flipdeck.client.async_client import AsyncClient, Settings
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.client.transport import is_closed
@@ -74,7 +74,7 @@ def command(
     player = _login() if name is None else name.encode(errors="replace").decode()
     line_up = [plain(bot.strip()) for bot in (bots or "").split(",") if bot.strip()]
     size = seats or (len(line_up) + 1 if line_up and not (host or public) else USUAL_SEATS)
-    setup = setup_for(game, size, read_rules(rule or []))
+    setup = setup_for(game, size, parse_rules(rule or []))
     settings = Settings(
         game=setup.spec.name,
         seats=setup.seats,

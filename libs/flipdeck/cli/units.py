@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from flipdeck.errors import BadInput, quoted
+from flipdeck.files.text import plain
 
 LARGEST = 2**64 - 1
 _COUNT = re.compile(
@@ -19,6 +20,17 @@ def parse_count(text: str, option: str, least: int) -> int:
             return int(number)
     allowed = f"a whole number, at least {least} and below 2^64, such as 1000 or 1e6"
     raise BadInput("BAD_NUMBER", f"{option} must be {allowed}, not {quoted(text)}.")
+
+
+def parse_rules(pairs: list[str]) -> dict[str, str]:
+    rules: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = (plain(part.strip()) for part in pair.partition("="))
+        if not (name and equals):
+            raise BadInput("BAD_RULE", f"Write --rule as NAME=VALUE, such as target=100, not {quoted(pair)}.")
+        if rules.setdefault(name.lower(), value) != value:
+            raise BadInput("BAD_RULE", f"The rule {quoted(name)} is given two values. Keep one.")
+    return rules
 
 
 def counted(count: int, noun: str) -> str:
