@@ -77,7 +77,7 @@ class Opener:
             if not live.version:
                 await self._room.check()
                 first = self._first_commit(table_id, opened, seat, name, start)
-                # The alarm goes first: one without a table is dropped, but a table without one would never close.
+                # First, because an alarm with no table is dropped, but a table with no alarm never closes.
                 await self._log.alarms.set(table_id, min(opened.settings.turn_seconds, LONGEST_SLEEP_SECONDS))
                 live = await self._tables.open(table_id, first)
             if live.table.opened.creator == opened.creator:

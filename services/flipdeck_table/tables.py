@@ -1,4 +1,4 @@
-"""The one loop that every command goes through: decide, append, and on a conflict catch up and decide again."""
+"""Every command goes through one loop: decide, append, and on a conflict catch up and decide again."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""Each open table has one alarm in a queue. Whoever gets it does what is due, and puts it off until next time."""
+"""Each open table has one alarm in a queue. Whoever gets it does what is due, and puts it off again."""
 
 from flipdeck.log.connection import Log
 from flipdeck.log.queue import Job

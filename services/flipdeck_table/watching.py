@@ -1,4 +1,4 @@
-"""Watchers of one table share one subscription. It can miss commits, so a quiet table is checked against the log."""
+"""A table's watchers share one subscription. It can miss commits, so a quiet table is checked."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator

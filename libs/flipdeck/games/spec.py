@@ -48,6 +48,8 @@ class Option:
     default: Value
     choices: tuple[str, ...] = ()
     most: int = 0
+    # Another option that this one replaces. It then has a value only when it is chosen.
+    instead_of: str = ""
 
     def read(self, value: object) -> Value:
         if self.most:
@@ -85,6 +87,8 @@ class GameSpec:
     # Goes up whenever the same cards and moves would give other events.
     revision: int
     seats: range
+    # The table sizes that a lobby offers first.
+    presets: tuple[int, ...]
     options: tuple[Option, ...]
     notation: Notation
     metrics: tuple[Metric, ...]
@@ -103,9 +107,15 @@ class GameSpec:
             if tidy(name) not in options:
                 raise unknown("rule", name, options)
             chosen[tidy(name)] = options[tidy(name)].read(value)
-        return Setup(
-            self, count, {name: chosen.get(name, option.default) for name, option in options.items()}
-        )
+        values = {name: chosen.get(name, option.default) for name, option in options.items()}
+        for option in self.options:
+            if option.name in chosen and option.instead_of in chosen:
+                raise BadInput(
+                    "BAD_RULE", f"Choose the rule {option.instead_of!r} or {option.name!r}, not both."
+                )
+            if option.instead_of:
+                del values[option.instead_of if option.name in chosen else option.name]
+        return Setup(self, count, values)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,12 @@ class SeatView:
     status: str = "active"
     numbers: list[str] = field(default_factory=list)
     modifiers: list[str] = field(default_factory=list)
+    hand: list[str] = field(default_factory=list)
+    hand_size: int = 0
+    stock_top: str = ""
+    stock_size: int = 0
+    reserves: list[list[str]] = field(default_factory=list)
+    next_pile: int = 0
 
 
 @dataclass(slots=True)
@@ -41,6 +47,8 @@ class View:
     cards_left: dict[str, int] = field(default_factory=dict)
     cards_seen: dict[str, int] = field(default_factory=dict)
     held: list[HeldCard] = field(default_factory=list)
+    stacks: list[str] = field(default_factory=list)
+    finished_stacks: int = 0
 
     @property
     def me(self) -> SeatView:

@@ -77,6 +77,8 @@ class View(_message.Message):
     HELD_FIELD_NUMBER: _builtins.int
     OVER_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    STACKS_FIELD_NUMBER: _builtins.int
+    FINISHED_STACKS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The viewer's seat; 0 for a spectator."""
     round: _builtins.int
@@ -84,13 +86,15 @@ class View(_message.Message):
     turn: _builtins.int
     """The seat that must choose; 0 if none must."""
     decision: _builtins.str
-    """What it is asked, such as "hit_or_stay" or "target"."""
+    """What it is asked: "hit_or_stay", "target", "steal", "discard", "swap" or "bonus"; in Flinch, "play"."""
     card: _builtins.str
     """The card that the decision is about, if any."""
     draw_pile: _builtins.int
     """How many cards are in the draw pile."""
     over: _builtins.bool
     """The game has ended."""
+    finished_stacks: _builtins.int
+    """In Flinch, the stacks that have reached 15 and wait to be shuffled."""
     @_builtins.property
     def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The viewer's moves, exactly as Act takes them. Empty unless it is the viewer's turn."""
@@ -115,6 +119,10 @@ class View(_message.Message):
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats that won."""
 
+    @_builtins.property
+    def stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In Flinch, the top card of each shared stack, from the lowest up."""
+
     def __init__(
         self,
         *,
@@ -131,10 +139,12 @@ class View(_message.Message):
         held: _abc.Iterable[Global___HeldCard] | None = ...,
         over: _builtins.bool = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
+        stacks: _abc.Iterable[_builtins.str] | None = ...,
+        finished_stacks: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "cards_left", b"cards_left", "cards_seen", b"cards_seen", "decision", b"decision", "draw_pile", b"draw_pile", "held", b"held", "legal", b"legal", "over", b"over", "round", b"round", "seat", b"seat", "seats", b"seats", "turn", b"turn", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "cards_left", b"cards_left", "cards_seen", b"cards_seen", "decision", b"decision", "draw_pile", b"draw_pile", "finished_stacks", b"finished_stacks", "held", b"held", "legal", b"legal", "over", b"over", "round", b"round", "seat", b"seat", "seats", b"seats", "stacks", b"stacks", "turn", b"turn", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -152,6 +162,12 @@ class SeatView(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     NUMBERS_FIELD_NUMBER: _builtins.int
     MODIFIERS_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZE_FIELD_NUMBER: _builtins.int
+    STOCK_TOP_FIELD_NUMBER: _builtins.int
+    STOCK_SIZE_FIELD_NUMBER: _builtins.int
+    RESERVES_FIELD_NUMBER: _builtins.int
+    NEXT_PILE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Its number."""
     total: _builtins.int
@@ -160,6 +176,14 @@ class SeatView(_message.Message):
     """What it would score if the round ended now."""
     status: _builtins.str
     """"active", "stayed", "busted" or "frozen"."""
+    hand_size: _builtins.int
+    """In Flinch, how many cards are in its hand."""
+    stock_top: _builtins.str
+    """In Flinch, the top card of its stock; empty if there is none."""
+    stock_size: _builtins.int
+    """In Flinch, how many cards are in its stock."""
+    next_pile: _builtins.int
+    """In Flinch, the reserve pile that its next discard must go to; 0 once it may choose."""
     @_builtins.property
     def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its number cards, in the order in which they came."""
@@ -167,6 +191,14 @@ class SeatView(_message.Message):
     @_builtins.property
     def modifiers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The other cards of its row, which belong above the numbers on a screen."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In Flinch, its hand, from the lowest card up. Empty unless it is the viewer's."""
+
+    @_builtins.property
+    def reserves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pile]:
+        """In Flinch, its five reserve piles."""
 
     def __init__(
         self,
@@ -177,14 +209,44 @@ class SeatView(_message.Message):
         status: _builtins.str = ...,
         numbers: _abc.Iterable[_builtins.str] | None = ...,
         modifiers: _abc.Iterable[_builtins.str] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_size: _builtins.int = ...,
+        stock_top: _builtins.str = ...,
+        stock_size: _builtins.int = ...,
+        reserves: _abc.Iterable[Global___Pile] | None = ...,
+        next_pile: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["modifiers", b"modifiers", "numbers", b"numbers", "points", b"points", "seat", b"seat", "status", b"status", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "hand_size", b"hand_size", "modifiers", b"modifiers", "next_pile", b"next_pile", "numbers", b"numbers", "points", b"points", "reserves", b"reserves", "seat", b"seat", "status", b"status", "stock_size", b"stock_size", "stock_top", b"stock_top", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeatView: _TypeAlias = SeatView  # noqa: Y015
+
+@_typing.final
+class Pile(_message.Message):
+    """Cards that lie face up, one on another."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """From the bottom to the top."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Pile: _TypeAlias = Pile  # noqa: Y015
 
 @_typing.final
 class HeldCard(_message.Message):

@@ -1,5 +1,6 @@
 """A view, as the engine's plain objects and as protobuf."""
 
+from dataclasses import asdict
 from functools import lru_cache
 
 from flipdeck.games.registry import setup_for
@@ -19,37 +20,39 @@ def _setup(game: str, seats: int, rules: tuple[tuple[str, str], ...]) -> Setup:
 
 
 def view_message(view: View) -> view_pb2.View:
-    message = view_pb2.View(
+    return view_pb2.View(
         seat=view.seat,
         round=view.round,
         turn=view.turn,
         decision=view.decision,
         card=view.card,
         legal=view.legal,
+        seats=map(_seat_message, view.seats),
         draw_pile=view.draw_pile,
         cards_left=view.cards_left,
         cards_seen=view.cards_seen,
+        held=[view_pb2.HeldCard(**asdict(held)) for held in view.held],
         over=view.over,
         winners=view.winners,
+        stacks=view.stacks,
+        finished_stacks=view.finished_stacks,
     )
-    for s in view.seats:
-        message.seats.add(
-            seat=s.seat,
-            total=s.total,
-            points=s.points,
-            status=s.status,
-            numbers=s.numbers,
-            modifiers=s.modifiers,
-        )
-    for h in view.held:
-        message.held.add(
-            card=h.card,
-            seat=h.seat,
-            target=h.target,
-            forcing=h.forcing,
-            flips_left=h.flips_left,
-            waiting=h.waiting,
-        )
+
+
+def _seat_message(seat: SeatView) -> view_pb2.SeatView:
+    message = view_pb2.SeatView(
+        seat=seat.seat,
+        total=seat.total,
+        points=seat.points,
+        status=seat.status,
+        numbers=seat.numbers,
+        modifiers=seat.modifiers,
+    )
+    if seat.reserves:
+        message.hand.extend(seat.hand)
+        message.hand_size, message.next_pile = seat.hand_size, seat.next_pile
+        message.stock_top, message.stock_size = seat.stock_top, seat.stock_size
+        message.reserves.extend(view_pb2.Pile(cards=pile) for pile in seat.reserves)
     return message
 
 
@@ -64,9 +67,7 @@ def view_of(update: Update) -> View:
         decision=message.decision,
         card=message.card,
         legal=message.legal[:],
-        seats=[
-            SeatView(s.seat, s.total, s.points, s.status, s.numbers[:], s.modifiers[:]) for s in message.seats
-        ],
+        seats=[_seat_of(seat) for seat in message.seats],
         draw_pile=message.draw_pile,
         cards_left=dict(message.cards_left),
         cards_seen=dict(message.cards_seen),
@@ -75,4 +76,17 @@ def view_of(update: Update) -> View:
         ],
         over=message.over,
         winners=message.winners[:],
+        stacks=message.stacks[:],
+        finished_stacks=message.finished_stacks,
     )
+
+
+def _seat_of(message: view_pb2.SeatView) -> SeatView:
+    seat = SeatView(
+        message.seat, message.total, message.points, message.status, message.numbers[:], message.modifiers[:]
+    )
+    if message.reserves:
+        seat.hand, seat.hand_size, seat.next_pile = message.hand[:], message.hand_size, message.next_pile
+        seat.stock_top, seat.stock_size = message.stock_top, message.stock_size
+        seat.reserves = [pile.cards[:] for pile in message.reserves]
+    return seat

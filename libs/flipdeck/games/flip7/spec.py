@@ -45,6 +45,7 @@ FLIP7 = GameSpec(
     title="Flip 7",
     revision=1,
     seats=rows.SEATS,
+    presets=rows.PRESETS,
     options=(_FREEZE, rows.TARGET),
     notation=_NOTATION,
     metrics=rows.METRICS,

@@ -5,6 +5,7 @@ from flipdeck.games.rows import rules, state
 from flipdeck.games.spec import Metric, Option
 
 SEATS = range(1, 37)
+PRESETS = (4, 8, 18)
 TARGET = Option("target", "The total that ends the game.", 200, most=10_000)
 
 MOVES = {rules.HIT: "hit", rules.STAY: "stay", rules.AIM: "target SEAT"}
