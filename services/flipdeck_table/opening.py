@@ -42,7 +42,7 @@ class Opener:
             settings=inputs.settings_from(request.settings), seed=seed, chosen_seed=bool(seed)
         )
         seat = 0 if request.bots_only else 1
-        return await self._open(opened, token, seat, request.name, request.start or request.bots_only)
+        return await self.open(opened, token, seat, request.name, request.start or request.bots_only)
 
     async def fork(self, request: ForkTableRequest, token: str, source: GameLog) -> LiveTable:
         header = source.header
@@ -63,9 +63,9 @@ class Opener:
         if not asked.bots:
             asked.bots.extend(_bot_like(name, source) for name in header.seats)
         opened = TableOpened(settings=inputs.settings_from(asked), forked_from=header.id, past=b"".join(past))
-        return await self._open(opened, token, seat, request.name, request.start)
+        return await self.open(opened, token, seat, request.name, request.start)
 
-    async def _open(self, opened: TableOpened, token: str, seat: int, name: str, start: bool) -> LiveTable:
+    async def open(self, opened: TableOpened, token: str, seat: int, name: str, start: bool) -> LiveTable:
         name = inputs.name_from(name)
         opened.creator = token_hash(token)
         # Codes are short, so two creators can come to the same one.

@@ -9,7 +9,7 @@ from flipdeck.games.registry import setup_for
 from flipdeck.strategies.registry import bot_named
 from tests.bench.measuring import report
 
-LINEUPS = [("flip7", ["threshold:25"] * 4)]
+LINEUPS = [("flip7", ["threshold:25"] * 4), ("vengeance", ["threshold:25"] * 4), ("flinch", ["greedy"] * 4)]
 
 
 def player_for(game, bots):

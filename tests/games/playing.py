@@ -23,6 +23,9 @@ def _values(option):
 def setups(draw, name):
     spec = GAMES[name]
     rules = {option.name: draw(_values(option)) for option in spec.options}
+    for option in spec.options:
+        if option.instead_of:
+            del rules[draw(st.sampled_from([option.name, option.instead_of]))]
     return spec.setup(draw(st.sampled_from(spec.seats)), rules)
 
 

@@ -23,6 +23,10 @@ def player(game, bots, rules, seed):
         ("flip7", PLAIN, {}, "9432f4d042b5456c"),
         ("flip7", PLAIN[3:], {}, "ef4b25b3ee0c0754"),
         ("flip7", PLAIN * 9, {"freeze": "zero", "target": 60}, "5619c27db2bcc0bd"),
+        ("vengeance", PLAIN, {}, "32fc986bc47d74d9"),
+        ("vengeance", PLAIN * 5, {"brutal": True, "target": 60}, "3fb06c30ca766f60"),
+        ("flinch", ["greedy", "blocker"], {}, "3a4ff1eddd0cf43e"),
+        ("flinch", ["greedy", "blocker", "wildcard", "greedy", "greedy"], {"hands": 2}, "97a7c1ccec152b79"),
     ],
 )
 def test_a_seed_gives_the_same_events_as_ever(game, bots, rules, digest):

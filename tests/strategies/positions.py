@@ -1,5 +1,8 @@
+from flipdeck.arena.player import Player
+from flipdeck.arena.tally import Tally
 from flipdeck.files.scenarios import scenario_from
 from flipdeck.games.generator import Generator
+from flipdeck.games.registry import setup_for
 from flipdeck.strategies.registry import bot_named
 
 
@@ -10,3 +13,11 @@ def choice(bot, cards, moves="", seats=1, game="flip7", **more):
     position, _ = scenario.play()
     spec = scenario.setup.spec
     return spec.notation.move_text(bot_named(bot, spec).bot.choose(position, Generator(1)))
+
+
+def win_rates(game, bots, games, seed=1, **rules):
+    """Each bot's wins ÷ games ÷ seats."""
+    setup = setup_for(game, len(bots), rules)
+    tally = Tally(setup.spec, bots)
+    tally.add(Player(setup, [bot_named(name, setup.spec).bot for name in bots], seed).play(1, games), 1)
+    return {name: totals.wins / games / bots.count(name) for name, totals in tally.totals().bots.items()}

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from string import Formatter
+from typing import Literal
 
 from flipdeck.errors import BadInput, quoted, unknown
 from flipdeck.games import packing
@@ -33,6 +34,8 @@ class EventType:
     draws: bool = False
     # It is bookkeeping, which a commentary leaves out.
     quiet: bool = False
+    # Who may see its card while the game is on.
+    seen_by: Literal["all", "seat", "nobody"] = "all"
 
     @property
     def fields(self) -> list[str]:
@@ -67,15 +70,17 @@ class Notation:
         self,
         cards: Sequence[str],
         moves: Mapping[int, str],
-        decisions: Sequence[str],
+        decisions: Mapping[int, str],
         events: Sequence[EventType],
         aliases: Mapping[str, str],
     ) -> None:
         self.cards = tuple(cards)
-        self.decisions = tuple(decisions)
+        self.decisions = dict(decisions)
+        self._decisions = {name: number for number, name in decisions.items()}
         self.events = {event.name: event for event in (*COMMON_EVENTS, *events)}
         self._by_kind = {event.kind: event for event in self.events.values()}
         self._fields = {event.kind: event.fields for event in self.events.values()}
+        self.hides_cards = HIDDEN_CARD in cards
         self._moves = {verb: pattern.split() for verb, pattern in moves.items()}
         self._cards = {_card_key(token): card for card, token in enumerate(cards)}
         self._cards |= {token: card for card, token in enumerate(cards)}
@@ -86,13 +91,18 @@ class Notation:
     def card(self, text: object) -> int:
         card = self._cards.get(text if isinstance(text, str) and text in self._cards else _card_key(text))
         if card is None:
-            raise unknown("card", text, self.cards)
+            raise unknown("card", text, (token for token in self.cards if token != HIDDEN_CARD))
         return card
 
     def counts(self, counts: Iterable[int]) -> dict[str, int]:
         return {token: count for token, count in zip(self.cards, counts, strict=True) if count}
 
     # Moves
+
+    def decision(self, name: object) -> int:
+        if not isinstance(name, str) or name not in self._decisions:
+            raise unknown("decision", name, self._decisions)
+        return self._decisions[name]
 
     def move_text(self, move: int) -> str:
         words, index = [], 0
@@ -124,6 +134,15 @@ class Notation:
         if kind not in self._by_kind:
             raise BadInput("UNKNOWN_EVENT", f"Event kind {kind} is unknown to this version of Flipdeck.")
         return self._by_kind[kind]
+
+    def as_seen_by(self, viewer: int, event: bytes) -> bytes:
+        """The event with its card hidden, if this seat may not see it. Seats count from 1, as in a view."""
+        head, seen_by = packing.word_at(event, 0), self.type_of(event).seen_by
+        if seen_by == "all" or (seen_by == "seat" and packing.seat_of(head) + 1 == viewer):
+            return event
+        return packing.pack(
+            packing.kind_of(head), packing.seat_of(head), self.card(HIDDEN_CARD), packing.operands(event)
+        )
 
     def facts(self, event: bytes) -> Facts:
         """A packed event as named fields, with seats counted from 1."""
@@ -159,16 +178,14 @@ class Notation:
                 rest += numbers
         return packing.pack(event_type.kind, seat, card, rest)
 
-    def _names_for(self, field: str) -> Sequence[str]:
+    def _names_for(self, field: str) -> Sequence[str] | Mapping[int, str]:
         return self.cards if field.endswith("card") else self.decisions if field == "decision" else ()
 
     def _number(self, field: str, value: object) -> int:
         if field.endswith("card"):
             return self.card(value)
         if field == "decision":
-            if value not in self.decisions:
-                raise unknown("decision", value, self.decisions)
-            return self.decisions.index(value)
+            return self.decision(value)
         from_one = field in _FROM_ONE
         low, high = (1, MOST_SEATS) if from_one else (packing.LOWEST_OPERAND, packing.HIGHEST_OPERAND)
         if type(value) is not int or not low <= value <= high:

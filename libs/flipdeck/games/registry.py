@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 
 from flipdeck.errors import unknown
+from flipdeck.games.flinch.spec import FLINCH
 from flipdeck.games.flip7.spec import FLIP7
 from flipdeck.games.notation import tidy
 from flipdeck.games.spec import GameSpec, Setup
+from flipdeck.games.vengeance.spec import VENGEANCE
 
-GAMES = {spec.name: spec for spec in (FLIP7,)}
+GAMES = {spec.name: spec for spec in (FLIP7, VENGEANCE, FLINCH)}
 DEFAULT_GAME = FLIP7.name
 
 

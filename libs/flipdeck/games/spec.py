@@ -154,7 +154,7 @@ class Setup:
     def game_from(self, view: View) -> Game:
         game = self.new_game()
         game.round, game.turn, game.over = view.round, view.turn - 1, view.over
-        game.decision = self.spec.notation.decisions.index(view.decision) if view.turn else 0
+        game.decision = self.spec.notation.decision(view.decision) if view.turn else 0
         for index, seat in enumerate(view.seats):
             game.totals[index] = seat.total
         self.spec.restore(game, view)

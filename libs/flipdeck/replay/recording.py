@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from flipdeck.errors import BadInput
+from flipdeck.errors import BadInput, NotNow
 from flipdeck.games.game import Game
-from flipdeck.games.notation import Facts
+from flipdeck.games.notation import HIDDEN_CARD, Facts
 from flipdeck.games.packing import CHOICE_ASKED, ROUND_SCORED, kind_of, operands, word_at
 from flipdeck.games.spec import Setup
+
+
+def still_hidden() -> NotNow:
+    return NotNow(
+        "CARDS_HIDDEN", "This game is still on, and some of its cards are hidden. Try again once it is over."
+    )
 
 
 def is_kind(event: bytes, kind: int) -> bool:
@@ -21,6 +27,10 @@ class Recording:
 
     def facts(self) -> list[Facts]:
         return [self.setup.spec.notation.facts(event) for event in self.events]
+
+    def has_hidden_cards(self) -> bool:
+        """True only of a game that was read while it was still on."""
+        return self.setup.spec.notation.hides_cards and HIDDEN_CARD in self.cards_drawn()
 
     def score_sheet(self) -> list[list[int]]:
         return [operands(event) for event in self.events if is_kind(event, ROUND_SCORED)]

@@ -10,7 +10,7 @@ from flipdeck.games.notation import tidy
 from flipdeck.games.packing import split_events
 from flipdeck.games.seats import NOBODY
 from flipdeck.games.spec import Setup
-from flipdeck.replay.recording import Recording
+from flipdeck.replay.recording import Recording, still_hidden
 
 RESULT_KEYS = ("rounds", "totals", "over", "winners", "turn", "legal", "draw_pile", "points")
 
@@ -93,7 +93,7 @@ def result_of(game: Game, recording: Recording) -> Result:
     if game.turn != NOBODY:
         result |= {
             "turn": game.turn + 1,
-            "legal": sorted(recording.setup.legal_moves(game)),
+            "legal": [] if recording.has_hidden_cards() else sorted(recording.setup.legal_moves(game)),
             "draw_pile": game.pile.size,
         }
         if (points := game.round_points()) is not None:
@@ -103,6 +103,8 @@ def result_of(game: Game, recording: Recording) -> Result:
 
 def scenario_of(recording: Recording, name: str) -> dict[str, object]:
     """A recorded game as the JSON of a scenario that expects the same outcome."""
+    if recording.has_hidden_cards():
+        raise still_hidden()
     return {
         "name": name,
         "game": recording.setup.spec.name,

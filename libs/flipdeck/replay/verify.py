@@ -8,11 +8,12 @@ from typing import Literal
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.chance import NoSuchCard, ScriptedChance
 from flipdeck.games.game import IllegalMove
-from flipdeck.games.notation import Facts
+from flipdeck.games.notation import HIDDEN_CARD, Facts
 from flipdeck.games.packing import split_events
 from flipdeck.games.registry import game_named, setup_for
 from flipdeck.games.spec import Setup
 from flipdeck.replay.deal import Deal, DealKind, deal_of
+from flipdeck.replay.recording import still_hidden
 from flipdeck.v1.events_pb2 import Event, GameLog
 from flipdeck.wire.events import facts_of
 
@@ -56,6 +57,8 @@ def verify(log: GameLog, promised_events: int | None = None, header_intact: bool
             setup, deal = setup_for(header.game, len(header.seats), header.rules), deal_of(log)
         except BadInput as error:
             raise _Failed("header", None, error.message) from None
+        if deal.kind == "secret" and any(event.card == HIDDEN_CARD for event in log.events):
+            raise still_hidden()
         # A table has no events until it starts.
         over = _Rerun(setup, log.events, deal).run() if count or deal.kind == "arena" else False
         _check_ending(log, deal, over, count if promised_events is None else promised_events)

@@ -9,8 +9,10 @@ from flipdeck.games.game import Game
 from flipdeck.games.generator import Generator
 from flipdeck.games.moves import Move
 from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, RowGame
+from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.aiming import aim
 from flipdeck.strategies.bot import Bot
+from flipdeck.strategies.take_that import take_that
 
 
 class RowBot(Bot):
@@ -20,6 +22,8 @@ class RowBot(Bot):
     def choose(self, game: Game, luck: Generator) -> Move:
         if game.decision == HIT_OR_STAY:
             return STAY if self.stays(cast(RowGame, game)) else HIT
+        if isinstance(game, Vengeance):
+            return take_that(game, self._wants_flips)
         return aim(cast(Flip7, game), self._wants_flips)
 
     def stays(self, game: RowGame) -> bool:

@@ -8,7 +8,9 @@ from flipdeck.errors import BadInput, unknown
 from flipdeck.games.notation import tidy
 from flipdeck.games.registry import GAMES
 from flipdeck.games.spec import GameSpec, whole_number
+from flipdeck.strategies.blocker import Blocker
 from flipdeck.strategies.bot import Bot, Wildcard
+from flipdeck.strategies.greedy import Greedy
 from flipdeck.strategies.plain import Gambler, Tactician, Threshold
 
 MOST_PARAMETER = 1000
@@ -32,15 +34,27 @@ class NamedBot:
     bot: Bot
 
 
-_ROW_GAMES = ("flip7",)
+_ROW_GAMES = ("flip7", "vengeance")
 
 BOTS = (
     BotKind("tactician", "Stays once it holds three numbers.", _ROW_GAMES, Tactician),
     BotKind("gambler", "Never stays.", _ROW_GAMES, Gambler),
     BotKind("wildcard", "Picks evenly among its legal moves.", tuple(GAMES), Wildcard),
     BotKind("threshold:N", "Stays once its row is worth N points.", _ROW_GAMES, Threshold),
+    BotKind(
+        "greedy",
+        "Plays all that it can, the stock first, and discards its highest card.",
+        ("flinch",),
+        Greedy,
+    ),
+    BotKind(
+        "blocker",
+        "Plans a path to its stock, keeps its reserves in order, and feeds nobody.",
+        ("flinch",),
+        Blocker,
+    ),
 )
-_USUAL = ("tactician", "gambler", "wildcard")
+_USUAL = ("tactician", "gambler", "greedy", "blocker", "wildcard")
 
 
 def bots_for(spec: GameSpec) -> list[BotKind]:

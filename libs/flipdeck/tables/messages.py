@@ -84,7 +84,10 @@ def game_log(table: Table) -> GameLog:
 
 def _events(table: Table, viewer: int, after_version: int) -> Iterable[Event]:
     events = table.events_after(after_version)
-    return event_messages(table.setup.spec.notation, events, table.event_count - len(events) + 1)
+    notation = table.setup.spec.notation
+    if notation.hides_cards and not table.is_closed:
+        events = [notation.as_seen_by(viewer, event) for event in events]
+    return event_messages(notation, events, table.event_count - len(events) + 1)
 
 
 def _deal(table: Table) -> LiveDeal:

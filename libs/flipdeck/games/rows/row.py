@@ -42,8 +42,9 @@ class Row:
         self.extra: i64 = 0
         self.scalers: i64 = 0
         self.has_duplicate = False
-        self._kinds: i64 = 0
-        self._clashes: i64 = 0
+        # One bit for each kind of card in the row.
+        self.kinds: i64 = 0
+        self.clashes: i64 = 0
 
     def card_at(self, index: i64) -> Card:
         return i64(self._cards[index])
@@ -52,7 +53,7 @@ class Row:
         return [self.card_at(index) for index in range(self.size)]
 
     def holds(self, card: Card) -> bool:
-        return (self._kinds >> card) & 1 == 1
+        return (self.kinds >> card) & 1 == 1
 
     def copies_of(self, card: Card) -> i64:
         copies: i64 = 0
@@ -61,16 +62,16 @@ class Row:
         return copies
 
     def clashes_with(self, card: Card) -> bool:
-        return card < self._faces.numbers and self._clashes & self._faces.clashes[card] != 0
+        return card < self._faces.numbers and self.clashes & self._faces.clashes[card] != 0
 
     def add(self, card: Card) -> None:
         self._cards[self.size] = u8(card)
         self.size += 1
-        self._kinds |= 1 << card
+        self.kinds |= 1 << card
         if card < self._faces.numbers:
             clash = self._faces.clashes[card]
-            self.has_duplicate |= self._clashes & clash != 0
-            self._clashes |= clash
+            self.has_duplicate |= self.clashes & clash != 0
+            self.clashes |= clash
             self.numbers += 1
             self.sum += self._faces.values[card]
         elif card == self._faces.scaler:
@@ -98,5 +99,5 @@ class Row:
         self.extra = 0
         self.scalers = 0
         self.has_duplicate = False
-        self._kinds = 0
-        self._clashes = 0
+        self.kinds = 0
+        self.clashes = 0

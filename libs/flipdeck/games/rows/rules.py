@@ -64,6 +64,10 @@ class RowGame(RowState):
                 moves = append(moves, move_of(AIM, seat))
         return moves
 
+    def card_at_stake(self) -> Held | None:
+        """The card that the pending choice is about."""
+        return self.unaimed()
+
     def card_to_aim(self) -> Held:
         held = self.unaimed()
         assert held is not None
@@ -72,6 +76,13 @@ class RowGame(RowState):
     def _allows(self, move: Move) -> bool:
         if self.decision == HIT_OR_STAY:
             return HIT <= move <= STAY
+        if self.decision == TARGET:
+            seat = argument(move, 0)
+            return (
+                move == move_of(AIM, seat)
+                and seat < self.seats
+                and includes(self.targets(self.card_to_aim()), seat)
+            )
         return super()._allows(move)
 
     def _make(self, seat: Seat, move: Move) -> None:

@@ -9,7 +9,7 @@ PRESETS = (4, 8, 18)
 TARGET = Option("target", "The total that ends the game.", 200, most=10_000)
 
 MOVES = {rules.HIT: "hit", rules.STAY: "stay", rules.AIM: "target SEAT"}
-DECISIONS = ("hit_or_stay", "target")
+DECISIONS = {rules.HIT_OR_STAY: "hit_or_stay", rules.TARGET: "target"}
 
 EVENTS = (
     EventType(state.CARD_DEALT, "card_dealt", "{seat} is dealt {card}.", draws=True),

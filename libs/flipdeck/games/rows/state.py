@@ -55,6 +55,7 @@ class RowState(Game):
         self.rows: Final = vec[Row]([Row(faces) for _ in range(seats)])
         self.held: Final[list[Held]] = []
         self.active: SeatSet = 0
+        self.standing: SeatSet = 0
         self.undealt: SeatSet = 0
         # The seat that last flipped a card on its own turn.
         self.cursor: Seat = 0
@@ -83,7 +84,7 @@ class RowState(Game):
             row.status = ACTIVE
         if self.held:
             self.held.clear()
-        self.active = self.undealt = everyone(self.seats)
+        self.active = self.standing = self.undealt = everyone(self.seats)
         self.cursor = first - 1
 
     def _put_out(self, seat: Seat, status: i64) -> None:
@@ -107,6 +108,7 @@ class RowState(Game):
     def _seat_busted(self, seat: Seat, card: Card) -> None:
         self._record(SEAT_BUSTED, seat, card)
         self._put_out(seat, BUSTED)
+        self.standing &= ~only(seat)
 
     def _seven_reached(self, seat: Seat) -> None:
         self._record(SEVEN_REACHED, seat, 0)

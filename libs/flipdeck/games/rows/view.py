@@ -1,7 +1,7 @@
 """In a game of rows every card is face up, so a view is the whole state."""
 
 from flipdeck.games.notation import Notation
-from flipdeck.games.rows.row import ACTIVE
+from flipdeck.games.rows.row import ACTIVE, BUSTED
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.rows.state import Held
 from flipdeck.games.view import HeldCard, View
@@ -22,8 +22,8 @@ def show(notation: Notation, game: RowGame, view: View) -> None:
                 tokens[held.card], held.owner + 1, held.target + 1, held.forcing, held.flips_left, waiting
             )
         )
-    if view.turn and game.held:
-        view.card = tokens[(game.unaimed() or game.held[-1]).card]
+    if view.turn and (at_stake := game.card_at_stake()):
+        view.card = tokens[at_stake.card]
     view.cards_left = notation.counts(game.pile.counts)
     view.cards_seen = notation.counts(map(int.__sub__, game.deck.counts, game.pile.counts))
 
@@ -32,6 +32,7 @@ def restore(notation: Notation, game: RowGame, view: View) -> None:
     for index, (seat, row) in enumerate(zip(view.seats, game.rows, strict=True)):
         row.status = _STATUSES.index(seat.status)
         game.active |= (row.status == ACTIVE) << index
+        game.standing |= (row.status != BUSTED) << index
         for token in (*seat.numbers, *seat.modifiers):
             row.add(notation.card(token))
     for shown in view.held:

@@ -1,0 +1,217 @@
+"""What is With a Vengeance's own: special numbers, cards that reach any standing seat, and Brutal Mode."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from flipdeck.games.cards import Card
+from flipdeck.games.chance import Chance
+from flipdeck.games.moves import Move, argument, move_of, verb_of
+from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW, Row
+from flipdeck.games.rows.rules import AIM, TARGET
+from flipdeck.games.rows.state import Held
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, only, several
+from flipdeck.games.vengeance.state import (
+    CARD_DISCARDED,
+    CARD_STOLEN,
+    DISCARD,
+    FLIP_FOUR,
+    HALVER,
+    JUST_ONE_MORE,
+    LUCKY_THIRTEEN,
+    STEAL,
+    SWAP,
+    UNLUCKY_SEVEN,
+    ZERO,
+    VengeanceState,
+)
+
+# Verbs. Each of the first four is also the decision at which it is made.
+SWAP_CARDS: Final = 3
+STEAL_CARD: Final = 4
+DISCARD_CARD: Final = 5
+TAKE_BONUS: Final = 6
+PENALIZE: Final = 7
+
+_ALL: Final = 1 << 30
+
+
+def pick_for(action: Card) -> i64:
+    return action - SWAP + SWAP_CARDS
+
+
+@final
+class Vengeance(VengeanceState):
+    def __init__(self, seats: i64, target: i64, brutal: bool, chance: Chance) -> None:
+        super().__init__(seats, target, chance)
+        self.brutal: Final = brutal
+
+    def points(self, seat: Seat) -> i64:
+        row = self.rows[seat]
+        if not self.brutal:
+            bonus = BONUS if row.numbers == FULL_ROW else 0
+            return 0 if row.status == BUSTED else max(self._worth(row), 0) + bonus
+        worth = row.extra - self.forgiven[seat] if row.status == BUSTED else self._worth(row)
+        return worth + (BONUS if seat == self.rewarded else 0) - (BONUS if seat == self.penalized else 0)
+
+    def _worth(self, row: Row) -> i64:
+        if row.holds(ZERO) and row.numbers != FULL_ROW:
+            return 0
+        return (row.sum >> row.scalers) + row.extra
+
+    def targets(self, held: Held) -> SeatSet:
+        if held.card <= HALVER:
+            return everyone(self.seats) if self.brutal else self.standing
+        if not SWAP <= held.card <= DISCARD:
+            return self.standing
+        holders = self.holders()
+        if several(holders):
+            return self.standing
+        if holders == 0 or held.card == SWAP:
+            return 0
+        return self.standing & ~holders if held.card == STEAL else self.standing
+
+    def holders(self) -> SeatSet:
+        """The seats that have a card to be picked."""
+        holders: SeatSet = 0
+        for seat in range(self.seats):
+            holders |= only(seat) if self.rows[seat].size > 0 else 0
+        return holders & self.standing
+
+    def card_at_stake(self) -> Held | None:
+        return None if self.decision == TAKE_BONUS or not self.held else self.held[-1]
+
+    # Choices
+
+    def legal_moves(self) -> vec[i64]:
+        if self.turn == NOBODY or self.decision <= TARGET:
+            return super().legal_moves()
+        if self.decision != TAKE_BONUS:
+            return self._picks(self.decision, self.turn, _ALL)
+        moves = vec[i64]([TAKE_BONUS])
+        for seat in range(self.seats):
+            if seat != self.turn:
+                moves = append(moves, move_of(PENALIZE, seat))
+        return moves
+
+    def _picks(self, verb: i64, picker: Seat, enough: i64) -> vec[i64]:
+        moves = vec[i64]()
+        for seat in range(self.seats):
+            cards = self.pickable(seat) if seat != picker or verb != STEAL_CARD else 0
+            while cards != 0 and len(moves) < enough:
+                move = move_of(verb, seat, lowest(cards))
+                moves = (
+                    self._with_partners(moves, move, enough) if verb == SWAP_CARDS else append(moves, move)
+                )
+                cards &= cards - 1
+        return moves
+
+    def _with_partners(self, moves: vec[i64], half: Move, enough: i64) -> vec[i64]:
+        for seat in range(argument(half, 0) + 1, self.seats):
+            cards = self.pickable(seat)
+            while cards != 0 and len(moves) < enough:
+                moves = append(moves, half | move_of(0, 0, 0, seat, lowest(cards)))
+                cards &= cards - 1
+        return moves
+
+    def pickable(self, seat: Seat) -> i64:
+        """One bit for each kind of card that can be picked from the seat."""
+        return self.rows[seat].kinds if includes(self.standing, seat) else 0
+
+    def _allows(self, move: Move) -> bool:
+        if self.decision != SWAP_CARDS:
+            return super()._allows(move)
+        # There can be thousands of swaps, too many to list for the sake of one.
+        seat, card, other, other_card = (
+            argument(move, 0),
+            argument(move, 1),
+            argument(move, 2),
+            argument(move, 3),
+        )
+        return (
+            move == move_of(SWAP_CARDS, seat, card, other, other_card)
+            and seat < other < self.seats
+            and max(card, other_card) <= HALVER
+            and includes(self.pickable(seat), card)
+            and includes(self.pickable(other), other_card)
+        )
+
+    def _make(self, seat: Seat, move: Move) -> None:
+        verb = verb_of(move)
+        if verb <= AIM:
+            super()._make(seat, move)
+        elif verb == SWAP_CARDS:
+            self._swap(seat, argument(move, 0), argument(move, 1), argument(move, 2), argument(move, 3))
+        elif verb == STEAL_CARD:
+            self._card_taken(CARD_STOLEN, seat, argument(move, 1), argument(move, 0))
+            self._welcome(seat, argument(move, 1))
+            self._check_for_seven(seat)
+        elif verb == DISCARD_CARD:
+            self._card_taken(CARD_DISCARDED, seat, argument(move, 1), argument(move, 0))
+        elif verb == TAKE_BONUS:
+            self._bonus_taken(seat)
+            self._end_round()
+        else:
+            self._seat_penalized(seat, argument(move, 0))
+            self._end_round()
+
+    # Cards
+
+    def _may_stay(self, row: Row) -> bool:
+        return row.size > 0 and not row.holds(ZERO)
+
+    def _take_special(self, seat: Seat, card: Card) -> None:
+        if card <= LUCKY_THIRTEEN:
+            self._welcome(seat, card)
+            self._check_for_seven(seat)
+        elif self.held and self.held[-1].card == FLIP_FOUR:
+            self._card_deferred(seat, card)
+        else:
+            self._card_held(seat, card)
+
+    def _carry_out(self, held: Held) -> None:
+        if held.card <= HALVER:
+            self._card_received(held.target)
+        elif held.card == JUST_ONE_MORE:
+            self._flips_started(held.target, 1)
+        elif held.card == FLIP_FOUR:
+            self._flips_started(held.target, 4)
+        else:
+            picks = self._picks(pick_for(held.card), held.target, 2)
+            if len(picks) == 1:
+                self._make(held.target, picks[0])
+            else:
+                self._choice_asked(held.target, pick_for(held.card))
+
+    def _end_flips(self, held: Held) -> None:
+        self._flips_ended(held.target)
+        if held.card == JUST_ONE_MORE and includes(self.active, held.target):
+            self._seat_stayed(held.target)
+
+    def _swap(self, picker: Seat, seat: Seat, card: Card, other: Seat, other_card: Card) -> None:
+        self._cards_swapped(picker, card, seat, other_card, other)
+        self._welcome(seat, other_card)
+        self._welcome(other, card)
+        # Only one of the two can have gained a number.
+        self._check_for_seven(seat if other_card <= LUCKY_THIRTEEN < card else other)
+
+    def _welcome(self, seat: Seat, card: Card) -> None:
+        """What a card does as it joins a row, however it came."""
+        if card == UNLUCKY_SEVEN and self.rows[seat].size > 1:
+            self._row_cleared(seat)
+        elif self.rows[seat].has_duplicate:
+            self._seat_busted(seat, card)
+
+    def _check_for_seven(self, seat: Seat) -> None:
+        if self.rows[seat].numbers == FULL_ROW and includes(self.standing, seat):
+            self._complete_row(seat)
+
+    def _complete_row(self, seat: Seat) -> None:
+        self._seven_reached(seat)
+        if not self.brutal:
+            self._end_round()
+        elif self.seats == 1:
+            self._make(seat, TAKE_BONUS)
+        else:
+            self._choice_asked(seat, TAKE_BONUS)

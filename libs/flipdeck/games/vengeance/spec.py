@@ -1,0 +1,89 @@
+"""With a Vengeance as the rest of Flipdeck sees it."""
+
+from functools import partial
+
+from flipdeck.games.chance import Chance
+from flipdeck.games.notation import EventType, Notation
+from flipdeck.games.rows import spec as rows
+from flipdeck.games.rows import view
+from flipdeck.games.spec import GameSpec, Option, Rules
+from flipdeck.games.vengeance import rules, state
+from flipdeck.games.view import View
+
+_CARDS = [
+    *("zero", *map(str, range(1, 14)), "unlucky7", "lucky13"),
+    *("-2", "-4", "-6", "-8", "-10", "/2"),
+    *("just-one-more", "swap", "steal", "discard", "flip-four"),
+]
+_ALIASES = {
+    "0": "zero",
+    "the zero": "zero",
+    "unlucky seven": "unlucky7",
+    "lucky thirteen": "lucky13",
+    "flip 4": "flip-four",
+    "just 1 more": "just-one-more",
+}
+_MOVES = rows.MOVES | {
+    rules.SWAP_CARDS: "swap SEAT CARD SEAT CARD",
+    rules.STEAL_CARD: "steal SEAT CARD",
+    rules.DISCARD_CARD: "discard SEAT CARD",
+    rules.TAKE_BONUS: "bonus",
+    rules.PENALIZE: "penalize SEAT",
+}
+_DECISIONS = rows.DECISIONS | {
+    rules.SWAP_CARDS: "swap",
+    rules.STEAL_CARD: "steal",
+    rules.DISCARD_CARD: "discard",
+    rules.TAKE_BONUS: "bonus",
+}
+_EVENTS = (
+    EventType(state.ROW_CLEARED, "row_cleared", "{seat} loses the rest of the row to Unlucky 7."),
+    EventType(
+        state.CARD_STOLEN, "card_stolen", "{seat} steals {card} from {target}.", "steal {target} {card}"
+    ),
+    EventType(
+        state.CARD_DISCARDED,
+        "card_discarded",
+        "{seat} discards {card} from {target}.",
+        "discard {target} {card}",
+    ),
+    EventType(
+        state.CARDS_SWAPPED,
+        "cards_swapped",
+        "{seat} swaps {card} of {target} with {other_card} of {other_seat}.",
+        "swap {target} {card} {other_seat} {other_card}",
+    ),
+    EventType(state.BONUS_TAKEN, "bonus_taken", "{seat} takes the 15 points.", "bonus"),
+    EventType(
+        state.SEAT_PENALIZED, "seat_penalized", "{seat} takes 15 points from {target}.", "penalize {target}"
+    ),
+)
+_NOTATION = Notation(_CARDS, _MOVES, _DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES)
+_BRUTAL = Option(
+    "brutal", "Brutal Mode: scores can go below zero, and a Flip 7 can cost another seat 15.", False
+)
+
+
+def _new(seats: int, chosen: Rules, chance: Chance) -> rules.Vengeance:
+    return rules.Vengeance(seats, int(chosen["target"]), bool(chosen["brutal"]), chance)
+
+
+def _restore(game: rules.Vengeance, shown: View) -> None:
+    view.restore(_NOTATION, game, shown)
+    for index, seat in enumerate(shown.seats):
+        game.forgiven[index] = game.rows[index].extra - seat.points
+
+
+VENGEANCE = GameSpec(
+    name="vengeance",
+    title="With a Vengeance",
+    revision=1,
+    seats=rows.SEATS,
+    presets=rows.PRESETS,
+    options=(_BRUTAL, rows.TARGET),
+    notation=_NOTATION,
+    metrics=rows.METRICS,
+    new=_new,
+    show=partial(view.show, _NOTATION),
+    restore=_restore,
+)

@@ -1,0 +1,175 @@
+"""How the plain bots use the cards of With a Vengeance: to gain what they can, and to hurt the leader most.
+
+A steal, discard or swap changes one or two rows by a card each, so each is weighed a row at a time.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from flipdeck.games.cards import NO_CARD, Card
+from flipdeck.games.moves import Move, move_of
+from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW
+from flipdeck.games.rows.rules import AIM, TARGET
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, next_after, only
+from flipdeck.games.vengeance.rules import PENALIZE, STEAL_CARD, SWAP_CARDS, TAKE_BONUS, Vengeance, pick_for
+from flipdeck.games.vengeance.state import (
+    FLIP_FOUR,
+    HALVER,
+    JUST_ONE_MORE,
+    LUCKY_THIRTEEN,
+    UNLUCKY_SEVEN,
+    ZERO,
+)
+
+# What one point of each seat's is worth to the chooser.
+_OWN: Final = 4
+_LEADERS: Final = -3
+_OTHERS: Final = -1
+# What a bust is worth, in points, beyond the row that it costs. No other swap outweighs the first two.
+_OWN_BUST: Final = 10_000
+_LEADERS_BUST: Final = 1_000
+_OTHERS_BUST: Final = 10
+_WORST: Final = -(1 << 40)
+
+
+def take_that(game: Vengeance, wants_flips: bool) -> Move:
+    if game.decision == TAKE_BONUS:
+        return _bonus_or_penalty(game)
+    if game.decision != TARGET:
+        return _Picker(game, game.decision).best
+    card = game.card_to_aim().card
+    targets = game.targets(game.card_to_aim())
+    if includes(targets, game.turn) and _keeps(game, card, wants_flips):
+        return move_of(AIM, game.turn)
+    return move_of(AIM, _victim(game, card, targets & ~only(game.turn)))
+
+
+def _keeps(game: Vengeance, card: Card, wants_flips: bool) -> bool:
+    if card == FLIP_FOUR:
+        return wants_flips
+    # A steal is the only pick that can leave its user no harmless choice.
+    return card > JUST_ONE_MORE and (pick_for(card) != STEAL_CARD or _Picker(game, STEAL_CARD).gain > 0)
+
+
+def _victim(game: Vengeance, card: Card, seats: SeatSet) -> Seat:
+    best: Seat = NOBODY
+    best_appeal: i64 = _WORST
+    while seats != 0:
+        seat = next_after(game.turn, seats)
+        seats &= ~only(seat)
+        appeal = game.totals[seat] + 4 * _harm(game, card, seat)
+        if appeal > best_appeal:
+            best = seat
+            best_appeal = appeal
+    return best
+
+
+def _harm(game: Vengeance, card: Card, seat: Seat) -> i64:
+    """Roughly the points that the card would cost the seat."""
+    row = game.rows[seat]
+    if row.status == BUSTED:
+        return -game.faces.values[card]
+    if card <= HALVER:
+        return _worth(game, seat, NO_CARD, NO_CARD) - _worth(game, seat, NO_CARD, card)
+    return game.points(seat) * row.numbers // 4
+
+
+def _worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
+    """The row's points with one card gone and one come, either of which may be NO_CARD, if it does not bust."""
+    if arriving == UNLUCKY_SEVEN:
+        return 7
+    row = game.rows[seat]
+    total = row.sum + _number(game, arriving) - _number(game, out)
+    extra = row.extra + _minus(game, arriving) - _minus(game, out)
+    halvers = row.scalers + (1 if arriving == HALVER else 0) - (1 if out == HALVER else 0)
+    if row.numbers + _is_number(arriving) - _is_number(out) == FULL_ROW:
+        return (total >> halvers) + extra + BONUS
+    if arriving == ZERO or (row.holds(ZERO) and out != ZERO):
+        return 0
+    return (total >> halvers) + extra if game.brutal else max((total >> halvers) + extra, 0)
+
+
+def _is_number(card: Card) -> i64:
+    return 1 if 0 <= card <= LUCKY_THIRTEEN else 0
+
+
+def _number(game: Vengeance, card: Card) -> i64:
+    return game.faces.values[card] if 0 <= card <= LUCKY_THIRTEEN else 0
+
+
+def _minus(game: Vengeance, card: Card) -> i64:
+    return game.faces.values[card] if card > LUCKY_THIRTEEN else 0
+
+
+def _leader(game: Vengeance, seats: SeatSet) -> Seat:
+    leader: Seat = NOBODY
+    most: i64 = _WORST
+    for seat in range(game.seats):
+        if seat != game.turn and includes(seats, seat) and game.totals[seat] + game.points(seat) > most:
+            leader = seat
+            most = game.totals[seat] + game.points(seat)
+    return leader
+
+
+def _bonus_or_penalty(game: Vengeance) -> Move:
+    """The penalty is for a rival who would otherwise win now."""
+    rival = _leader(game, -1)
+    theirs = game.totals[rival] + game.points(rival)
+    ours = game.totals[game.turn] + game.points(game.turn)
+    return (
+        move_of(PENALIZE, rival)
+        if theirs >= max(game.target, ours + BONUS) and theirs - BONUS < game.target
+        else TAKE_BONUS
+    )
+
+
+@final
+class _Picker:
+    """Finds the best steal, discard or swap for the seat that is to choose."""
+
+    def __init__(self, game: Vengeance, verb: i64) -> None:
+        self._game: Final = game
+        self._leader: Final = _leader(game, game.standing)
+        self.best: Move = 0
+        self.gain: i64 = _WORST
+        for seat in range(game.seats):
+            cards = game.pickable(seat) if seat != game.turn or verb != STEAL_CARD else 0
+            while cards != 0:
+                self._try(verb, seat, lowest(cards))
+                cards &= cards - 1
+
+    def _try(self, verb: i64, seat: Seat, card: Card) -> None:
+        game = self._game
+        if verb != SWAP_CARDS:
+            taken = self._gain(game.turn, NO_CARD, card) if verb == STEAL_CARD else 0
+            self._offer(move_of(verb, seat, card), self._gain(seat, card, NO_CARD) + taken)
+            return
+        for other in range(seat + 1, game.seats):
+            cards = game.pickable(other)
+            while cards != 0:
+                other_card = lowest(cards)
+                gain = self._gain(seat, card, other_card) + self._gain(other, other_card, card)
+                self._offer(move_of(verb, seat, card, other, other_card), gain)
+                cards &= cards - 1
+
+    def _offer(self, move: Move, gain: i64) -> None:
+        if gain > self.gain:
+            self.best = move
+            self.gain = gain
+
+    def _gain(self, seat: Seat, out: Card, arriving: Card) -> i64:
+        game = self._game
+        weight = _OWN if seat == game.turn else _LEADERS if seat == self._leader else _OTHERS
+        if 0 <= arriving < UNLUCKY_SEVEN:
+            freed = game.faces.clashes[out] if 0 <= out <= LUCKY_THIRTEEN else 0
+            if game.rows[seat].clashes & ~freed & game.faces.clashes[arriving] != 0:
+                bust = (
+                    _OWN_BUST
+                    if seat == game.turn
+                    else _LEADERS_BUST
+                    if seat == self._leader
+                    else _OTHERS_BUST
+                )
+                return -weight * (game.points(seat) + bust)
+        return weight * (_worth(game, seat, out, arriving) - game.points(seat))
