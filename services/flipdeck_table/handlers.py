@@ -15,6 +15,7 @@ from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest, SearchTablesRequest
 from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING, SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceServicer
+from flipdeck.wire.games import game_infos
 from flipdeck_table import commands, inputs
 from flipdeck_table.limits import Rates, Streams
 from flipdeck_table.live import LiveTable
@@ -44,6 +45,10 @@ class Handlers(TableServiceServicer):
     rates: Rates
     streams: Streams
     stats: "StatsServiceAsyncStub"
+
+    async def ListGames(self, request: api.ListGamesRequest, context: Context) -> api.ListGamesResponse:
+        self.rates.spend(context.peer())
+        return api.ListGamesResponse(games=game_infos())
 
     async def CreateTable(self, request: api.CreateTableRequest, context: Context) -> api.CreateTableResponse:
         self.rates.spend(context.peer(), _CALLS_FOR_A_SEAT)

@@ -16,21 +16,29 @@ from flipdeck.cli.run_progress import follow, show
 from flipdeck.cli.units import parse_count, parse_rules
 from flipdeck.errors import BadInput
 from flipdeck.files.text import plain
-from flipdeck.games.registry import DEFAULT_GAME, setup_for
+from flipdeck.games.registry import DEFAULT_GAME, game_named, setup_for
+from flipdeck.games.spec import GameSpec
 from flipdeck.local.lease import MAX_WORKERS
-from flipdeck.strategies.registry import bot_named
+from flipdeck.strategies.registry import bot_named, bots_for
 from flipdeck.v1.bot_service_pb2 import CancelRunRequest, StartRunRequest
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.stats_service_pb2 import RunResults
 
-DEFAULT_BOTS = "tactician,gambler,wildcard,threshold:25"
+_USUAL_GAMES = "100,000"
+# Games that take longer get fewer, so that every default run is over in seconds.
+_FEWER_GAMES = {"flinch": "20,000"}
+_USUAL_PARAMETER = 25
 
 
 def command(
-    game: Annotated[str, typer.Option(metavar="G", help="Which game.")] = DEFAULT_GAME,
-    bots: Annotated[str, typer.Option(metavar="A,B,...", help="One bot for each seat.")] = DEFAULT_BOTS,
-    games: Annotated[str, typer.Option(metavar="N", help="How many games, such as 5000 or 1e6.")] = "100,000",
+    game: Annotated[str, typer.Option(metavar="G", help="Which game; see `flipdeck games`.")] = DEFAULT_GAME,
+    bots: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="One bot for each seat; by default one of each.")
+    ] = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="How many games, such as 5000 or 1e6.")
+    ] = None,
     seed: Annotated[
         str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")
     ] = None,
@@ -45,6 +53,10 @@ def command(
     """Let bots play many games, changing seats after each, and see who wins. Ctrl-C cancels the run."""
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+    if bots is None:
+        bots = _one_of_each(game_named(game))
+    if games is None:
+        games = _FEWER_GAMES.get(game_named(game).name, _USUAL_GAMES)
     request = StartRunRequest(
         game=plain(game),
         rules=parse_rules(rule or []),
@@ -60,6 +72,10 @@ def command(
         for name in request.bots:
             bot_named(name, spec)
     raise typer.Exit(asyncio.run(_arena(request, server, data, json)))
+
+
+def _one_of_each(spec: GameSpec) -> str:
+    return ",".join(kind.name.replace(":N", f":{_USUAL_PARAMETER}") for kind in bots_for(spec))
 
 
 async def _arena(request: StartRunRequest, server: str | None, data: Path | None, json: bool) -> int:

@@ -23,6 +23,7 @@ COMMANDS = {
     "stats": ("flipdeck.cli.stats", "Show a stored run's results."),
     "runs": ("flipdeck.cli.runs", "List, cancel and delete runs."),
     "play": ("flipdeck.cli.play", "Play at a live table in the terminal."),
+    "games": ("flipdeck.cli.games", "List the games, with their rules and bots."),
     "history": ("flipdeck.cli.history", "List live games, and who has won them."),
     "replay": ("flipdeck.cli.replay", "Show a game from its log, or verify it."),
     "export": ("flipdeck.cli.export", "Write out games, as events or as CSV."),

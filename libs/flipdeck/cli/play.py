@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.text import Text
 
 from flipdeck.cli.common import Data, Server, connect
+from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.terminal.full_screen import FullScreen
 from flipdeck.cli.terminal.line_by_line import LineByLine
 from flipdeck.cli.terminal.saved_seats import SavedSeats
@@ -24,14 +25,13 @@ from flipdeck.client.seat import AsyncSeat
 from flipdeck.client.transport import is_closed
 from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotFound
 from flipdeck.files.text import plain
-from flipdeck.games.registry import DEFAULT_GAME, setup_for
+from flipdeck.games.registry import DEFAULT_GAME, game_named, setup_for
 from flipdeck.ids import new_id
 from flipdeck.v1.table_pb2 import Update
 
 # A seat to play, or the table to watch.
 Arrival = Callable[[AsyncClient], Awaitable[AsyncSeat | Update]]
 
-USUAL_SEATS = 4
 _LEAVE_SECONDS = 3
 _LAST_LINES = 6
 
@@ -42,7 +42,7 @@ def command(
     ] = None,
     seats: Annotated[
         str | None,
-        typer.Option(metavar="N", help="4, 8, 18 or any legal size; by default 4, or you and --bots."),
+        typer.Option(metavar="N", help="Any legal size; by default the game's usual, or you and --bots."),
     ] = None,
     rule: Annotated[
         list[str] | None, typer.Option(metavar="K=V", help="Changes a rule; may be repeated.")
@@ -73,7 +73,7 @@ def command(
 
     player = _login() if name is None else name.encode(errors="replace").decode()
     line_up = [plain(bot.strip()) for bot in (bots or "").split(",") if bot.strip()]
-    size = seats or (len(line_up) + 1 if line_up and not (host or public) else USUAL_SEATS)
+    size = seats or (len(line_up) + 1 if line_up and not (host or public) else game_named(game).presets[0])
     setup = setup_for(game, size, parse_rules(rule or []))
     settings = Settings(
         game=setup.spec.name,
@@ -83,7 +83,7 @@ def command(
         private=host and not public,
         turn_seconds=turn_time,
         lobby_seconds=0 if host and not public else None,
-        bot_pace_seconds=pace,
+        bot_pace_seconds=board_for(setup.spec.name).pace if pace is None else pace,
     )
     saved = SavedSeats(server, data)
 

@@ -18,7 +18,7 @@ STATE_STYLES = {"running": "cyan", "finished": "green", "cancelled": "yellow", "
 _COLOURS = ("green", "cyan", "magenta", "yellow", "blue", "red")
 _NOTABLE = {
     "closest": ("Closest", "won by {}"),
-    "longest": ("Longest", "{} rounds"),
+    "longest": ("Longest", "{} round{s}"),
     "best_round": ("Best round", "{} points"),
 }
 _HEIGHTS = "▁▂▃▄▅▆▇█"
@@ -50,10 +50,18 @@ def heading(run: Run) -> Text:
 def standings(results: RunResults, console: Console) -> Table:
     ranked = _ranked(results)
     several_seats = any(bot.seats > 1 for bot, _ in ranked)
+    points = _has_points(results)
     table = plain_table()
     table.add_column("Bot", overflow="fold")
     labels = [plain(metric.label) for metric in results.bots[0].metrics]
-    for label in (*["Seats"] * several_seats, "Wins", "Win rate", "95% interval", "Pts/round", *labels):
+    for label in (
+        *["Seats"] * several_seats,
+        "Wins",
+        "Win rate",
+        "95% interval",
+        *["Pts/round"] * points,
+        *labels,
+    ):
         table.add_column(label, justify="right", overflow="fold")
     for bot, colour in ranked:
         table.add_row(
@@ -62,7 +70,7 @@ def standings(results: RunResults, console: Console) -> Table:
             f"{bot.wins:,}",
             Text(f"{bot.win_rate:.2%}", "bold"),
             Text(f"{bot.low * 100:.2f}-{bot.high:.2%}", "dim"),
-            f"{bot.mean_round_score:.1f}",
+            *[f"{bot.mean_round_score:.1f}"] * points,
             *map(_figure, bot.metrics),
         )
     # The bars take what room the figures leave.
@@ -94,6 +102,11 @@ def _ranked(results: RunResults) -> list[tuple[BotResults, str]]:
     return sorted(coloured, key=lambda pair: -pair[0].win_rate)
 
 
+def _has_points(results: RunResults) -> bool:
+    """Where a round is only won or lost, its score says nothing that the wins do not."""
+    return any(bar.score not in (0, 1) for bot in results.bots for bar in bot.round_scores)
+
+
 def _figure(metric: Metric) -> str:
     return f"{metric.value:.1%}" if metric.share else f"{metric.value:.2f}"
 
@@ -120,7 +133,7 @@ def _summary(results: RunResults) -> list[Text]:
 def _round_scores(results: RunResults, console: Console) -> list[RenderableType]:
     """One histogram for each bot, on one axis that leaves out the rarest thousandth of high scores."""
     bars = sorted((bar.score, bar.rounds) for bot in results.bots for bar in bot.round_scores)
-    if not bars:
+    if not _has_points(results):
         return []
     low, high, rare = bars[0][0], bars[-1][0], sum(rounds for _, rounds in bars) // 1000
     for score, rounds in reversed(bars):
@@ -157,7 +170,10 @@ def _wins_by_seat(results: RunResults) -> list[RenderableType]:
 def _notable_games(results: RunResults) -> list[RenderableType]:
     grid = Table.grid(padding=(0, 2))
     for game in results.notable_games:
+        if game.kind == "best_round" and not _has_points(results):
+            continue
         label, value = _NOTABLE.get(game.kind, (plain(game.kind), "{}"))
         tied = game.kind == "closest" and game.value == 0
-        grid.add_row(label, "a tie" if tied else value.format(game.value), Text(plain(game.game_id), "cyan"))
+        figure = value.format(game.value, s="s" * (game.value != 1))
+        grid.add_row(label, "a tie" if tied else figure, Text(plain(game.game_id), "cyan"))
     return [Text("Notable games", "bold"), grid, ""]

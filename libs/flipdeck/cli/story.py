@@ -6,10 +6,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.units import counted
 from flipdeck.files.text import plain
 from flipdeck.games.notation import Notation, tell
-from flipdeck.games.view import View
 from flipdeck.replay.recording import Recording
 from flipdeck.replay.scenario import Result
 
@@ -22,6 +22,9 @@ _STYLES = {
     "seat_frozen": "blue",
     "seven_reached": "bold yellow",
     "deck_reshuffled": "dim",
+    "reserves_reshuffled": "dim",
+    "stock_played": "green",
+    "hand_won": "bold yellow",
 }
 _ROUNDS_DOWN_THE_PAGE_UP_TO_SEATS = 8
 
@@ -69,13 +72,16 @@ def tell_game(console: Console, recording: Recording, result: Result, names: Seq
 
 def show_position(console: Console, recording: Recording, result: Result, names: Sequence[str]) -> None:
     """The recording's last event, and the table after it."""
-    setup, view = recording.setup, recording.setup.view(recording.game(), 0)
+    setup, game = recording.setup, recording.game()
+    view = setup.view(game, 0)
+    # Each seat as it sees itself, so that a hand is shown if the log has it.
+    view.seats = [setup.view(game, seat.seat).me for seat in view.seats]
     if recording.events:
         last = recording.events[-1]
         told = tell(setup.spec.notation.type_of(last).sentence, setup.spec.notation.facts(last), names)
         console.print(Text(plain(f"After event {len(recording.events)}: {told}")), soft_wrap=True)
         console.print(f"Round {view.round}, with {view.draw_pile} cards in the draw pile.\n", highlight=False)
-        console.print(_rows(view, names))
+        console.print(board_for(setup.spec.name).position(view, [plain(name) for name in names]))
     _close(console, result, names)
 
 
@@ -87,18 +93,6 @@ def outcome(result: Result, names: Sequence[str]) -> str:
     )
     totals = ", ".join(map(str, result["totals"]))
     return f"{won} after {counted(len(result['rounds']), 'round')}; totals {totals}"
-
-
-def _rows(view: View, names: Sequence[str]) -> Table:
-    table = Table("Seat", "Status", "Points", "Cards", box=None)
-    for seat in view.seats:
-        cards = " ".join(f"[{card}]" for card in (*seat.numbers, *seat.modifiers))
-        for held in view.held:
-            if held.seat == seat.seat:
-                cards += f" playing [{held.card}]" + "".join(f", then [{card}]" for card in held.waiting)
-        cells = (plain(names[seat.seat - 1]), seat.status, str(seat.points), cards.strip())
-        table.add_row(*map(Text, cells), style="bold" if seat.seat == view.turn else "")
-    return table
 
 
 def _close(console: Console, result: Result, names: Sequence[str]) -> None:

@@ -16,6 +16,7 @@ from flipdeck.v1 import bot_service_pb2 as bot_api
 from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.events_pb2 import GameLog
+from flipdeck.v1.game_pb2 import GameInfo
 from flipdeck.v1.run_pb2 import Run
 from flipdeck.v1.table_pb2 import Phase, SeatGrant, Table, TableSettings, Update
 
@@ -71,6 +72,10 @@ class AsyncClient:
     async def close(self) -> None:
         for channel in self._own_channels:
             await channel.close(None)
+
+    async def list_games(self) -> list[GameInfo]:
+        """The server's games, each with its seats, options, bots, cards and event types."""
+        return list((await self._transport.call(lambda r: r.tables.ListGames, api.ListGamesRequest())).games)
 
     # Seats
 

@@ -139,6 +139,7 @@ class Client(_Twin[AsyncClient]):
         self.close()
 
     close = _blocking(AsyncClient.close)
+    list_games = _blocking(AsyncClient.list_games)
     create_table = _seating(AsyncClient.create_table)
     join_table = _seating(AsyncClient.join_table)
     fork_table = _seating(AsyncClient.fork_table)

@@ -22,62 +22,67 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from flipdeck.v1 import game_pb2 as flipdeck_dot_v1_dot_game__pb2
 from flipdeck.v1 import table_pb2 as flipdeck_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66lipdeck/v1/table_service.proto\x12\x0b\x66lipdeck.v1\x1a\x17\x66lipdeck/v1/table.proto\"\x94\x01\n\x12\x43reateTableRequest\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.flipdeck.v1.TableSettings\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nseat_token\x18\x03 \x01(\t\x12\r\n\x05start\x18\x04 \x01(\x08\x12\x11\n\tbots_only\x18\x05 \x01(\x08\x12\x0c\n\x04seed\x18\x06 \x01(\t\"a\n\x13\x43reateTableResponse\x12%\n\x05grant\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.SeatGrant\x12#\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.Update\"l\n\x11ListTablesRequest\x12\"\n\x06phases\x18\x01 \x03(\x0e\x32\x12.flipdeck.v1.Phase\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x12ListTablesResponse\x12\"\n\x06tables\x18\x01 \x03(\x0b\x32\x12.flipdeck.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"{\n\x0fGetTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x1a\n\rafter_version\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cwait_seconds\x18\x04 \x01(\x01\x42\x10\n\x0e_after_version\"7\n\x10GetTableResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"T\n\x10JoinTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x12\n\nseat_token\x18\x04 \x01(\t\"_\n\x11JoinTableResponse\x12%\n\x05grant\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.SeatGrant\x12#\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.Update\"9\n\x11LeaveTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\"9\n\x12LeaveTableResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"8\n\x10StartGameRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\"8\n\x11StartGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"e\n\nActRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x0c\n\x04move\x18\x04 \x01(\t\x12\x12\n\ncommand_id\x18\x05 \x01(\t\"2\n\x0b\x41\x63tResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"b\n\x0cWatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x1a\n\rafter_version\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x10\n\x0e_after_version\"G\n\rWatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\x12\x11\n\theartbeat\x18\x02 \x01(\x08\"9\n\x0bPlayRequest\x12*\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x18.flipdeck.v1.PlayCommand\"\xb9\x01\n\x0bPlayCommand\x12\x0b\n\x03tag\x18\x01 \x01(\x04\x12&\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x17.flipdeck.v1.ActRequestH\x00\x12+\n\x03get\x18\x03 \x01(\x0b\x32\x1c.flipdeck.v1.GetTableRequestH\x00\x12*\n\x05watch\x18\x04 \x01(\x0b\x32\x19.flipdeck.v1.WatchRequestH\x00\x12\x11\n\x07unwatch\x18\x05 \x01(\x08H\x00\x42\t\n\x07\x63ommand\"8\n\x0cPlayResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.flipdeck.v1.PlayResult\"s\n\nPlayResult\x12\x0b\n\x03tag\x18\x01 \x01(\x04\x12%\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.UpdateH\x00\x12\'\n\x07refusal\x18\x03 \x01(\x0b\x32\x14.flipdeck.v1.RefusalH\x00\x42\x08\n\x06result\"8\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\x9f\x01\n\x10\x46orkTableRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12,\n\x08settings\x18\x04 \x01(\x0b\x32\x1a.flipdeck.v1.TableSettings\x12\x0c\n\x04name\x18\x05 \x01(\t\x12\x12\n\nseat_token\x18\x06 \x01(\t\x12\r\n\x05start\x18\x07 \x01(\x08\"_\n\x11\x46orkTableResponse\x12%\n\x05grant\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.SeatGrant\x12#\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.Update2\xe8\x05\n\x0cTableService\x12P\n\x0b\x43reateTable\x12\x1f.flipdeck.v1.CreateTableRequest\x1a .flipdeck.v1.CreateTableResponse\x12M\n\nListTables\x12\x1e.flipdeck.v1.ListTablesRequest\x1a\x1f.flipdeck.v1.ListTablesResponse\x12G\n\x08GetTable\x12\x1c.flipdeck.v1.GetTableRequest\x1a\x1d.flipdeck.v1.GetTableResponse\x12J\n\tJoinTable\x12\x1d.flipdeck.v1.JoinTableRequest\x1a\x1e.flipdeck.v1.JoinTableResponse\x12M\n\nLeaveTable\x12\x1e.flipdeck.v1.LeaveTableRequest\x1a\x1f.flipdeck.v1.LeaveTableResponse\x12J\n\tStartGame\x12\x1d.flipdeck.v1.StartGameRequest\x1a\x1e.flipdeck.v1.StartGameResponse\x12\x38\n\x03\x41\x63t\x12\x17.flipdeck.v1.ActRequest\x1a\x18.flipdeck.v1.ActResponse\x12@\n\x05Watch\x12\x19.flipdeck.v1.WatchRequest\x1a\x1a.flipdeck.v1.WatchResponse0\x01\x12?\n\x04Play\x12\x18.flipdeck.v1.PlayRequest\x1a\x19.flipdeck.v1.PlayResponse(\x01\x30\x01\x12J\n\tForkTable\x12\x1d.flipdeck.v1.ForkTableRequest\x1a\x1e.flipdeck.v1.ForkTableResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66lipdeck/v1/table_service.proto\x12\x0b\x66lipdeck.v1\x1a\x16\x66lipdeck/v1/game.proto\x1a\x17\x66lipdeck/v1/table.proto\"\x12\n\x10ListGamesRequest\"9\n\x11ListGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.flipdeck.v1.GameInfo\"\x94\x01\n\x12\x43reateTableRequest\x12,\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.flipdeck.v1.TableSettings\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nseat_token\x18\x03 \x01(\t\x12\r\n\x05start\x18\x04 \x01(\x08\x12\x11\n\tbots_only\x18\x05 \x01(\x08\x12\x0c\n\x04seed\x18\x06 \x01(\t\"a\n\x13\x43reateTableResponse\x12%\n\x05grant\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.SeatGrant\x12#\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.Update\"l\n\x11ListTablesRequest\x12\"\n\x06phases\x18\x01 \x03(\x0e\x32\x12.flipdeck.v1.Phase\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x12ListTablesResponse\x12\"\n\x06tables\x18\x01 \x03(\x0b\x32\x12.flipdeck.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"{\n\x0fGetTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x1a\n\rafter_version\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cwait_seconds\x18\x04 \x01(\x01\x42\x10\n\x0e_after_version\"7\n\x10GetTableResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"T\n\x10JoinTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x12\n\nseat_token\x18\x04 \x01(\t\"_\n\x11JoinTableResponse\x12%\n\x05grant\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.SeatGrant\x12#\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.Update\"9\n\x11LeaveTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\"9\n\x12LeaveTableResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"8\n\x10StartGameRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\"8\n\x11StartGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"e\n\nActRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x0c\n\x04move\x18\x04 \x01(\t\x12\x12\n\ncommand_id\x18\x05 \x01(\t\"2\n\x0b\x41\x63tResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\"b\n\x0cWatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12\x1a\n\rafter_version\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x10\n\x0e_after_version\"G\n\rWatchResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Update\x12\x11\n\theartbeat\x18\x02 \x01(\x08\"9\n\x0bPlayRequest\x12*\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x18.flipdeck.v1.PlayCommand\"\xb9\x01\n\x0bPlayCommand\x12\x0b\n\x03tag\x18\x01 \x01(\x04\x12&\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x17.flipdeck.v1.ActRequestH\x00\x12+\n\x03get\x18\x03 \x01(\x0b\x32\x1c.flipdeck.v1.GetTableRequestH\x00\x12*\n\x05watch\x18\x04 \x01(\x0b\x32\x19.flipdeck.v1.WatchRequestH\x00\x12\x11\n\x07unwatch\x18\x05 \x01(\x08H\x00\x42\t\n\x07\x63ommand\"8\n\x0cPlayResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.flipdeck.v1.PlayResult\"s\n\nPlayResult\x12\x0b\n\x03tag\x18\x01 \x01(\x04\x12%\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.UpdateH\x00\x12\'\n\x07refusal\x18\x03 \x01(\x0b\x32\x14.flipdeck.v1.RefusalH\x00\x42\x08\n\x06result\"8\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\x9f\x01\n\x10\x46orkTableRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12,\n\x08settings\x18\x04 \x01(\x0b\x32\x1a.flipdeck.v1.TableSettings\x12\x0c\n\x04name\x18\x05 \x01(\t\x12\x12\n\nseat_token\x18\x06 \x01(\t\x12\r\n\x05start\x18\x07 \x01(\x08\"_\n\x11\x46orkTableResponse\x12%\n\x05grant\x18\x01 \x01(\x0b\x32\x16.flipdeck.v1.SeatGrant\x12#\n\x06update\x18\x02 \x01(\x0b\x32\x13.flipdeck.v1.Update2\xb4\x06\n\x0cTableService\x12J\n\tListGames\x12\x1d.flipdeck.v1.ListGamesRequest\x1a\x1e.flipdeck.v1.ListGamesResponse\x12P\n\x0b\x43reateTable\x12\x1f.flipdeck.v1.CreateTableRequest\x1a .flipdeck.v1.CreateTableResponse\x12M\n\nListTables\x12\x1e.flipdeck.v1.ListTablesRequest\x1a\x1f.flipdeck.v1.ListTablesResponse\x12G\n\x08GetTable\x12\x1c.flipdeck.v1.GetTableRequest\x1a\x1d.flipdeck.v1.GetTableResponse\x12J\n\tJoinTable\x12\x1d.flipdeck.v1.JoinTableRequest\x1a\x1e.flipdeck.v1.JoinTableResponse\x12M\n\nLeaveTable\x12\x1e.flipdeck.v1.LeaveTableRequest\x1a\x1f.flipdeck.v1.LeaveTableResponse\x12J\n\tStartGame\x12\x1d.flipdeck.v1.StartGameRequest\x1a\x1e.flipdeck.v1.StartGameResponse\x12\x38\n\x03\x41\x63t\x12\x17.flipdeck.v1.ActRequest\x1a\x18.flipdeck.v1.ActResponse\x12@\n\x05Watch\x12\x19.flipdeck.v1.WatchRequest\x1a\x1a.flipdeck.v1.WatchResponse0\x01\x12?\n\x04Play\x12\x18.flipdeck.v1.PlayRequest\x1a\x19.flipdeck.v1.PlayResponse(\x01\x30\x01\x12J\n\tForkTable\x12\x1d.flipdeck.v1.ForkTableRequest\x1a\x1e.flipdeck.v1.ForkTableResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'flipdeck.v1.table_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CREATETABLEREQUEST']._serialized_start=74
-  _globals['_CREATETABLEREQUEST']._serialized_end=222
-  _globals['_CREATETABLERESPONSE']._serialized_start=224
-  _globals['_CREATETABLERESPONSE']._serialized_end=321
-  _globals['_LISTTABLESREQUEST']._serialized_start=323
-  _globals['_LISTTABLESREQUEST']._serialized_end=431
-  _globals['_LISTTABLESRESPONSE']._serialized_start=433
-  _globals['_LISTTABLESRESPONSE']._serialized_end=514
-  _globals['_GETTABLEREQUEST']._serialized_start=516
-  _globals['_GETTABLEREQUEST']._serialized_end=639
-  _globals['_GETTABLERESPONSE']._serialized_start=641
-  _globals['_GETTABLERESPONSE']._serialized_end=696
-  _globals['_JOINTABLEREQUEST']._serialized_start=698
-  _globals['_JOINTABLEREQUEST']._serialized_end=782
-  _globals['_JOINTABLERESPONSE']._serialized_start=784
-  _globals['_JOINTABLERESPONSE']._serialized_end=879
-  _globals['_LEAVETABLEREQUEST']._serialized_start=881
-  _globals['_LEAVETABLEREQUEST']._serialized_end=938
-  _globals['_LEAVETABLERESPONSE']._serialized_start=940
-  _globals['_LEAVETABLERESPONSE']._serialized_end=997
-  _globals['_STARTGAMEREQUEST']._serialized_start=999
-  _globals['_STARTGAMEREQUEST']._serialized_end=1055
-  _globals['_STARTGAMERESPONSE']._serialized_start=1057
-  _globals['_STARTGAMERESPONSE']._serialized_end=1113
-  _globals['_ACTREQUEST']._serialized_start=1115
-  _globals['_ACTREQUEST']._serialized_end=1216
-  _globals['_ACTRESPONSE']._serialized_start=1218
-  _globals['_ACTRESPONSE']._serialized_end=1268
-  _globals['_WATCHREQUEST']._serialized_start=1270
-  _globals['_WATCHREQUEST']._serialized_end=1368
-  _globals['_WATCHRESPONSE']._serialized_start=1370
-  _globals['_WATCHRESPONSE']._serialized_end=1441
-  _globals['_PLAYREQUEST']._serialized_start=1443
-  _globals['_PLAYREQUEST']._serialized_end=1500
-  _globals['_PLAYCOMMAND']._serialized_start=1503
-  _globals['_PLAYCOMMAND']._serialized_end=1688
-  _globals['_PLAYRESPONSE']._serialized_start=1690
-  _globals['_PLAYRESPONSE']._serialized_end=1746
-  _globals['_PLAYRESULT']._serialized_start=1748
-  _globals['_PLAYRESULT']._serialized_end=1863
-  _globals['_REFUSAL']._serialized_start=1865
-  _globals['_REFUSAL']._serialized_end=1921
-  _globals['_FORKTABLEREQUEST']._serialized_start=1924
-  _globals['_FORKTABLEREQUEST']._serialized_end=2083
-  _globals['_FORKTABLERESPONSE']._serialized_start=2085
-  _globals['_FORKTABLERESPONSE']._serialized_end=2180
-  _globals['_TABLESERVICE']._serialized_start=2183
-  _globals['_TABLESERVICE']._serialized_end=2927
+  _globals['_LISTGAMESREQUEST']._serialized_start=97
+  _globals['_LISTGAMESREQUEST']._serialized_end=115
+  _globals['_LISTGAMESRESPONSE']._serialized_start=117
+  _globals['_LISTGAMESRESPONSE']._serialized_end=174
+  _globals['_CREATETABLEREQUEST']._serialized_start=177
+  _globals['_CREATETABLEREQUEST']._serialized_end=325
+  _globals['_CREATETABLERESPONSE']._serialized_start=327
+  _globals['_CREATETABLERESPONSE']._serialized_end=424
+  _globals['_LISTTABLESREQUEST']._serialized_start=426
+  _globals['_LISTTABLESREQUEST']._serialized_end=534
+  _globals['_LISTTABLESRESPONSE']._serialized_start=536
+  _globals['_LISTTABLESRESPONSE']._serialized_end=617
+  _globals['_GETTABLEREQUEST']._serialized_start=619
+  _globals['_GETTABLEREQUEST']._serialized_end=742
+  _globals['_GETTABLERESPONSE']._serialized_start=744
+  _globals['_GETTABLERESPONSE']._serialized_end=799
+  _globals['_JOINTABLEREQUEST']._serialized_start=801
+  _globals['_JOINTABLEREQUEST']._serialized_end=885
+  _globals['_JOINTABLERESPONSE']._serialized_start=887
+  _globals['_JOINTABLERESPONSE']._serialized_end=982
+  _globals['_LEAVETABLEREQUEST']._serialized_start=984
+  _globals['_LEAVETABLEREQUEST']._serialized_end=1041
+  _globals['_LEAVETABLERESPONSE']._serialized_start=1043
+  _globals['_LEAVETABLERESPONSE']._serialized_end=1100
+  _globals['_STARTGAMEREQUEST']._serialized_start=1102
+  _globals['_STARTGAMEREQUEST']._serialized_end=1158
+  _globals['_STARTGAMERESPONSE']._serialized_start=1160
+  _globals['_STARTGAMERESPONSE']._serialized_end=1216
+  _globals['_ACTREQUEST']._serialized_start=1218
+  _globals['_ACTREQUEST']._serialized_end=1319
+  _globals['_ACTRESPONSE']._serialized_start=1321
+  _globals['_ACTRESPONSE']._serialized_end=1371
+  _globals['_WATCHREQUEST']._serialized_start=1373
+  _globals['_WATCHREQUEST']._serialized_end=1471
+  _globals['_WATCHRESPONSE']._serialized_start=1473
+  _globals['_WATCHRESPONSE']._serialized_end=1544
+  _globals['_PLAYREQUEST']._serialized_start=1546
+  _globals['_PLAYREQUEST']._serialized_end=1603
+  _globals['_PLAYCOMMAND']._serialized_start=1606
+  _globals['_PLAYCOMMAND']._serialized_end=1791
+  _globals['_PLAYRESPONSE']._serialized_start=1793
+  _globals['_PLAYRESPONSE']._serialized_end=1849
+  _globals['_PLAYRESULT']._serialized_start=1851
+  _globals['_PLAYRESULT']._serialized_end=1966
+  _globals['_REFUSAL']._serialized_start=1968
+  _globals['_REFUSAL']._serialized_end=2024
+  _globals['_FORKTABLEREQUEST']._serialized_start=2027
+  _globals['_FORKTABLEREQUEST']._serialized_end=2186
+  _globals['_FORKTABLERESPONSE']._serialized_start=2188
+  _globals['_FORKTABLERESPONSE']._serialized_end=2283
+  _globals['_TABLESERVICE']._serialized_start=2286
+  _globals['_TABLESERVICE']._serialized_end=3106
 # @@protoc_insertion_point(module_scope)

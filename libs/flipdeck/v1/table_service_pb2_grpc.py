@@ -38,6 +38,11 @@ class TableServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ListGames = channel.unary_unary(
+                '/flipdeck.v1.TableService/ListGames',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
         self.CreateTable = channel.unary_unary(
                 '/flipdeck.v1.TableService/CreateTable',
                 request_serializer=flipdeck_dot_v1_dot_table__service__pb2.CreateTableRequest.SerializeToString,
@@ -96,6 +101,13 @@ class TableServiceServicer:
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
     """
+
+    def ListGames(self, request, context):
+        """Describes the games that this server plays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def CreateTable(self, request, context):
         """Opens a table, with the caller as its host in seat 1.
@@ -170,6 +182,11 @@ class TableServiceServicer:
 
 def add_TableServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.ListGamesRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.ListGamesResponse.SerializeToString,
+            ),
             'CreateTable': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateTable,
                     request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.CreateTableRequest.FromString,
@@ -234,6 +251,33 @@ class TableService:
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
     """
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/ListGames',
+            flipdeck_dot_v1_dot_table__service__pb2.ListGamesRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def CreateTable(request,

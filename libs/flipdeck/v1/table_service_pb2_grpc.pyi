@@ -37,6 +37,8 @@ class TableServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TableServiceAsyncStub: ...
+    ListGames: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListGamesRequest, _table_service_pb2.ListGamesResponse]
+    """Describes the games that this server plays."""
     CreateTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.CreateTableRequest, _table_service_pb2.CreateTableResponse]
     """Opens a table, with the caller as its host in seat 1."""
     ListTables: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]
@@ -67,6 +69,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ListGames: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListGamesRequest, _table_service_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """Describes the games that this server plays."""
     CreateTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.CreateTableRequest, _table_service_pb2.CreateTableResponse]  # type: ignore[assignment]
     """Opens a table, with the caller as its host in seat 1."""
     ListTables: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]  # type: ignore[assignment]
@@ -94,6 +98,14 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
     """
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _table_service_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.ListGamesResponse, _abc.Awaitable[_table_service_pb2.ListGamesResponse]]:
+        """Describes the games that this server plays."""
 
     @_abc_1.abstractmethod
     def CreateTable(

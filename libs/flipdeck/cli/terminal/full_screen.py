@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 
 from rich.console import Console
 from rich.live import Live
@@ -38,7 +39,7 @@ class FullScreen:
 
     def _new_picker(self) -> Picker | None:
         view = self._scene.view
-        return Picker(view.legal) if view and view.legal else None
+        return Picker(view.legal, partial(self._scene.board.spellings, view)) if view and view.legal else None
 
     async def _follow(self, updates: AsyncIterator[Update]) -> None:
         async for update in updates:

@@ -69,7 +69,7 @@ class LineByLine:
         moves = ", ".join(view.legal[:_MOST_MOVES_LISTED])
         if (more := len(view.legal) - _MOST_MOVES_LISTED) > 0:
             moves += f" and {more} more"
-        self._say([Text(f"{scene.board.question(view)}: {moves}", "bold")])
+        self._say([Text(f"{scene.board.question(view, [], scene.names)}: {moves}", "bold")])
 
     def _move_in(self, line: str, view: View) -> str | None:
         """A whole move, or the key that would pick it on a terminal."""

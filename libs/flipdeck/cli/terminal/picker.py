@@ -1,6 +1,6 @@
 """Turns key presses into a legal move, a word at a time, so hundreds of moves fit on a line or two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
 ENTER = "\n"
@@ -10,8 +10,11 @@ SHEET = "t"
 
 
 class Picker:
-    def __init__(self, legal: Sequence[str]) -> None:
-        self._stages = [[move.split() for move in legal]]
+    def __init__(
+        self, legal: Sequence[str], spellings: Callable[[str], list[str]] = lambda move: [move]
+    ) -> None:
+        self._moves = {spelling: move for move in legal for spelling in spellings(move)}
+        self._stages = [[spelling.split() for spelling in self._moves]]
         # The start of a number that could still go on, as 1 can to 12.
         self.digits = ""
 
@@ -56,6 +59,6 @@ class Picker:
         place = len(self.chosen)
         moves = [move for move in self._stages[-1] if move[place] == word]
         if len(moves[0]) == place + 1:
-            return " ".join(moves[0])
+            return self._moves[" ".join(moves[0])]
         self._stages.append(moves)
         return None

@@ -2,19 +2,29 @@
 
 from collections.abc import Sequence
 
+from rich.console import RenderableType
+from rich.table import Table
 from rich.text import Text
 
+from flipdeck.cli.terminal.drawing import fitted, large_cards, seat_label, small_cards
 from flipdeck.games.view import SeatView, View
 
 _TILE_WIDTH = 40
 _LABEL_WIDTH = 17
 _LARGEST_CHALLENGE = 2
-_NUMBER_COLOURS = ("white", "cyan", "green", "yellow", "magenta", "bright_blue", "bright_red")
 _STATUS_COLOURS = {"busted": "red", "frozen": "cyan", "stayed": "green"}
 _SHORT_NAMES = {"second-chance": "2nd", "flip-three": "F3", "freeze": "Frz"}
+_FACES = {"zero": "0", "unlucky7": "U7", "lucky13": "L13"}
+_QUESTIONS = {"hit_or_stay": "Your turn", "bonus": "Flip 7"}
+_LABELS = {"bonus": "take the 15 points", "penalize": "take 15 from another seat"}
 
 
 class RowsBoard:
+    pace: float | None = None
+
+    def __init__(self, has_challenge: bool = False) -> None:
+        self._has_challenge = has_challenge
+
     def draw(self, view: View, names: Sequence[str], width: int, height: int) -> list[Text]:
         across = max(1, width // _TILE_WIDTH)
         for tile in (_large_tile, _small_tile):
@@ -29,14 +39,38 @@ class RowsBoard:
         shown = max(2, height - height % 2)
         return lines[max(0, end_of_own - shown) :][:shown]
 
-    def question(self, view: View) -> str:
-        return f"Aim {view.card} at" if view.decision == "target" else "Your turn"
+    def position(self, view: View, names: Sequence[str]) -> RenderableType:
+        table = Table("Seat", "Status", "Points", "Cards", box=None)
+        for seat in view.seats:
+            cards = " ".join(f"[{card}]" for card in (*seat.numbers, *seat.modifiers))
+            for held in view.held:
+                if held.seat == seat.seat:
+                    cards += f" playing [{held.card}]" + "".join(f", then [{card}]" for card in held.waiting)
+            cells = (names[seat.seat - 1], seat.status, str(seat.points), cards.strip())
+            table.add_row(*map(Text, cells), style="bold" if seat.seat == view.turn else "")
+        return table
 
-    def describe(self, chosen: Sequence[str], word: str, names: Sequence[str]) -> str:
-        return names[int(word) - 1] if list(chosen) == ["target"] else word
+    def spellings(self, view: View, move: str) -> list[str]:
+        """A swap can be begun from either of its cards."""
+        verb, *words = move.split()
+        return [move, " ".join([verb, *words[2:], *words[:2]])] if verb == "swap" else [move]
+
+    def question(self, view: View, chosen: Sequence[str], names: Sequence[str]) -> str:
+        if view.decision == "target":
+            return f"Aim {view.card} at"
+        if view.decision in _QUESTIONS:
+            return "Take 15 from" if chosen else _QUESTIONS[view.decision]
+        # What follows the verb is a seat and a card of its row, and in a swap another such pair.
+        picks, asked = list(chosen[1:]), view.decision.capitalize()
+        if len(picks) >= 2:
+            asked, picks = f"Swap {picks[1]} of {names[int(picks[0]) - 1]} for a card", picks[2:]
+        return f"{asked} from {names[int(picks[0]) - 1]}" if picks else f"{asked} from" if chosen else asked
+
+    def describe(self, view: View, chosen: Sequence[str], word: str, names: Sequence[str]) -> str:
+        return names[int(word) - 1] if len(chosen) % 2 else _LABELS.get(word, word)
 
     def verdict(self, view: View) -> str:
-        if len(view.seats) > _LARGEST_CHALLENGE:
+        if not self._has_challenge or len(view.seats) > _LARGEST_CHALLENGE:
             return ""
         rounds = f"{view.round} round{'s' * (view.round != 1)}"
         return f"Challenge: {view.rules['target']} points reached in {rounds}."
@@ -44,23 +78,18 @@ class RowsBoard:
 
 def _large_tile(view: View, seat: SeatView, name: str) -> list[Text]:
     heading = Text.assemble(_name(view, seat, name, 21), " ", _score(seat))
-    modifiers = Text(" ").join(_chip(f" {card} ", "yellow") for card in seat.modifiers)
+    modifiers = Text(" ").join(Text(f" {card} ", "reverse yellow") for card in seat.modifiers)
     if modifiers.cell_len > _TILE_WIDTH - 5:
         modifiers = _small_modifiers(seat)
-    top, face, bottom = Text(), Text(), Text()
-    for card in seat.numbers:
-        inside, colour = max(2, len(card)), _colour(card)
-        top.append(f"╭{'─' * inside}╮", colour)
-        face.append("│", colour).append(card.rjust(inside), f"bold {colour}").append("│", colour)
-        bottom.append(f"╰{'─' * inside}╯", colour)
-    return [heading, *(Text("    ") + _dimmed(seat, line) for line in (modifiers, top, face, bottom))]
+    lines = (modifiers, *large_cards(_faces(seat)))
+    return [heading, *(Text("    ") + _dimmed(seat, line) for line in lines)]
 
 
 def _small_tile(view: View, seat: SeatView, name: str) -> list[Text]:
-    numbers = Text(" ").join(_chip(card.rjust(2), _colour(card)) for card in seat.numbers)
+    numbers = small_cards(_faces(seat))
     labels = (_name(view, seat, name, _LABEL_WIDTH), Text("  ") + _score(seat))
     return [
-        Text.assemble(_fitted(label, _LABEL_WIDTH), " ", _dimmed(seat, cards))
+        Text.assemble(fitted(label, _LABEL_WIDTH), " ", _dimmed(seat, cards))
         for label, cards in zip(labels, (_small_modifiers(seat), numbers), strict=True)
     ]
 
@@ -70,13 +99,7 @@ def _small_modifiers(seat: SeatView) -> Text:
 
 
 def _name(view: View, seat: SeatView, name: str, width: int) -> Text:
-    style = "bold yellow" if seat.seat == view.turn else "bold" if seat.seat == view.seat else ""
-    name = name.removesuffix(f" {seat.seat}")
-    label = Text(f"{'▶' if seat.seat == view.turn else ' '}{seat.seat:>2} {name}", style)
-    if seat.seat == view.seat:
-        label.truncate(width - 6, overflow="ellipsis")
-        label.append(" (you)")
-    return _dimmed(seat, _fitted(label, width))
+    return _dimmed(seat, seat_label(view, seat, name, width))
 
 
 def _score(seat: SeatView) -> Text:
@@ -86,12 +109,8 @@ def _score(seat: SeatView) -> Text:
     )
 
 
-def _colour(card: str) -> str:
-    return _NUMBER_COLOURS[int(card) % len(_NUMBER_COLOURS)] if card.isdigit() else "white"
-
-
-def _chip(text: str, colour: str) -> Text:
-    return Text(text, f"reverse {colour}")
+def _faces(seat: SeatView) -> list[str]:
+    return [_FACES.get(card, card) for card in seat.numbers]
 
 
 def _dimmed(seat: SeatView, text: Text) -> Text:
@@ -100,12 +119,7 @@ def _dimmed(seat: SeatView, text: Text) -> Text:
     return text
 
 
-def _fitted(text: Text, width: int) -> Text:
-    text.truncate(width, overflow="ellipsis", pad=True)
-    return text
-
-
 def _side_by_side(tiles: Sequence[Sequence[Text]]) -> list[Text]:
     return [
-        Text(" ").join(_fitted(part, _TILE_WIDTH - 1) for part in parts) for parts in zip(*tiles, strict=True)
+        Text(" ").join(fitted(part, _TILE_WIDTH - 1) for part in parts) for parts in zip(*tiles, strict=True)
     ]

@@ -47,12 +47,10 @@ def _prompt(scene: Scene, picker: Picker | None, away: bool) -> list[Text]:
     if picker is None:
         return [Text(f"Waiting for {scene.names[scene.view.turn - 1]}.", "dim"), *timer]
     chosen = picker.chosen
-    parts = [
-        Text(" ".join([f"{scene.board.question(scene.view)}:", *chosen * picker.can_go_back]), "bold yellow")
-    ]
+    parts = [Text(f"{scene.board.question(scene.view, chosen, scene.names)}:", "bold yellow")]
     for key, word in picker.options().items():
         if key.startswith(picker.digits):
-            label = scene.board.describe(chosen, word, scene.names)
+            label = scene.board.describe(scene.view, chosen, word, scene.names)
             parts.append(
                 _option(key, "" if label == key or (len(picker.options()) > 8 and key.isdigit()) else label)
             )
