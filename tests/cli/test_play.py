@@ -7,9 +7,11 @@ import stat
 import subprocess
 import termios
 import time
+from functools import partial
 
 import pytest
 
+from flipdeck.cli.terminal.flinch_board import FlinchBoard
 from flipdeck.cli.terminal.picker import BACK, ENTER, Picker
 from flipdeck.cli.terminal.rows_board import RowsBoard
 from flipdeck.client import Client
@@ -88,6 +90,30 @@ def test_a_game_is_played_to_its_end_with_single_keys(terminal, stack, tmp_path)
     )
     assert termios.tcgetattr(game.line)[3] & termios.ECHO
     assert list(tmp_path.rglob("*.seat")) == []
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "drawn", "made"),
+    [
+        ("vengeance", ("--rule", "target=60"), "With a Vengeance", {"card_flipped"}),
+        ("flinch", (), "Your hand", {"hand_played", "card_reserved"}),
+    ],
+)
+def test_the_other_games_are_played_to_their_end_with_keys(terminal, stack, game, rules, drawn, made):
+    screen = terminal("--game", game, "--seats", "2", "--pace", "0", "--seed", "1", *rules)
+
+    # Always the prompt's first key, with Enter for a number that could go on.
+    while not (end := re.search(rb"flipdeck replay (\w+)\W", screen.raw)):
+        key = screen.expect(r"(?s)\A.*: +\[(\w+)\]|.")[1] or ""
+        screen.press(key + ENTER * (key == "1"))
+
+    with Client(stack.table) as client:
+        updates = list(client.watch(end[1].decode(), 0))
+    assert screen.process.wait(30) == 0
+    assert made <= {event.type for update in updates for event in update.events if event.seat == 1}
+    assert "timed_out" not in [notice.type for update in updates for notice in update.notices]
+    assert drawn in screen.raw.decode()
+    assert b"Challenge" not in screen.raw
 
 
 def test_a_friend_joins_by_code_and_resumes_after_a_crash(terminal, tmp_path):
@@ -172,6 +198,34 @@ def test_keys_narrow_the_moves_word_by_word(legal, keys, move):
     picker = Picker(legal)
 
     assert [picker.press(key) for key in keys] == [None] * (len(keys) - 1) + [move]
+
+
+@pytest.mark.parametrize(
+    ("board", "legal", "keys", "move"),
+    [
+        (RowsBoard(), SWAPS, "41027", "swap 2 7 4 10"),
+        (FlinchBoard(), ["play stock", "play hand 7", "discard 7 2"], "s", "play stock"),
+        (FlinchBoard(), ["play stock", "play hand 7", "discard 7 2"], "h7", "play hand 7"),
+        (FlinchBoard(), ["play stock", "play hand 7", "discard 7 2"], "d7", "discard 7 2"),
+    ],
+)
+def test_a_board_offers_handier_ways_to_a_move(board, legal, keys, move):
+    view = View("", {}, 1, 1, 1, "", legal, [SeatView(1, next_pile=2)], 0, False, [])
+    picker = Picker(legal, partial(board.spellings, view))
+
+    assert [picker.press(key) for key in keys] == [None] * (len(keys) - 1) + [move]
+
+
+def test_eight_seats_of_flinch_fit_a_small_terminal():
+    piles = [["3", "15", "14", "13"]] * 5
+    seats = [SeatView(n, hand=["15"] * 5, stock_top="9", stock_size=10, reserves=piles) for n in range(1, 9)]
+    view = View("flinch", {}, 8, 1, 8, "play", [], seats, 0, False, [], stacks=["14"] * 15)
+
+    lines = [line.plain for line in FlinchBoard().draw(view, ["Blocker"] * 8, 80, 19)]
+
+    assert len(lines) <= 19
+    assert max(map(len, lines)) <= 80
+    assert sum(line.count("13 14…") for line in lines) == 40
 
 
 def test_eighteen_full_rows_fit_a_small_terminal():

@@ -25,9 +25,6 @@ from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.stats_service_pb2 import RunResults
 
-_USUAL_GAMES = "100,000"
-# Games that take longer get fewer, so that every default run is over in seconds.
-_FEWER_GAMES = {"flinch": "20,000"}
 _USUAL_PARAMETER = 25
 
 
@@ -36,9 +33,7 @@ def command(
     bots: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="One bot for each seat; by default one of each.")
     ] = None,
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help="How many games, such as 5000 or 1e6.")
-    ] = None,
+    games: Annotated[str, typer.Option(metavar="N", help="How many games, such as 5000 or 1e6.")] = "100,000",
     seed: Annotated[
         str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")
     ] = None,
@@ -55,8 +50,6 @@ def command(
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     if bots is None:
         bots = _one_of_each(game_named(game))
-    if games is None:
-        games = _FEWER_GAMES.get(game_named(game).name, _USUAL_GAMES)
     request = StartRunRequest(
         game=plain(game),
         rules=parse_rules(rule or []),

@@ -1,0 +1,151 @@
+"""What one game can do through the SDK and the commands, every game can."""
+
+import json
+import random
+import subprocess
+from importlib import resources
+
+import pytest
+
+from flipdeck.client import Client
+from flipdeck.errors import BadInput
+from flipdeck.games.registry import GAMES
+from flipdeck.strategies.registry import bots_for
+from flipdeck.v1.table_pb2 import PHASE_FINISHED
+from flipdeck.wire.games import game_infos
+from tests.support import refusal
+
+SHORT = {"flip7": {"target": 40}, "vengeance": {"target": 40, "brutal": True}, "flinch": {}}
+
+
+def eager(view, rng):
+    """Flinch lists its plays first, and ends soon if they are made."""
+    return view.legal[0] if view.decision == "play" else rng.choice(view.legal)
+
+
+@pytest.fixture(scope="module")
+def client(stack):
+    with Client(stack.table) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module", params=GAMES)
+def finished(request, client):
+    game = request.param
+    seat = client.create_table(
+        "Ada", start=True, seed="every", game=game, seats=2, rules=SHORT[game], bot_pace_seconds=0
+    )
+    return seat.play(eager, random.Random(1)).table
+
+
+def test_a_live_game_ends_verifies_and_becomes_a_scenario(finished, stack, cli):
+    exported = stack.cli("export", finished.id).stdout
+    scenario = stack.cli("export", finished.id, "--scenario").stdout
+
+    replayed = json.loads(cli("replay", "-", "--verify", "--json", input=exported).stdout)
+    rerun = cli("scenario", "-", "--json", input=scenario)
+
+    assert (finished.phase, replayed["verified"], rerun.returncode) == (PHASE_FINISHED, True, 0)
+    assert replayed["winners"] == json.loads(rerun.stdout)["winners"] == finished.winners
+
+
+def test_the_list_of_games_is_enough_to_tell_a_game(finished, client):
+    (info,) = (game for game in client.list_games() if game.name == finished.settings.game)
+    sentences = {kind.name: kind.sentence for kind in info.event_types}
+    events = client.game_log(finished.id).events
+
+    told = [
+        sentences[e.type].format(**{f.name: getattr(e, f.name) for f in e.DESCRIPTOR.fields}) for e in events
+    ]
+
+    assert told[0] == "Round 1 starts with 1."
+    assert {event.card for event in events} - {""} <= {card.token for card in info.cards}
+
+
+def test_a_fork_is_drawn_played_out_and_verified(finished, client, stack):
+    choice = [event for event in client.game_log(finished.id).events if event.type == "choice_asked"][-2]
+
+    drawn = stack.cli("replay", finished.id, "--at", choice.number).stdout
+    branch = client.fork_table("Bo", finished.id, choice.number, start=True, bot_pace_seconds=0)
+
+    assert "is to choose" in drawn
+    assert ("Stacks" in drawn and " holds " in drawn) == (finished.settings.game == "flinch")
+    assert branch.play(eager, random.Random(2)).table.phase == PHASE_FINISHED
+    assert stack.cli("replay", branch.table_id, "--verify").returncode == 0
+
+
+@pytest.mark.parametrize(("game", "safe"), [("vengeance", "seat_stayed"), ("flinch", "card_reserved")])
+def test_a_timer_makes_a_safe_move(client, game, safe):
+    seat = client.create_table(
+        "Ada", start=True, seed="plain", game=game, seats=2, turn_seconds=0.2, bot_pace_seconds=0
+    )
+
+    late = next(u for u in seat.watch(0) if "timed_out" in [notice.type for notice in u.notices])
+
+    assert (late.events[0].seat, late.events[0].type) == (1, safe)
+
+
+@pytest.mark.parametrize(
+    ("game", "shown", "left_out"),
+    [
+        ("vengeance", ("threshold:25", "Pts/round", "Busts", "Round scores"), ("Hands won",)),
+        (
+            "flinch",
+            ("blocker", "Hands won", "Stock left", "Turns a hand", "Blocked hands"),
+            ("Pts", "points"),
+        ),
+    ],
+)
+def test_a_run_shows_what_matters_in_its_game(stack, game, shown, left_out):
+    run = json.loads(stack.cli("arena", "--game", game, "--games", 30, "--seed", 1, "--json").stdout)["run"]
+
+    report = stack.cli("stats", run).stdout
+
+    assert [words for words in (*shown, *left_out) if words in report] == list(shown)
+    assert stack.cli("replay", f"{run}:1..30", "--verify").stdout.count(": verified") == 30
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "choices"),
+    [
+        ("flinch", {"bots": ["tactician"]}, "greedy, blocker"),
+        ("vengeance", {"bots": ["blocker"]}, "tactician, gambler"),
+        ("flinch", {"rules": {"target": 50}}, "wins, hands"),
+        ("vengeance", {"rules": {"freeze": "zero"}}, "brutal, target"),
+    ],
+)
+def test_a_bot_or_rule_of_another_game_is_refused_with_the_choices(client, game, settings, choices):
+    with pytest.raises(BadInput, match=choices):
+        client.create_table("Ada", game=game, **settings)
+
+
+def test_the_arena_refuses_a_bot_of_another_game(stack):
+    done = stack.cli("arena", "--game", "flinch", "--bots", "greedy,gambler", stdin=subprocess.DEVNULL)
+
+    assert "greedy, blocker" in refusal(done)
+
+
+def test_games_are_listed_alike_with_and_without_a_server(cli, stack, tmp_path):
+    here = cli("games", "--json", env={"FLIPDECK_DATA": tmp_path})
+    there = cli("games", "--json", "--server", stack.table)
+
+    games = json.loads(here.stdout)["games"]
+    assert (here.stdout, list(tmp_path.iterdir())) == (there.stdout, [])
+    assert [sum(card["count"] for card in game["cards"]) for game in games] == [94, 108, 135]
+    assert [(o["name"], o["kind"], o["instead_of"]) for game in games[1:] for o in game["options"]] == [
+        ("brutal", "switch", ""),
+        ("target", "number", ""),
+        ("wins", "number", ""),
+        ("hands", "number", "wins"),
+    ]
+    assert "--rule freeze=bank|zero" in cli("games").stdout
+
+
+@pytest.mark.parametrize("info", game_infos(), ids=list(GAMES))
+def test_a_rules_page_names_every_option_bot_and_special_card(info):
+    page = (resources.files("flipdeck") / "rules" / f"{info.name}.md").read_text()
+
+    names = [thing.name for thing in (*info.options, *bots_for(GAMES[info.name]))]
+    names += [card.token for card in info.cards if not card.token.isdigit()]
+
+    assert [name for name in names if f"`{name}`" not in page] == []
