@@ -34,6 +34,10 @@ os.environ["MYPYPATH"] = "libs"
 extensions = mypycify(["--config-file=", *hot_modules()], group_name="flipdeck.engine", debug_level="0")
 for extension in extensions:
     # Lets the C compiler inline one engine function into another.
-    extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+    extension.extra_compile_args = [
+        *extension.extra_compile_args,
+        "-fvisibility=hidden",
+        "-finline-limit=1000",
+    ]
 
 setup(ext_modules=extensions, cmdclass={"build_ext": BuildIfPossible})

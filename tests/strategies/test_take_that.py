@@ -26,4 +26,4 @@ def test_a_steal_that_could_only_bust_it_is_given_away(bot):
 
 def test_a_minus_card_goes_to_the_leader_and_a_discard_takes_its_own_away(bot):
     assert vengeance(bot, "9 9 9 -8", "hit", totals=[0, 0, 50]) == "target 3"
-    assert vengeance(bot, "9 2 3 -8 discard", "hit,target 2,hit,target 2") == "discard 2 -8"
+    assert vengeance(bot, "9 12 3 -8 discard", "hit,target 2,hit,target 2") == "discard 2 -8"

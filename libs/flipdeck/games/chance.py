@@ -78,7 +78,7 @@ class ArenaChance(Chance):
         cards = self._cards
         size: i64 = 0
         for card in range(len(pile.counts)):
-            for _ in range(pile.counts[card]):
-                cards[size] = u8(card)
-                size += 1
+            for place in range(size, size + pile.counts[card]):
+                cards[place] = u8(card)
+            size += pile.counts[card]
         self._size = size

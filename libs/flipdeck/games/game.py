@@ -15,7 +15,7 @@ from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
 from flipdeck.games.moves import Move
 from flipdeck.games.packing import CHOICE_ASKED, GAME_ENDED, ROUND_SCORED, ROUND_STARTED
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, only
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, only_if
 
 MOST_ROUNDS: Final = 500
 
@@ -77,7 +77,7 @@ class Game:
         for seat in range(self.seats):
             top = max(top, self.totals[seat])
         for seat in range(self.seats):
-            leaders |= only(seat) if self.totals[seat] == top else 0
+            leaders |= only_if(self.totals[seat] == top, seat)
         return leaders
 
     # What each game provides

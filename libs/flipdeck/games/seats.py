@@ -26,6 +26,10 @@ def only(seat: Seat) -> SeatSet:
     return 1 << seat
 
 
+def only_if(condition: bool, seat: Seat) -> SeatSet:
+    return i64(condition) << seat
+
+
 def everyone(seats: i64) -> SeatSet:
     return only(seats) - 1
 

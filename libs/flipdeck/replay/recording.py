@@ -12,7 +12,7 @@ from flipdeck.games.spec import Setup
 
 def still_hidden() -> NotNow:
     return NotNow(
-        "CARDS_HIDDEN", "This game is still on, and some of its cards are hidden. Try again once it is over."
+        "CARDS_HIDDEN", "This game is still on, so some cards are hidden. Try again once it is over."
     )
 
 

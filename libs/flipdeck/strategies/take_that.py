@@ -5,6 +5,7 @@ A steal, discard or swap changes one or two rows by a card each, so each is weig
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from flipdeck.games.cards import NO_CARD, Card
@@ -76,7 +77,7 @@ def _harm(game: Vengeance, card: Card, seat: Seat) -> i64:
 
 
 def _worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
-    """The row's points with one card gone and one come, either of which may be NO_CARD, if it does not bust."""
+    """The row's points, bust aside, with one card gone and one come. Either may be NO_CARD."""
     if arriving == UNLUCKY_SEVEN:
         return 7
     row = game.rows[seat]
@@ -87,7 +88,7 @@ def _worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
         return (total >> halvers) + extra + BONUS
     if arriving == ZERO or (row.holds(ZERO) and out != ZERO):
         return 0
-    return (total >> halvers) + extra if game.brutal else max((total >> halvers) + extra, 0)
+    return (total >> halvers) + extra if game.brutal else max((total >> halvers) + extra, i64(0))
 
 
 def _is_number(card: Card) -> i64:
@@ -95,11 +96,11 @@ def _is_number(card: Card) -> i64:
 
 
 def _number(game: Vengeance, card: Card) -> i64:
-    return game.faces.values[card] if 0 <= card <= LUCKY_THIRTEEN else 0
+    return game.faces.values[card] if 0 <= card <= LUCKY_THIRTEEN else i64(0)
 
 
 def _minus(game: Vengeance, card: Card) -> i64:
-    return game.faces.values[card] if card > LUCKY_THIRTEEN else 0
+    return game.faces.values[card] if card > LUCKY_THIRTEEN else i64(0)
 
 
 def _leader(game: Vengeance, seats: SeatSet) -> Seat:
@@ -131,10 +132,11 @@ class _Picker:
     def __init__(self, game: Vengeance, verb: i64) -> None:
         self._game: Final = game
         self._leader: Final = _leader(game, game.standing)
+        self._points: Final = vec[i64]([game.points(seat) for seat in range(game.seats)])
         self.best: Move = 0
         self.gain: i64 = _WORST
         for seat in range(game.seats):
-            cards = game.pickable(seat) if seat != game.turn or verb != STEAL_CARD else 0
+            cards = game.pickable(seat) if seat != game.turn or verb != STEAL_CARD else i64(0)
             while cards != 0:
                 self._try(verb, seat, lowest(cards))
                 cards &= cards - 1
@@ -142,7 +144,7 @@ class _Picker:
     def _try(self, verb: i64, seat: Seat, card: Card) -> None:
         game = self._game
         if verb != SWAP_CARDS:
-            taken = self._gain(game.turn, NO_CARD, card) if verb == STEAL_CARD else 0
+            taken = self._gain(game.turn, NO_CARD, card) if verb == STEAL_CARD else i64(0)
             self._offer(move_of(verb, seat, card), self._gain(seat, card, NO_CARD) + taken)
             return
         for other in range(seat + 1, game.seats):
@@ -160,9 +162,9 @@ class _Picker:
 
     def _gain(self, seat: Seat, out: Card, arriving: Card) -> i64:
         game = self._game
-        weight = _OWN if seat == game.turn else _LEADERS if seat == self._leader else _OTHERS
+        weight: i64 = _OWN if seat == game.turn else _LEADERS if seat == self._leader else _OTHERS
         if 0 <= arriving < UNLUCKY_SEVEN:
-            freed = game.faces.clashes[out] if 0 <= out <= LUCKY_THIRTEEN else 0
+            freed = game.faces.clashes[out] if 0 <= out <= LUCKY_THIRTEEN else i64(0)
             if game.rows[seat].clashes & ~freed & game.faces.clashes[arriving] != 0:
                 bust = (
                     _OWN_BUST
@@ -171,5 +173,5 @@ class _Picker:
                     if seat == self._leader
                     else _OTHERS_BUST
                 )
-                return -weight * (game.points(seat) + bust)
-        return weight * (_worth(game, seat, out, arriving) - game.points(seat))
+                return -weight * (self._points[seat] + bust)
+        return weight * (_worth(game, seat, out, arriving) - self._points[seat])

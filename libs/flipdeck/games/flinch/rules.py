@@ -10,7 +10,7 @@ from flipdeck.games.chance import Chance
 from flipdeck.games.flinch.spot import HAND_SIZE, HIGHEST, PILES, STOCK_SIZE, Spot
 from flipdeck.games.flinch.state import FlinchState
 from flipdeck.games.moves import Move, argument, move_of, verb_of
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, only, several
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, only, only_if, several
 
 # Verbs
 PLAY_STOCK: Final = 0
@@ -158,7 +158,7 @@ class Flinch(FlinchState):
         fewest = min([spot.stock_size() for spot in self.spots])
         closest: SeatSet = 0
         for other in range(self.seats):
-            closest |= only(other) if self.spots[other].stock_size() == fewest else 0
+            closest |= only_if(self.spots[other].stock_size() == fewest, other)
         self._end_hand(0 if several(closest) else closest)
 
     def _end_hand(self, winners: SeatSet) -> None:

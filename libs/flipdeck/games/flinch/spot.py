@@ -55,7 +55,7 @@ class Spot:
         self.hand_values |= 1 << card
 
     def take_from_hand(self, card: Card) -> None:
-        held = card if self.hand[card] > 0 else HIDDEN
+        held = card if self.hand[card] > 0 else i64(HIDDEN)
         if self.hand[held] == 0:
             raise ValueError("that card is not in the hand")
         self.hand[held] -= 1
@@ -80,7 +80,7 @@ class Spot:
         if height < 0:
             raise ValueError("that reserve pile is empty")
         self.heights[pile] = height
-        self._set_top(pile, self.card_in(pile, height - 1) if height > 0 else HIDDEN)
+        self._set_top(pile, self.card_in(pile, height - 1) if height > 0 else i64(HIDDEN))
 
     def give_up_buried(self, pile: i64, draw_pile: Pile) -> None:
         if self.heights[pile] > 1:

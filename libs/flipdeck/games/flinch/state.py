@@ -86,7 +86,7 @@ class FlinchState(Game):
             self.wanted &= ~(2 << top)
 
     def _end_turn(self) -> None:
-        self.idle_turns = self.idle_turns + 1 if self.turn_is_idle else 0
+        self.idle_turns = self.idle_turns + 1 if self.turn_is_idle else i64(0)
 
     def _stock_dealt(self, seat: Seat, card: Card) -> None:
         self._record(STOCK_DEALT, seat, card)

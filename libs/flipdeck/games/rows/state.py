@@ -62,9 +62,9 @@ class RowState(Game):
 
     def unaimed(self) -> Held | None:
         """The held card that is to be aimed next."""
-        for index in range(len(self.held) - 1, -1, -1):
-            if self.held[index].target == NOBODY:
-                return self.held[index]
+        for held in reversed(self.held):
+            if held.target == NOBODY:
+                return held
         return None
 
     def cards_in_play(self) -> list[int]:

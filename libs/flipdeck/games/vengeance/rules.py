@@ -11,7 +11,7 @@ from flipdeck.games.moves import Move, argument, move_of, verb_of
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW, Row
 from flipdeck.games.rows.rules import AIM, TARGET
 from flipdeck.games.rows.state import Held
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, only, several
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, only_if, several
 from flipdeck.games.vengeance.state import (
     CARD_DISCARDED,
     CARD_STOLEN,
@@ -50,8 +50,9 @@ class Vengeance(VengeanceState):
     def points(self, seat: Seat) -> i64:
         row = self.rows[seat]
         if not self.brutal:
-            bonus = BONUS if row.numbers == FULL_ROW else 0
-            return 0 if row.status == BUSTED else max(self._worth(row), 0) + bonus
+            if row.status == BUSTED:
+                return 0
+            return max(self._worth(row), i64(0)) + (BONUS if row.numbers == FULL_ROW else 0)
         worth = row.extra - self.forgiven[seat] if row.status == BUSTED else self._worth(row)
         return worth + (BONUS if seat == self.rewarded else 0) - (BONUS if seat == self.penalized else 0)
 
@@ -76,7 +77,7 @@ class Vengeance(VengeanceState):
         """The seats that have a card to be picked."""
         holders: SeatSet = 0
         for seat in range(self.seats):
-            holders |= only(seat) if self.rows[seat].size > 0 else 0
+            holders |= only_if(self.rows[seat].size > 0, seat)
         return holders & self.standing
 
     def card_at_stake(self) -> Held | None:
@@ -98,7 +99,7 @@ class Vengeance(VengeanceState):
     def _picks(self, verb: i64, picker: Seat, enough: i64) -> vec[i64]:
         moves = vec[i64]()
         for seat in range(self.seats):
-            cards = self.pickable(seat) if seat != picker or verb != STEAL_CARD else 0
+            cards = self.pickable(seat) if seat != picker or verb != STEAL_CARD else i64(0)
             while cards != 0 and len(moves) < enough:
                 move = move_of(verb, seat, lowest(cards))
                 moves = (
@@ -117,25 +118,25 @@ class Vengeance(VengeanceState):
 
     def pickable(self, seat: Seat) -> i64:
         """One bit for each kind of card that can be picked from the seat."""
-        return self.rows[seat].kinds if includes(self.standing, seat) else 0
+        return self.rows[seat].kinds if includes(self.standing, seat) else i64(0)
 
     def _allows(self, move: Move) -> bool:
-        if self.decision != SWAP_CARDS:
+        # There can be thousands of picks, too many to list for the sake of one.
+        if not SWAP_CARDS <= self.decision <= DISCARD_CARD:
             return super()._allows(move)
-        # There can be thousands of swaps, too many to list for the sake of one.
-        seat, card, other, other_card = (
-            argument(move, 0),
-            argument(move, 1),
-            argument(move, 2),
-            argument(move, 3),
-        )
-        return (
-            move == move_of(SWAP_CARDS, seat, card, other, other_card)
-            and seat < other < self.seats
-            and max(card, other_card) <= HALVER
-            and includes(self.pickable(seat), card)
-            and includes(self.pickable(other), other_card)
-        )
+        seat, card = argument(move, 0), argument(move, 1)
+        if not self._can_pick(seat, card):
+            return False
+        if self.decision != SWAP_CARDS:
+            return move == move_of(self.decision, seat, card) and (
+                seat != self.turn or self.decision != STEAL_CARD
+            )
+        other, other_card = argument(move, 2), argument(move, 3)
+        is_swap = move == move_of(SWAP_CARDS, seat, card, other, other_card)
+        return is_swap and seat < other and self._can_pick(other, other_card)
+
+    def _can_pick(self, seat: Seat, card: Card) -> bool:
+        return seat < self.seats and card <= HALVER and includes(self.pickable(seat), card)
 
     def _make(self, seat: Seat, move: Move) -> None:
         verb = verb_of(move)
