@@ -9,7 +9,7 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-PURE_PACKAGES = ("games", "strategies", "arena")
+PURE_PACKAGES = ("games", "strategies", "odds", "arena")
 
 
 def hot_modules() -> list[str]:

@@ -22,6 +22,8 @@ COMMANDS = {
     "arena": ("flipdeck.cli.arena", "Let bots play many games, and see who wins."),
     "stats": ("flipdeck.cli.stats", "Show a stored run's results."),
     "runs": ("flipdeck.cli.runs", "List, cancel and delete runs."),
+    "tournament": ("flipdeck.cli.tournament", "Rank bots over table sizes and rules."),
+    "odds": ("flipdeck.cli.odds", "Hit or stay? The exact odds for a row."),
     "play": ("flipdeck.cli.play", "Play at a live table in the terminal."),
     "games": ("flipdeck.cli.games", "List the games, with their rules and bots."),
     "history": ("flipdeck.cli.history", "List live games, and who has won them."),

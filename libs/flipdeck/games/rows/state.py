@@ -75,6 +75,16 @@ class RowState(Game):
             cards.extend([waiting.card for waiting in held.waiting])
         return cards
 
+    def cards_to_come(self) -> Pile:
+        """What the next flip is drawn from: the draw pile or, if that is empty, the cards set aside."""
+        return self.pile if self.pile.size > 0 else self._set_aside_or_to_draw()
+
+    def _set_aside_or_to_draw(self) -> Pile:
+        cards = self.deck.copy()
+        for card in self.cards_in_play():
+            cards.take(card)
+        return cards
+
     def _is_on_table(self, held: Held) -> bool:
         return True
 

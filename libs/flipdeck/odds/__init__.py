@@ -1,0 +1,1 @@
+"""The arithmetic of hit or stay. Pure, like the rules."""
