@@ -12,6 +12,8 @@ from flipdeck.client.channel import Tls, open_channel
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.client.transport import Replica, Transport
 from flipdeck.errors import BadInput
+from flipdeck.games.view import View
+from flipdeck.v1 import advice_pb2 as advice_api
 from flipdeck.v1 import bot_service_pb2 as bot_api
 from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1 import table_service_pb2 as api
@@ -19,8 +21,10 @@ from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.game_pb2 import GameInfo
 from flipdeck.v1.run_pb2 import Run
 from flipdeck.v1.table_pb2 import Phase, SeatGrant, Table, TableSettings, Update
+from flipdeck.wire.views import view_message
 
 Rules = Mapping[str, str | int | bool]
+Cards = str | Sequence[str | int]
 
 
 class Settings(TypedDict, total=False):
@@ -167,6 +171,37 @@ class AsyncClient:
         request = stats_api.GetGameLogRequest(game_id=game_id)
         return (await self._transport.call(lambda r: r.stats.GetGameLog, request)).log
 
+    # Advice
+
+    async def advise(
+        self,
+        cards: Cards = (),
+        *,
+        gone: Cards = (),
+        totals: Sequence[int] = (),
+        game: str = "",
+        seats: int = 0,
+        rules: Rules | None = None,
+    ) -> advice_api.Advice:
+        """The odds for a row. `totals`, with the asker's first, adds the chance to win."""
+        row = advice_api.RowPosition(
+            game=game,
+            rules=_as_text(rules or {}),
+            cards=_listed(cards),
+            gone=_listed(gone),
+            totals=totals,
+            seats=seats,
+        )
+        return (
+            await self._transport.call(lambda r: r.advice.Advise, advice_api.AdviseRequest(row=row))
+        ).advice
+
+    async def advise_view(self, view: View) -> advice_api.Advice:
+        """The odds for the seat on turn in a view."""
+        given = advice_api.ViewPosition(game=view.game, rules=_as_text(view.rules), view=view_message(view))
+        request = advice_api.AdviseRequest(view=given)
+        return (await self._transport.call(lambda r: r.advice.Advise, request)).advice
+
     # Bots and the arena
 
     async def list_bots(self, game: str = "") -> list[bot_api.BotInfo]:
@@ -218,6 +253,10 @@ class AsyncClient:
 
 def _new_token() -> str:
     return secrets.token_urlsafe(24)
+
+
+def _listed(cards: Cards) -> list[str]:
+    return [cards] if isinstance(cards, str) else [str(card) for card in cards]
 
 
 def _as_text(rules: Rules) -> dict[str, str]:

@@ -11,6 +11,7 @@ from flipdeck.client.transport import Transport, is_closed
 from flipdeck.errors import FlipdeckError, NotNow
 from flipdeck.games.view import View
 from flipdeck.v1 import table_service_pb2 as api
+from flipdeck.v1.advice_pb2 import Advice, AdviseRequest, SeatPosition
 from flipdeck.v1.table_pb2 import SeatGrant, Update
 from flipdeck.wire.views import view_of
 
@@ -92,6 +93,11 @@ class AsyncSeat:
                 raise
         await self.refresh()
         return None
+
+    async def advise(self) -> Advice:
+        """The odds for this seat's row as it is now."""
+        request = AdviseRequest(seat=SeatPosition(table_id=self.table_id, seat_token=self.token))
+        return (await self._transport.call(lambda r: r.advice.Advise, request, self.table_id)).advice
 
     async def leave(self) -> Update:
         """Frees the seat in a lobby. In a game, a bot plays it until `rejoin`."""

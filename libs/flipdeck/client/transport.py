@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import grpc
 
 from flipdeck.client.retry import FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS, Backoff, is_outage
+from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.stats_service_pb2 import RunResults, WatchRunResultsRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
@@ -40,6 +41,7 @@ class Replica:
         self.channel = channel
         self.tables = TableServiceStub(channel)
         self.bots = BotServiceStub(channel)
+        self.advice = AdviceServiceStub(channel)
         self.stats = StatsServiceStub(channel)
         self.shunned_until = 0.0
 

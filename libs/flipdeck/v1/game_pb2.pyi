@@ -34,6 +34,7 @@ class GameInfo(_message.Message):
     USUAL_BOTS_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     EVENT_TYPES_FIELD_NUMBER: _builtins.int
+    HAS_ADVICE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What requests call it, such as "flip7"."""
     title: _builtins.str
@@ -42,6 +43,8 @@ class GameInfo(_message.Message):
     """The fewest seats that it takes."""
     max_seats: _builtins.int
     """The most seats that it takes."""
+    has_advice: _builtins.bool
+    """AdviceService gives odds for it."""
     @_builtins.property
     def preset_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The table sizes to offer first. The first is the usual one."""
@@ -79,10 +82,11 @@ class GameInfo(_message.Message):
         usual_bots: _abc.Iterable[_builtins.str] | None = ...,
         cards: _abc.Iterable[Global___GameCard] | None = ...,
         event_types: _abc.Iterable[Global___GameEventType] | None = ...,
+        has_advice: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "cards", b"cards", "event_types", b"event_types", "max_seats", b"max_seats", "min_seats", b"min_seats", "name", b"name", "options", b"options", "preset_seats", b"preset_seats", "title", b"title", "usual_bots", b"usual_bots"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "cards", b"cards", "event_types", b"event_types", "has_advice", b"has_advice", "max_seats", b"max_seats", "min_seats", b"min_seats", "name", b"name", "options", b"options", "preset_seats", b"preset_seats", "title", b"title", "usual_bots", b"usual_bots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,6 +2,7 @@
 
 from flipdeck.games.registry import GAMES
 from flipdeck.games.spec import GameSpec, Option, value_text
+from flipdeck.odds.registry import ADVISORS
 from flipdeck.strategies.registry import bots_for, usual_bots
 from flipdeck.v1.game_pb2 import GameBot, GameCard, GameEventType, GameInfo, GameOption
 
@@ -20,6 +21,7 @@ def _game_info(spec: GameSpec) -> GameInfo:
         preset_seats=spec.presets,
         options=map(_option, spec.options),
         bots=[GameBot(name=kind.name, description=kind.description) for kind in bots_for(spec)],
+        has_advice=spec.name in ADVISORS,
         usual_bots=usual_bots(spec),
         cards=[GameCard(token=token, count=count) for token, count in deck.items()],
         event_types=[

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.live import Live
 
 from flipdeck.cli.terminal import keyboard
-from flipdeck.cli.terminal.picker import ENTER, QUIT, SHEET, Picker
+from flipdeck.cli.terminal.picker import ENTER, HINT, QUIT, SHEET, Picker
 from flipdeck.cli.terminal.running import start, until_one_ends
 from flipdeck.cli.terminal.scene import Scene
 from flipdeck.cli.terminal.screen import frame
@@ -23,7 +23,7 @@ class FullScreen:
     def __init__(self, console: Console, scene: Scene, seat: AsyncSeat | None) -> None:
         self._console, self._scene, self._seat = console, scene, seat
         self._picker = self._new_picker()
-        self._sheet = False
+        self._sheet = self._hints = False
         self._changed = asyncio.Event()
         # Keys are acted on apart from their reading, so that quitting works while the server is away.
         self._presses: asyncio.Queue[str] = asyncio.Queue()
@@ -55,6 +55,9 @@ class FullScreen:
             if key == SHEET:
                 self._sheet = not self._sheet
                 self._changed.set()
+            elif key == HINT:
+                self._hints = not self._hints
+                self._changed.set()
             else:
                 self._presses.put_nowait(key)
 
@@ -83,9 +86,8 @@ class FullScreen:
     async def _draw(self, live: Live) -> None:
         while True:
             self._changed.clear()
-            live.update(
-                frame(self._console, self._scene, self._picker, self._away, self._sheet), refresh=True
-            )
+            shown = frame(self._console, self._scene, self._picker, self._away, self._sheet, self._hints)
+            live.update(shown, refresh=True)
             await asyncio.sleep(_FRAME_SECONDS)
             tick = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._changed.set)
             await self._changed.wait()

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from flipdeck.cli.terminal import keyboard
-from flipdeck.cli.terminal.picker import Picker
+from flipdeck.cli.terminal.picker import HINT, Picker
 from flipdeck.cli.terminal.running import start, until_one_ends
 from flipdeck.cli.terminal.scene import Scene
 from flipdeck.client.seat import AsyncSeat
@@ -54,6 +54,8 @@ class LineByLine:
                 await start(seat)
             elif scene.view is None:
                 self._say([Text("The game has not started.")])
+            elif line in (HINT, "hint"):
+                self._say([Text("  ").join(scene.hint())])
             elif move := self._move_in(line, scene.view):
                 if seat.has_stand_in:
                     await seat.rejoin()

@@ -7,6 +7,7 @@ ENTER = "\n"
 BACK = "\x7f"
 QUIT = "q"
 SHEET = "t"
+HINT = "?"
 
 
 class Picker:

@@ -8,8 +8,10 @@ from rich.text import Text
 
 from flipdeck.cli.story import line_for, score_sheet
 from flipdeck.cli.terminal.boards import board_for
+from flipdeck.cli.terminal.hints import hint_for
 from flipdeck.files.text import plain
 from flipdeck.games.view import View
+from flipdeck.odds.registry import ADVISORS
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, Update
 from flipdeck.wire.events import facts_of
 from flipdeck.wire.views import setup_of, view_of
@@ -32,6 +34,7 @@ class Scene:
         self.update, self._arrived = update, time.monotonic()
         self.view: View | None = view_of(update) if update.HasField("view") else None
         self.names = self._names()
+        self._hint: list[Text] = []
         told = [Text(plain(notice.text), "italic") for notice in update.notices]
         lines = (line_for(self.setup.spec.notation, facts_of(event), self.names) for event in update.events)
         told += filter(None, lines)
@@ -45,6 +48,16 @@ class Scene:
     @property
     def may_start(self) -> bool:
         return self.in_lobby and 0 < self.seat == self.update.table.host
+
+    @property
+    def has_hints(self) -> bool:
+        return self.setup.spec.name in ADVISORS
+
+    def hint(self) -> list[Text]:
+        """Worked out once for each position."""
+        if self.view and not self._hint:
+            self._hint = hint_for(self.view)
+        return self._hint
 
     def seconds_left(self) -> int | None:
         if not self.update.HasField("deadline"):

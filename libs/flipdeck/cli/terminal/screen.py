@@ -3,17 +3,22 @@
 from rich.console import Console, Group
 from rich.text import Text
 
-from flipdeck.cli.terminal.picker import QUIT, SHEET, Picker
+from flipdeck.cli.terminal.picker import HINT, QUIT, SHEET, Picker
 from flipdeck.cli.terminal.scene import Scene
 
 _LEAST_COMMENTARY = 2
 _HURRY_SECONDS = 10
 
 
-def frame(console: Console, scene: Scene, picker: Picker | None, away: bool, sheet: bool) -> Group:
+def frame(
+    console: Console, scene: Scene, picker: Picker | None, away: bool, sheet: bool, hints: bool
+) -> Group:
     width, height = console.size
     prompt = _flowed(_prompt(scene, picker, away), width)
-    keys = Text(f"[{SHEET}] {'table' if sheet else 'score sheet'}  [{QUIT}] quit", "dim")
+    if hints and scene.hint():
+        prompt = _flowed(scene.hint(), width) + prompt
+    hint_key = f"[{HINT}] {'hide hints' if hints else 'hints'}  " if scene.has_hints else ""
+    keys = Text(f"{hint_key}[{SHEET}] {'table' if sheet else 'score sheet'}  [{QUIT}] quit", "dim")
     room = max(2, height - len(prompt) - 2 - _LEAST_COMMENTARY)
     if sheet:
         rows = console.render_lines(scene.sheet(), console.options.update(height=None), pad=False)

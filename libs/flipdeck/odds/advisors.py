@@ -1,0 +1,114 @@
+"""What can be said of a row in each game. Every advisor starts from the odds of the next flip alone."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from flipdeck.games.cards import Pile
+from flipdeck.games.flip7.rules import DOUBLER, SECOND_CHANCE, Flip7
+from flipdeck.games.rows.row import Row
+from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.spec import GameSpec
+from flipdeck.games.vengeance.state import HALVER, UNLUCKY_SEVEN, ZERO
+from flipdeck.odds import lookahead
+from flipdeck.odds.advice import Advice, better
+
+
+class Advisor:
+    def __init__(self, spec: GameSpec) -> None:
+        self.spec = spec
+
+    def advise(self, game: RowGame, seat: int, race: bool) -> Advice:
+        """`race` says that the seat is on turn and the totals are known."""
+        row, pile, tokens = game.rows[seat], _next_pile(game), self.spec.notation.cards
+        numbers = [card for card in range(game.faces.numbers) if pile.counts[card]]
+        duplicates = {card: pile.counts[card] for card in numbers if self._is_duplicate(row, card)}
+        bust_cards = 0 if self._is_protected(row) else sum(duplicates.values())
+        safe = sum(pile.counts[card] * game.faces.values[card] for card in numbers if card not in duplicates)
+        at_risk, chance = bust_cards * game.points(seat), Fraction(bust_cards, pile.size or 1)
+        check = better(int(safe), int(at_risk), self._can_stay(row))
+        return Advice(
+            game=self.spec.name,
+            row=[tokens[card] for card in row.cards()],
+            advice=check,
+            can_stay=self._can_stay(row),
+            bust_cards=bust_cards,
+            cards_left=pile.size,
+            bust_chance=float(chance),
+            bust_fraction=f"{chance.numerator}/{chance.denominator}",
+            duplicates={tokens[card]: copies for card, copies in duplicates.items()},
+            protected=self._is_protected(row),
+            safe=safe,
+            at_risk=at_risk,
+            check=check,
+            stay_value=float(game.points(seat)),
+        )
+
+    def effort(self, game: RowGame, seat: int) -> int:
+        """The states that exact advice must search."""
+        return 0
+
+    def unholdable(self, cards: list[int]) -> int | None:
+        """A card that cannot lie in an active row with the others, though it is no duplicate number."""
+        raise NotImplementedError
+
+    def _is_duplicate(self, row: Row, card: int) -> bool:
+        return row.clashes_with(card)
+
+    def _is_protected(self, row: Row) -> bool:
+        return False
+
+    def _can_stay(self, row: Row) -> bool:
+        return row.size > 0
+
+
+class Flip7Advisor(Advisor):
+    def advise(self, game: RowGame, seat: int, race: bool) -> Advice:
+        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat, race)
+        hit_value = lookahead.hit_value(row, pile)
+        advice = replace(
+            advice,
+            advice=better(hit_value, advice.stay_value, advice.can_stay),
+            hit_value=hit_value,
+            seven_chance=lookahead.seven_chance(row, pile),
+            exact=lookahead.is_exact(row, pile),
+        )
+        if not race:
+            return advice
+        # Most questions have no totals, and need not wait for the model of the race to load.
+        from flipdeck.strategies.race import win_chances
+
+        assert isinstance(game, Flip7)
+        hit, stay = win_chances(game)
+        # Where the model sees no difference, as in a game that is as good as lost, the points decide.
+        choice = advice.advice if hit == stay else better(hit, stay, advice.can_stay)
+        return replace(advice, win_if_hit=hit, win_if_stay=stay, win_advice=choice)
+
+    def effort(self, game: RowGame, seat: int) -> int:
+        return lookahead.states(game.rows[seat], _next_pile(game))
+
+    def unholdable(self, cards: list[int]) -> int | None:
+        if cards.count(SECOND_CHANCE) > 1:
+            return SECOND_CHANCE
+        return next((card for card in cards if DOUBLER < card < SECOND_CHANCE), None)
+
+    def _is_protected(self, row: Row) -> bool:
+        return row.holds(SECOND_CHANCE)
+
+
+class VengeanceAdvisor(Advisor):
+    def unholdable(self, cards: list[int]) -> int | None:
+        return next((card for card in cards if card > HALVER), None)
+
+    def _is_duplicate(self, row: Row, card: int) -> bool:
+        return card != UNLUCKY_SEVEN and row.clashes_with(card)
+
+    def _can_stay(self, row: Row) -> bool:
+        return row.size > 0 and not row.holds(ZERO)
+
+
+def _next_pile(game: RowGame) -> Pile:
+    pile = game.cards_to_come()
+    if game.pile.size or any(pile.counts[card] for card in range(game.faces.numbers)):
+        return pile
+    # With no number to shuffle in, the round ends without a flip.
+    return game.pile

@@ -1,0 +1,61 @@
+"""AdviceService: turns each kind of request into a position, and its advice into a message."""
+
+from dataclasses import asdict
+
+import grpc
+
+from flipdeck.errors import BadInput, NotNow
+from flipdeck.odds.position import Position, of_row, of_view
+from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.status import error_from_rpc
+from flipdeck.v1 import advice_pb2 as api
+from flipdeck.v1.advice_pb2_grpc import AdviceServiceServicer
+from flipdeck.v1.table_pb2 import Table, TableSettings, Update
+from flipdeck.v1.table_service_pb2 import GetTableRequest
+from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.views import view_of
+from flipdeck_bot.advice_pool import AdvicePool
+
+_TABLE_SECONDS = 5.0
+
+
+class AdviceHandlers(AdviceServiceServicer):
+    def __init__(self, pool: AdvicePool, table: grpc.aio.Channel) -> None:
+        self._pool = pool
+        self._tables = TableServiceStub(table)
+
+    async def Advise(self, request: api.AdviseRequest, context: Context) -> api.AdviseResponse:
+        position, version = await self._position(request)
+        advice = api.Advice(**asdict(await self._pool.advise(position)))
+        return api.AdviseResponse(advice=advice, seat=position.seat, version=version)
+
+    async def _position(self, request: api.AdviseRequest) -> tuple[Position, int]:
+        match request.WhichOneof("position"):
+            case "row":
+                return _of_row(request.row), 0
+            case "view":
+                return _of_view(request.view), 0
+            case "seat":
+                update = await self._latest(request.seat)
+                return of_view(view_of(update), update.view.seat), update.version
+        raise BadInput("NO_POSITION", "Say what to advise on. Choose from: row, seat, view.")
+
+    async def _latest(self, seat: api.SeatPosition) -> Update:
+        request = GetTableRequest(table_id=seat.table_id, seat_token=seat.seat_token)
+        try:
+            update = (await self._tables.GetTable(request, timeout=_TABLE_SECONDS)).update
+        except grpc.RpcError as error:
+            raise error_from_rpc(error) from None
+        if not update.HasField("view"):
+            raise NotNow("NOT_STARTED", "The game has not started, so there is nothing to advise on yet.")
+        return update
+
+
+def _of_row(row: api.RowPosition) -> Position:
+    totals = [str(total) for total in row.totals]
+    return of_row(row.cards, row.gone, totals, row.game, row.seats or None, row.rules)
+
+
+def _of_view(given: api.ViewPosition) -> Position:
+    settings = TableSettings(game=given.game, rules=given.rules, seats=len(given.view.seats))
+    return of_view(view_of(Update(table=Table(settings=settings), view=given.view)))

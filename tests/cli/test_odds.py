@@ -1,0 +1,75 @@
+import json
+import os
+import re
+
+import pytest
+
+from tests.cli.test_play import SOLO, Terminal
+from tests.support import cli, refusal
+
+
+def test_json_has_the_figures_and_needs_no_networking_library():
+    result = cli("odds", 12, 9, 5, "--json", env={"PYTHONPROFILEIMPORTTIME": 1})
+
+    answer = json.loads(result.stdout)
+    keys = ("bust_cards", "cards_left", "safe", "at_risk", "stay_value", "advice")
+    assert [answer[key] for key in keys] == [23, 91, 400, 598, 26, "stay"]
+    assert 0 < answer["hit_value"] < 26
+    assert "flipdeck.odds" in result.stderr
+    assert not re.search(r"grpc|protobuf", result.stderr)
+
+
+def test_the_answer_reads_well():
+    result = cli(
+        "odds", "4,10", 7, "--gone", "11,6,2,12,6,9", "--gone", "+4 x2 Flip Three", "--totals", "90,80"
+    )
+
+    assert result.stdout.startswith("HIT on [4] [10] [7]")
+    for words in ("18/82 = 22.0%", "[10] × 9", "439 safe against 378 at risk", "Chance to win"):
+        assert words in result.stdout
+
+
+def test_a_minus_card_is_a_card_and_not_an_option():
+    result = cli("odds", "-10", 12, "--game", "vengeance", 9, "-4", "--gone", "-2", "--json")
+
+    answer = json.loads(result.stdout)
+    assert (answer["row"], answer["cards_left"], answer["stay_value"]) == (["12", "9", "-10", "-4"], 103, 7)
+
+
+def test_the_table_has_a_line_for_each_length():
+    lines = cli("odds", "--table").stdout.splitlines()
+
+    assert (len(lines), lines[1].split()[:4]) == (7, ["1", "0.0%", "7.8%", "11.8%"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("x2", "--gone", "×2"), "'x2' is counted 2 times"),
+        (("5", "--gon", "4"), "Unknown option '--gon'"),
+        (("5", "--table"), "Leave out your cards"),
+    ],
+)
+def test_bad_input_is_refused(arguments, words):
+    assert words in refusal(cli("odds", *arguments))
+
+
+def test_a_piped_player_can_ask_for_a_hint(stack):
+    result = stack.cli("play", *SOLO, input="hint\n")
+
+    assert re.search(r"Hint: hit\.  bust \d+/\d+", result.stdout)
+
+
+def test_the_hint_key_shows_the_odds(stack):
+    terminal = Terminal(SOLO, {"FLIPDECK_DATA": stack.data})
+    try:
+        terminal.expect(r"\[\?\] hints")
+
+        terminal.press("?")
+
+        assert terminal.expect(r"Hint: (hit|stay)")[1] == "hit"
+    finally:
+        terminal.process.kill()
+        terminal.process.wait()
+        os.close(terminal.keyboard)
+        os.close(terminal.line)

@@ -1,0 +1,88 @@
+import asyncio
+import multiprocessing
+
+import psutil
+import pytest
+
+from flipdeck.client import AsyncClient, Client
+from flipdeck.errors import BadInput, Exhausted, FlipdeckError, NotFound, NotNow, Unavailable
+from flipdeck.odds.position import of_row, of_view
+from flipdeck_bot.advice_pool import AdvicePool
+from tests.support import eventually, is_running
+
+
+@pytest.fixture
+async def client(stack):
+    async with AsyncClient(stack.table) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize("row", ["12", "12 9 5 4 3"])
+async def test_a_row_gets_the_same_advice_as_without_a_server(client, row):
+    advice = await client.advise(row, gone=[7, "Flip Three"], totals=[120, 150])
+
+    local = of_row([row], ["7 flip-three"], ["120 150"]).advice()
+    assert {name: getattr(advice, name) for name in vars(local)} == vars(local)
+
+
+async def test_a_live_seat_and_its_view_get_the_same_advice(client):
+    seat = await client.create_table("Ada", seats=2, bot_pace_seconds=0, seed="1", start=True)
+    while (view := await seat.next_turn()).decision != "hit_or_stay":
+        await seat.act(view.legal[-1])
+
+    advice = await seat.advise()
+
+    assert advice == await client.advise_view(view)
+    assert (advice.hit_value, advice.HasField("win_if_hit")) == (of_view(view).advice().hit_value, True)
+
+
+async def test_what_cannot_be_advised_is_refused(client):
+    seat = await client.create_table("Ada", private=True)
+
+    with pytest.raises(NotNow, match="not started"):
+        await seat.advise()
+    seat.table_id = "0" * len(seat.table_id)
+    with pytest.raises(NotFound):
+        await seat.advise()
+    with pytest.raises(BadInput, match="flip7, vengeance"):
+        await client.advise("5", game="flinch")
+    assert [game.name for game in await client.list_games() if game.has_advice] == ["flip7", "vengeance"]
+
+
+async def test_a_full_queue_refuses_long_searches_and_still_answers_short_ones():
+    async with AdvicePool(most_waiting=2) as pool:
+        asked = [pool.advise(of_row([row])) for row in ("1", "2", "3", "1 2 3 4 5 6")]
+
+        answers = await asyncio.gather(*asked, return_exceptions=True)
+
+        assert [type(answer) for answer in answers if isinstance(answer, FlipdeckError)] == [Exhausted]
+        assert isinstance(answers[2], Exhausted)
+        assert (await pool.advise(of_row(["3"]))).row == ["3"]
+
+
+async def test_the_pool_outlives_the_death_of_its_process():
+    async with AdvicePool() as pool:
+        others = set(multiprocessing.active_children())
+        asked = asyncio.create_task(pool.advise(of_row(["1"])))
+        await asyncio.sleep(0)
+
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
+
+        with pytest.raises(Unavailable):
+            await asked
+        assert (await pool.advise(of_row(["1"]))).row == ["1"]
+
+
+def test_the_pool_starts_when_needed_and_dies_with_a_killed_service(own_stack):
+    stack = own_stack()
+    service = psutil.Process(stack.pids()["bot"])
+    before = set(service.children())
+    with Client(stack.table) as client:
+        client.advise("12")
+    pool = set(service.children()) - before
+
+    service.kill()
+
+    assert pool
+    eventually(lambda: not any(is_running(process.pid) for process in pool))
