@@ -4,11 +4,14 @@ from flipdeck.client.play_stream import PlayStream
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
+from flipdeck.v1.advice_pb2_grpc import add_AdviceServiceServicer_to_server
 from flipdeck.v1.bot_service_pb2_grpc import add_BotServiceServicer_to_server
+from flipdeck.worker.batches import Worker
+from flipdeck_bot.advice import AdviceHandlers
+from flipdeck_bot.advice_pool import AdvicePool
 from flipdeck_bot.handlers import Handlers
 from flipdeck_bot.seats import SeatPlayer
 from flipdeck_bot.steward import Steward
-from flipdeck_bot.worker import Worker
 
 
 async def serve(settings: Settings) -> None:
@@ -17,8 +20,10 @@ async def serve(settings: Settings) -> None:
         connect(settings) as log,
         service.channel(settings.table_address) as table,
         PlayStream(table) as stream,
+        AdvicePool() as pool,
     ):
         service.add(add_BotServiceServicer_to_server, Handlers(settings, log))
+        service.add(add_AdviceServiceServicer_to_server, AdviceHandlers(pool, table))
         service.spawn("steward", Steward(log).run)
         service.spawn("worker", Worker(log).run)
         service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream).run)

@@ -3,11 +3,11 @@
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.games.registry import game_named
 from flipdeck.log.connection import Log
+from flipdeck.outside.catalog import bots_for
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import require_admin
-from flipdeck.strategies.registry import BOTS, bots_for
 from flipdeck.v1 import bot_service_pb2 as api
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceServicer
 from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_DELETED
@@ -52,7 +52,7 @@ class Handlers(BotServiceServicer):
         return api.DeleteRunResponse()
 
     async def ListBots(self, request: api.ListBotsRequest, context: Context) -> api.ListBotsResponse:
-        kinds = bots_for(game_named(request.game)) if request.game else BOTS
+        kinds = bots_for(game_named(request.game) if request.game else None)
         return api.ListBotsResponse(
             bots=[
                 api.BotInfo(name=k.name, description=k.description, games=k.games, revision=k.revision)

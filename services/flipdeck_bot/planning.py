@@ -4,12 +4,13 @@ import secrets
 import time
 
 from flipdeck.arena.player import Player
-from flipdeck.errors import BadInput, Exhausted
+from flipdeck.errors import BadInput, Exhausted, quoted
 from flipdeck.games.registry import setup_for
-from flipdeck.ids import id_from, new_id
+from flipdeck.games.spec import GameSpec
+from flipdeck.ids import check_id, id_from, new_id
 from flipdeck.log.arena import compress
-from flipdeck.strategies.registry import bot_named
-from flipdeck.v1.bot_service_pb2 import StartRunRequest
+from flipdeck.outside.catalog import AnyBot, OutsideBot, bot_named, can_name_a_bot, installed, with_stand_ins
+from flipdeck.v1.bot_service_pb2 import PrivateWorkers, StartRunRequest
 from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_RUNNING, Run
 
@@ -20,6 +21,8 @@ MOST_REQUEST_ID_BYTES = 128
 _BATCH_BYTES = 1_000_000
 _BATCH_SECONDS = 0.05
 _FEWEST_BATCHES = 8
+# Outside bots take no part in the trial, since a service never runs their code itself.
+_OUTSIDE_BATCH_GAMES = 20
 _TRIAL_SECONDS = 0.02
 _TRIAL_GAMES = 300
 # Seeds that we choose survive a trip through any JSON reader.
@@ -28,7 +31,7 @@ _SEED_BITS = 48
 
 def plan(request: StartRunRequest, window: int) -> RunRecord:
     setup = setup_for(request.game, len(request.bots), request.rules)
-    bots = [bot_named(name, setup.spec) for name in request.bots]
+    bots = [_bot(name, setup.spec, request.private_workers) for name in request.bots]
     if not 1 <= request.games <= MOST_GAMES:
         raise BadInput("BAD_GAME_COUNT", f"A run has from 1 to {MOST_GAMES:,} games, not {request.games:,}.")
     if len(request.request_id.encode()) > MOST_REQUEST_ID_BYTES:
@@ -45,10 +48,23 @@ def plan(request: StartRunRequest, window: int) -> RunRecord:
         bot_revisions={bot.name: bot.revision for bot in bots},
     )
     record = RunRecord(run=run, window=min(request.workers or window, window))
-    _size_batches(record, Player(setup, [bot.bot for bot in bots], run.seed))
+    _size_batches(record, Player(setup, [bot.bot for bot in with_stand_ins(bots, setup.spec)], run.seed))
+    if any(isinstance(bot, OutsideBot) for bot in bots):
+        record.batch_games = min(record.batch_games, _OUTSIDE_BATCH_GAMES)
+    if request.HasField("private_workers"):
+        record.private_queue = check_id(request.private_workers.queue)
     record.time.GetCurrentTime()
     record.run.start_time.CopyFrom(record.time)
     return record
+
+
+def _bot(name: str, spec: GameSpec, private: PrivateWorkers) -> AnyBot:
+    if name not in private.bot_revisions:
+        return bot_named(name, spec)
+    if not can_name_a_bot(name) or name in installed():
+        message = f"A private bot needs a plain name that no other bot has, not {quoted(name)}."
+        raise BadInput("BAD_BOT_NAME", message)
+    return OutsideBot(name, private.bot_revisions[name])
 
 
 def _size_batches(record: RunRecord, player: Player) -> None:

@@ -13,8 +13,8 @@ from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import bot_service_pb2 as api
 from flipdeck.v1 import run_pb2
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
+from flipdeck.worker.batches import MOST_ATTEMPTS, REVISION_PATIENCE_SECONDS
 from flipdeck_bot.planning import plan
-from flipdeck_bot.worker import MOST_ATTEMPTS, REVISION_PATIENCE_SECONDS
 from tests.support import eventually_async
 
 BOTS = ["tactician", "gambler"]

@@ -2,38 +2,40 @@
 
 import asyncio
 import secrets
-import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from flipdeck.cli.common import Data, Json, Link, Server, connect
+from flipdeck.cli.entrants import Entrants, print_failure
+from flipdeck.cli.interrupt import catch_interrupt
 from flipdeck.cli.main import INTERRUPTED
 from flipdeck.cli.retry import call
 from flipdeck.cli.run_progress import follow, show
 from flipdeck.cli.units import parse_count, parse_rules
 from flipdeck.errors import BadInput
-from flipdeck.files.text import plain
-from flipdeck.games.registry import DEFAULT_GAME, game_named, setup_for
-from flipdeck.games.spec import GameSpec
+from flipdeck.games.registry import DEFAULT_GAME, game_named
 from flipdeck.local.lease import MAX_WORKERS
-from flipdeck.strategies.registry import bot_named, bots_for
 from flipdeck.v1.bot_service_pb2 import CancelRunRequest, StartRunRequest
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.stats_service_pb2 import RunResults
 
-_USUAL_PARAMETER = 25
+USUAL_GAMES = 100_000
 
 
 def command(
     game: Annotated[str, typer.Option(metavar="G", help="Which game; see `flipdeck games`.")] = DEFAULT_GAME,
     bots: Annotated[
-        str | None, typer.Option(metavar="A,B,...", help="One bot for each seat; by default one of each.")
+        str | None, typer.Option(metavar="A,B,...", help="A name or FILE.py:FUNCTION for each seat.")
     ] = None,
-    games: Annotated[str, typer.Option(metavar="N", help="How many games, such as 5000 or 1e6.")] = "100,000",
+    games: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="How many, such as 1e6; by default 100,000, or fewer with a Python bot."
+        ),
+    ] = None,
     seed: Annotated[
         str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")
     ] = None,
@@ -48,38 +50,35 @@ def command(
     """Let bots play many games, changing seats after each, and see who wins. Ctrl-C cancels the run."""
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
-    if bots is None:
-        bots = _one_of_each(game_named(game))
+    spec, rules = game_named(game), parse_rules(rule or [])
+    entrants = Entrants(bots, spec, server)
+    setup = spec.setup(len(entrants.names), rules)
+    usual = entrants.usual_games(USUAL_GAMES, setup, entrants.names)
     request = StartRunRequest(
-        game=plain(game),
-        rules=parse_rules(rule or []),
-        bots=[plain(name.strip()) for name in bots.split(",") if name.strip()],
-        games=parse_count(games, "--games", least=1),
+        game=spec.name,
+        rules=rules,
+        bots=entrants.names,
+        games=usual if games is None else parse_count(games, "--games", least=1),
         seed=None if seed is None else parse_count(seed, "--seed", least=0),
         workers=workers or 0,
         request_id=secrets.token_hex(16),
     )
-    if not server:
-        # The embedded stack has the same games and bots as this process, so it need not start to refuse.
-        spec = setup_for(request.game, len(request.bots), request.rules).spec
-        for name in request.bots:
-            bot_named(name, spec)
-    raise typer.Exit(asyncio.run(_arena(request, server, data, json)))
+    raise typer.Exit(asyncio.run(_arena(request, entrants, server, data, json)))
 
 
-def _one_of_each(spec: GameSpec) -> str:
-    return ",".join(kind.name.replace(":N", f":{_USUAL_PARAMETER}") for kind in bots_for(spec))
-
-
-async def _arena(request: StartRunRequest, server: str | None, data: Path | None, json: bool) -> int:
-    async with connect(server, data, workers=request.workers or None) as link:
-        interrupted = _catch_interrupt()
+async def _arena(
+    request: StartRunRequest, entrants: Entrants, server: str | None, data: Path | None, json: bool
+) -> int:
+    workers = request.workers or None
+    async with connect(server, data, workers) as link, entrants.serving([request], data, workers):
+        interrupted = catch_interrupt()
         results = await _play(link, request, interrupted)
-        show(results, json)
+        if json or results.games or not results.run.failure:
+            show(results, json)
     if results.run.state == RUN_STATE_FINISHED:
         return 0
     if results.run.failure:
-        print(f"Error: The run failed: {plain(results.run.failure)}", file=sys.stderr)
+        print_failure(results.run)
     return INTERRUPTED if interrupted.is_set() else 1
 
 
@@ -96,17 +95,3 @@ async def _play(link: Link, request: StartRunRequest, interrupted: asyncio.Event
         results = await follow(link, run.id)
         canceller.cancel()
     return results
-
-
-def _catch_interrupt() -> asyncio.Event:
-    """The first Ctrl-C sets the event, so that the run can be cancelled. A second leaves at once."""
-    interrupted = asyncio.Event()
-
-    def interrupt() -> None:
-        if interrupted.is_set():
-            raise KeyboardInterrupt
-        interrupted.set()
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, interrupt)
-    return interrupted

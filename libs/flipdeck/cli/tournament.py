@@ -14,6 +14,7 @@ import typer
 from flipdeck.arena.ranking import Outcome, rank
 from flipdeck.arena.schedule import Match, schedule
 from flipdeck.cli.common import Data, Json, Server, connect, print_json
+from flipdeck.cli.entrants import Entrants, print_failure
 from flipdeck.cli.interrupt import catch_interrupt
 from flipdeck.cli.main import INTERRUPTED
 from flipdeck.cli.matches import Matches
@@ -21,14 +22,13 @@ from flipdeck.cli.ranges import expand
 from flipdeck.cli.tournament_view import Report, Section, print_tables, report_json, write_csv
 from flipdeck.cli.units import parse_count, parse_rules
 from flipdeck.errors import BadInput
-from flipdeck.files.text import plain
 from flipdeck.games.registry import DEFAULT_GAME, game_named
 from flipdeck.games.spec import GameSpec, Setup
-from flipdeck.strategies.registry import bot_named, bots_for
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.stats_service_pb2 import RunResults
 
 MOST_TABLES = 200
+USUAL_GAMES = 2_000
 _SEED_BITS = 48
 
 
@@ -44,7 +44,12 @@ def command(
     rule: Annotated[
         list[str] | None, typer.Option(metavar="K=V,V,...", help="The values to try for a rule; repeatable.")
     ] = None,
-    games: Annotated[str, typer.Option(metavar="N", help="Games for each pair at each table.")] = "2,000",
+    games: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="For each pair at each table; by default 2,000, or fewer with a Python bot."
+        ),
+    ] = None,
     seed: Annotated[
         str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")
     ] = None,
@@ -61,13 +66,14 @@ def command(
     spec = game_named(game)
     tables = _tables(spec, seats, rule or [])
     chosen_seed = secrets.randbits(_SEED_BITS) if seed is None else parse_count(seed, "--seed", least=0)
-    asked = [kind.name.replace(":N", ":25") for kind in bots_for(spec)] if bots is None else expand(bots)
-    names = list(dict.fromkeys(bot_named(name, spec).name for name in asked))
-    matches = schedule(names, tables, parse_count(games, "--games", least=1), chosen_seed)
+    entrants = Entrants(bots, spec, server)
+    names = list(dict.fromkeys(entrants.names))
+    count = _usual_games(entrants, names, tables) if games is None else parse_count(games, "--games", least=1)
+    matches = schedule(names, tables, count, chosen_seed)
     requests = [_request(match, tables[match.table]) for match in matches]
 
     began = time.monotonic()
-    results = asyncio.run(_play(requests, server, data, workers, keep))
+    results = asyncio.run(_play(requests, entrants, server, data, workers, keep))
     played = list(zip(matches, results, strict=True))
     sections = [
         _section(table, [result for match, result in played if match.table == index], keep)
@@ -99,6 +105,12 @@ def _tables(spec: GameSpec, seats: str, rules: list[str]) -> list[Setup]:
     return tables
 
 
+def _usual_games(entrants: Entrants, names: list[str], tables: list[Setup]) -> int:
+    largest = max(tables, key=lambda table: table.seats)
+    counts = (entrants.usual_games(USUAL_GAMES, largest, [name] * largest.seats) for name in names)
+    return min(counts, default=USUAL_GAMES)
+
+
 def _request(match: Match, table: Setup) -> StartRunRequest:
     return StartRunRequest(
         game=table.spec.name, rules=table.rules_as_text(), bots=match.bots, games=match.games, seed=match.seed
@@ -106,15 +118,20 @@ def _request(match: Match, table: Setup) -> StartRunRequest:
 
 
 async def _play(
-    requests: list[StartRunRequest], server: str | None, data: Path | None, workers: int | None, keep: bool
+    requests: list[StartRunRequest],
+    entrants: Entrants,
+    server: str | None,
+    data: Path | None,
+    workers: int | None,
+    keep: bool,
 ) -> list[RunResults]:
-    async with connect(server, data, workers) as link:
+    async with connect(server, data, workers) as link, entrants.serving(requests, data, workers):
         interrupted = catch_interrupt()
         matches = Matches(link, requests, keep)
         if results := await matches.play(interrupted):
             return results
     if matches.unfinished and matches.unfinished.run.failure:
-        print(f"Error: A run failed: {plain(matches.unfinished.run.failure)}", file=sys.stderr)
+        print_failure(matches.unfinished.run)
     else:
         print("The tournament was cancelled.", file=sys.stderr)
     raise typer.Exit(INTERRUPTED if interrupted.is_set() else 1)

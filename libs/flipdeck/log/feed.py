@@ -137,11 +137,13 @@ class Feed:
         else:
             entries = await self._pull(consumer, 1, wait) if wait else []
 
+        if (trusted := await self._unbroken(entries)) < len(entries):
+            entries, consumer.sound = entries[:trusted], False
         if entries:
             self.position = Position(entries[-1].sequence, zlib.crc32(entries[-1].data))
         elif behind:
             # A consumer's count of what is pending can be wrong, so only the stream may say "purged".
-            if await self._has_more():
+            if await self._next_after(self.position.sequence):
                 consumer.sound = False
             else:
                 self.position = Position(head)
@@ -195,11 +197,20 @@ class Feed:
                     reply=self._connection.new_inbox(),
                 )
 
-    async def _has_more(self) -> bool:
+    async def _unbroken(self, entries: list[Entry]) -> int:
+        """How many follow on from the position. Purging one subject can make a consumer skip others."""
+        last = self.position.sequence
+        for count, entry in enumerate(entries):
+            if entry.sequence != last + 1 and 0 < await self._next_after(last) < entry.sequence:
+                return count
+            last = entry.sequence
+        return len(entries)
+
+    async def _next_after(self, sequence: int) -> int:
+        """The sequence of the stream's next entry, or 0."""
         try:
-            await self._stream.js.get_msg(self._stream.name, self.position.sequence + 1, ">", next=True)
+            return (await self._stream.js.get_msg(self._stream.name, sequence + 1, ">", next=True)).seq or 0
         except NotFoundError as error:
             if error.err_code != _NO_SUCH_MESSAGE:
                 raise
-            return False
-        return True
+            return 0

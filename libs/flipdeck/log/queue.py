@@ -9,6 +9,7 @@ from nats.aio.msg import Msg
 from nats.errors import TimeoutError as NatsTimeout
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DiscardPolicy, RetentionPolicy, StreamConfig
+from nats.js.errors import NotFoundError
 
 from flipdeck.errors import FlipdeckError
 from flipdeck.log.stream import Stream, reachable
@@ -62,7 +63,9 @@ class Job:
 class Queue:
     """A durable consumer that all replicas share."""
 
-    def __init__(self, stream: Stream, name: str, subjects: str | None = None) -> None:
+    def __init__(
+        self, stream: Stream, name: str, subjects: str | None = None, idle_seconds: float | None = None
+    ) -> None:
         self._stream = stream
         self._config = ConsumerConfig(
             durable_name=name,
@@ -72,6 +75,7 @@ class Queue:
             # A job that is put off counts as pending, and there is one of those for each open game.
             max_ack_pending=-1,
             max_waiting=4096,
+            inactive_threshold=idle_seconds,
         )
         self._name = name
         self._subscription: JetStreamContext.PullSubscription | None = None
@@ -79,6 +83,10 @@ class Queue:
     async def create(self) -> None:
         with reachable():
             await self._stream.js.add_consumer(self._stream.name, self._config)
+
+    async def delete(self) -> None:
+        with reachable(), suppress(NotFoundError):
+            await self._stream.js.delete_consumer(self._stream.name, self._name)
 
     async def take(self, most: int = 1) -> list[Job]:
         """Waits a little for jobs, and may find none."""

@@ -1,5 +1,7 @@
 """The life of each arena run: one subject each, kept for ever, even when the run's games are deleted."""
 
+import asyncio
+
 from nats.aio.client import Client
 
 from flipdeck.errors import Conflict, NotFound
@@ -8,6 +10,8 @@ from flipdeck.log.queue import Queue
 from flipdeck.log.stream import Stream, permanent
 from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_RUNNING, RunState
+
+_READ_AHEAD = 64
 
 
 def _subject(run_id: str) -> str:
@@ -59,14 +63,21 @@ class RunLog:
         head = (await self.stream.info()).state.last_seq + 1
         sequence = min(before or head, head)
         found: list[RunRecord] = []
+        deleted: set[str] = set()
         while sequence > 1 and len(found) < count:
-            sequence -= 1
-            message = await self.stream.at(sequence)
-            run = RunRecord.FromString(message.data or b"").run if message else None
-            if run and run.state == RUN_STATE_RUNNING:
-                latest = await self.get(run.id)
-                if latest.run.state != RUN_STATE_DELETED:
-                    found.append(latest)
+            # Tournaments leave long stretches of deleted runs, so records are read many at a time.
+            ahead = range(sequence - 1, max(0, sequence - 1 - _READ_AHEAD), -1)
+            for message in await asyncio.gather(*map(self.stream.at, ahead)):
+                if len(found) == count:
+                    break
+                sequence -= 1
+                run = RunRecord.FromString(message.data or b"").run if message else None
+                if run and run.state == RUN_STATE_DELETED:
+                    deleted.add(run.id)
+                elif run and run.state == RUN_STATE_RUNNING and run.id not in deleted:
+                    latest = await self.get(run.id)
+                    if latest.run.state != RUN_STATE_DELETED:
+                        found.append(latest)
         return found, sequence if sequence > 1 else None
 
     async def _last(self, run_id: str) -> tuple[RunRecord, int]:

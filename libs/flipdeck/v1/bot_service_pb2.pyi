@@ -52,6 +52,7 @@ class StartRunRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     WORKERS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PRIVATE_WORKERS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Which game; "flip7" if empty."""
     games: _builtins.int
@@ -70,6 +71,10 @@ class StartRunRequest(_message.Message):
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """One bot for each seat, such as "tactician" or "threshold:25"."""
 
+    @_builtins.property
+    def private_workers(self) -> Global___PrivateWorkers:
+        """Set by a caller whose own workers are to play the run, because only they have some of its bots."""
+
     def __init__(
         self,
         *,
@@ -80,16 +85,65 @@ class StartRunRequest(_message.Message):
         seed: _builtins.int | None = ...,
         workers: _builtins.int = ...,
         request_id: _builtins.str = ...,
+        private_workers: Global___PrivateWorkers | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "private_workers", b"private_workers", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "bots", b"bots", "game", b"game", "games", b"games", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "bots", b"bots", "game", b"game", "games", b"games", "private_workers", b"private_workers", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
 
 Global___StartRunRequest: _TypeAlias = StartRunRequest  # noqa: Y015
+
+@_typing.final
+class PrivateWorkers(_message.Message):
+    """Workers that a caller has connected to the log. If they go away, the run fails."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class BotRevisionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    QUEUE_FIELD_NUMBER: _builtins.int
+    BOT_REVISIONS_FIELD_NUMBER: _builtins.int
+    queue: _builtins.str
+    """The id of the queue that they take jobs from."""
+    @_builtins.property
+    def bot_revisions(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The bots that only they have: each one's revision, by a name that no bot of the server has."""
+
+    def __init__(
+        self,
+        *,
+        queue: _builtins.str = ...,
+        bot_revisions: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_revisions", b"bot_revisions", "queue", b"queue"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrivateWorkers: _TypeAlias = PrivateWorkers  # noqa: Y015
 
 @_typing.final
 class StartRunResponse(_message.Message):
@@ -315,7 +369,7 @@ class BotInfo(_message.Message):
     description: _builtins.str
     """How it plays."""
     revision: _builtins.int
-    """Goes up whenever its choices change."""
+    """Changes whenever its choices do. For a bot from a package, it is a hash of the package's version."""
     @_builtins.property
     def games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The games that it plays."""

@@ -32,12 +32,15 @@ class RunRecord(_message.Message):
     BATCH_GAMES_FIELD_NUMBER: _builtins.int
     WINDOW_FIELD_NUMBER: _builtins.int
     ESTIMATED_BYTES_FIELD_NUMBER: _builtins.int
+    PRIVATE_QUEUE_FIELD_NUMBER: _builtins.int
     batch_games: _builtins.int
     """Games in each batch but the last."""
     window: _builtins.int
     """The most batches that are queued at once."""
     estimated_bytes: _builtins.int
     """About how many bytes its games will take."""
+    private_queue: _builtins.str
+    """The id of the queue of the caller's own workers; empty if the bot service plays it."""
     @_builtins.property
     def run(self) -> _run_pb2.Run:
         """The run."""
@@ -54,10 +57,11 @@ class RunRecord(_message.Message):
         batch_games: _builtins.int = ...,
         window: _builtins.int = ...,
         estimated_bytes: _builtins.int = ...,
+        private_queue: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_games", b"batch_games", "estimated_bytes", b"estimated_bytes", "run", b"run", "time", b"time", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch_games", b"batch_games", "estimated_bytes", b"estimated_bytes", "private_queue", b"private_queue", "run", b"run", "time", b"time", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,1 @@
+"""Plays arena batches: in the bot service, and in a command that has bots of its own."""
