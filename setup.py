@@ -33,11 +33,11 @@ class BuildIfPossible(build_ext):
 os.environ["MYPYPATH"] = "libs"
 extensions = mypycify(["--config-file=", *hot_modules()], group_name="flipdeck.engine", debug_level="0")
 for extension in extensions:
-    # Lets the C compiler inline one engine function into another.
+    # The first lets one function be inlined in another; the second keeps float results alike on all machines.
     extension.extra_compile_args = [
         *extension.extra_compile_args,
         "-fvisibility=hidden",
-        "-finline-limit=1000",
+        "-ffp-contract=off",
     ]
 
 setup(ext_modules=extensions, cmdclass={"build_ext": BuildIfPossible})

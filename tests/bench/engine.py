@@ -9,7 +9,12 @@ from flipdeck.games.registry import setup_for
 from flipdeck.strategies.registry import bot_named
 from tests.bench.measuring import report
 
-LINEUPS = [("flip7", ["threshold:25"] * 4), ("vengeance", ["threshold:25"] * 4), ("flinch", ["greedy"] * 4)]
+LINEUPS = [
+    ("flip7", ["threshold:25"] * 4),
+    ("vengeance", ["threshold:25"] * 4),
+    ("flinch", ["greedy"] * 4),
+    ("flip7", ["solver"] + ["threshold:25"] * 3),
+]
 
 
 def player_for(game, bots):
@@ -30,4 +35,5 @@ def run():
         player = player_for(game, bots)
         rate = median(games_a_second(player) for _ in range(5))
         events = len(split_events(player.play(1, 500))) / 500
-        report(f"{game}, {','.join(bots)}", f"{rate:,.0f} games/s, {rate * events / 1e6:.1f}M events/s")
+        lineup = ", ".join(f"{bots.count(name)} {name}" for name in dict.fromkeys(bots))
+        report(f"{game}, {lineup}", f"{rate:,.0f} games/s, {rate * events / 1e6:.1f}M events/s")

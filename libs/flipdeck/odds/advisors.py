@@ -75,7 +75,7 @@ class Flip7Advisor(Advisor):
         if not race:
             return advice
         # Most questions have no totals, and need not wait for the model of the race to load.
-        from flipdeck.strategies.race import win_chances
+        from flipdeck.strategies.lookahead import win_chances
 
         assert isinstance(game, Flip7)
         hit, stay = win_chances(game)

@@ -10,8 +10,10 @@ from flipdeck.games.registry import GAMES
 from flipdeck.games.spec import GameSpec, whole_number
 from flipdeck.strategies.blocker import Blocker
 from flipdeck.strategies.bot import Bot, Wildcard
+from flipdeck.strategies.counter import Counter
 from flipdeck.strategies.greedy import Greedy
 from flipdeck.strategies.plain import Gambler, Tactician, Threshold
+from flipdeck.strategies.solver import Solver
 
 MOST_PARAMETER = 1000
 
@@ -41,6 +43,8 @@ BOTS = (
     BotKind("gambler", "Never stays.", _ROW_GAMES, Gambler),
     BotKind("wildcard", "Picks evenly among its legal moves.", tuple(GAMES), Wildcard),
     BotKind("threshold:N", "Stays once its row is worth N points.", _ROW_GAMES, Threshold),
+    BotKind("counter", "Counts cards, and hits while a flip gains more than it risks.", _ROW_GAMES, Counter),
+    BotKind("solver", "Looks ahead for the best chance to win the game.", ("flip7",), Solver),
     BotKind(
         "greedy",
         "Plays all that it can, the stock first, and discards its highest card.",

@@ -15,10 +15,10 @@ from flipdeck.games.rows.rules import AIM, TARGET
 from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, next_after, only
 from flipdeck.games.vengeance.rules import PENALIZE, STEAL_CARD, SWAP_CARDS, TAKE_BONUS, Vengeance, pick_for
 from flipdeck.games.vengeance.state import (
+    FACES,
     FLIP_FOUR,
     HALVER,
     JUST_ONE_MORE,
-    LUCKY_THIRTEEN,
     UNLUCKY_SEVEN,
     ZERO,
 )
@@ -32,6 +32,14 @@ _OWN_BUST: Final = 10_000
 _LEADERS_BUST: Final = 1_000
 _OTHERS_BUST: Final = 10
 _WORST: Final = -(1 << 40)
+
+# By card, after an entry for NO_CARD. Looking a card up is quicker than asking what kind it is.
+_VALUES: Final = list(FACES.values)
+_PADDING: Final = [0] * (len(_VALUES) - FACES.numbers)
+_IS_NUMBER: Final = vec[i64]([0] + [1] * FACES.numbers + _PADDING)
+_NUMBER: Final = vec[i64]([0] + _VALUES[: FACES.numbers] + _PADDING)  # noqa: RUF005
+_MINUS: Final = vec[i64]([0] + [min(value, 0) for value in _VALUES])
+_CLASH: Final = vec[i64]([0] + list(FACES.clashes) + _PADDING)  # noqa: RUF005
 
 
 def take_that(game: Vengeance, wants_flips: bool) -> Move:
@@ -72,35 +80,29 @@ def _harm(game: Vengeance, card: Card, seat: Seat) -> i64:
     if row.status == BUSTED:
         return -game.faces.values[card]
     if card <= HALVER:
-        return _worth(game, seat, NO_CARD, NO_CARD) - _worth(game, seat, NO_CARD, card)
+        return game.points(seat) - worth(game, seat, NO_CARD, card)
     return game.points(seat) * row.numbers // 4
 
 
-def _worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
+def worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
     """The row's points, bust aside, with one card gone and one come. Either may be NO_CARD."""
     if arriving == UNLUCKY_SEVEN:
         return 7
     row = game.rows[seat]
-    total = row.sum + _number(game, arriving) - _number(game, out)
-    extra = row.extra + _minus(game, arriving) - _minus(game, out)
-    halvers = row.scalers + (1 if arriving == HALVER else 0) - (1 if out == HALVER else 0)
-    if row.numbers + _is_number(arriving) - _is_number(out) == FULL_ROW:
-        return (total >> halvers) + extra + BONUS
+    total = row.sum + _NUMBER[arriving + 1] - _NUMBER[out + 1]
+    extra = row.extra + _MINUS[arriving + 1] - _MINUS[out + 1]
+    points = (total >> (row.scalers + i64(arriving == HALVER) - i64(out == HALVER))) + extra
+    if row.numbers + _IS_NUMBER[arriving + 1] - _IS_NUMBER[out + 1] == FULL_ROW:
+        return points + BONUS
     if arriving == ZERO or (row.holds(ZERO) and out != ZERO):
         return 0
-    return (total >> halvers) + extra if game.brutal else max((total >> halvers) + extra, i64(0))
+    return points if game.brutal or points > 0 else i64(0)
 
 
-def _is_number(card: Card) -> i64:
-    return 1 if 0 <= card <= LUCKY_THIRTEEN else 0
-
-
-def _number(game: Vengeance, card: Card) -> i64:
-    return game.faces.values[card] if 0 <= card <= LUCKY_THIRTEEN else i64(0)
-
-
-def _minus(game: Vengeance, card: Card) -> i64:
-    return game.faces.values[card] if card > LUCKY_THIRTEEN else i64(0)
+def busts(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> bool:
+    return (
+        game.rows[seat].clashes & ~_CLASH[out + 1] & _CLASH[arriving + 1] != 0 and arriving != UNLUCKY_SEVEN
+    )
 
 
 def _leader(game: Vengeance, seats: SeatSet) -> Seat:
@@ -163,15 +165,7 @@ class _Picker:
     def _gain(self, seat: Seat, out: Card, arriving: Card) -> i64:
         game = self._game
         weight: i64 = _OWN if seat == game.turn else _LEADERS if seat == self._leader else _OTHERS
-        if 0 <= arriving < UNLUCKY_SEVEN:
-            freed = game.faces.clashes[out] if 0 <= out <= LUCKY_THIRTEEN else i64(0)
-            if game.rows[seat].clashes & ~freed & game.faces.clashes[arriving] != 0:
-                bust = (
-                    _OWN_BUST
-                    if seat == game.turn
-                    else _LEADERS_BUST
-                    if seat == self._leader
-                    else _OTHERS_BUST
-                )
-                return -weight * (self._points[seat] + bust)
-        return weight * (_worth(game, seat, out, arriving) - self._points[seat])
+        if busts(game, seat, out, arriving):
+            bust = _OWN_BUST if seat == game.turn else _LEADERS_BUST if seat == self._leader else _OTHERS_BUST
+            return -weight * (self._points[seat] + bust)
+        return weight * (worth(game, seat, out, arriving) - self._points[seat])

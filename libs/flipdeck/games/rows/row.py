@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from flipdeck.games.cards import Card
+from flipdeck.games.cards import NO_CARD, Card
 
 ACTIVE: Final = 0
 STAYED: Final = 1
@@ -45,6 +45,8 @@ class Row:
         # One bit for each kind of card in the row.
         self.kinds: i64 = 0
         self.clashes: i64 = 0
+        # The last card, if it is the only one of its kind.
+        self._newcomer: Card = NO_CARD
 
     def card_at(self, index: i64) -> Card:
         return i64(self._cards[index])
@@ -67,6 +69,7 @@ class Row:
     def add(self, card: Card) -> None:
         self._cards[self.size] = u8(card)
         self.size += 1
+        self._newcomer = i64(NO_CARD) if self.holds(card) else card
         self.kinds |= 1 << card
         if card < self._faces.numbers:
             clash = self._faces.clashes[card]
@@ -83,6 +86,9 @@ class Row:
         """Takes out the latest copy of the card."""
         if not self.holds(card):
             raise ValueError("that card is not in the row")
+        if card >= self._faces.numbers and card == self._newcomer:
+            self._take_back(card)
+            return
         size = self.size
         place = size - 1
         while self.card_at(place) != card:
@@ -91,6 +97,14 @@ class Row:
         for index in range(size):
             if index != place:
                 self.add(self.card_at(index))
+
+    def _take_back(self, card: Card) -> None:
+        """The quick way, for the usual case: an action or modifier that has only just been flipped."""
+        self.size -= 1
+        self.kinds &= ~(1 << card)
+        self.scalers -= i64(card == self._faces.scaler)
+        self.extra -= self._faces.values[card]
+        self._newcomer = NO_CARD
 
     def clear(self) -> None:
         self.size = 0

@@ -1,0 +1,54 @@
+import pytest
+
+from flipdeck.games.chance import ArenaChance
+from flipdeck.games.generator import Generator
+from flipdeck.games.packing import split_events
+from flipdeck.games.registry import GAMES
+from flipdeck.strategies.registry import bot_named, bots_for
+from tests.games.playing import decisions, started
+from tests.strategies.positions import choice
+
+
+@pytest.mark.parametrize(
+    ("cards", "expected"),
+    [
+        ("12 9 5", "stay"),
+        ("3 7", "hit"),
+        ("12 11 10 second-chance", "hit"),
+        ("9 5 3", "hit"),
+        ("9 5 3 +10", "stay"),
+    ],
+)
+def test_counter_applies_the_one_flip_check(cards, expected):
+    assert choice("counter", cards, "hit," * (len(cards.split()) - 1)) == expected
+
+
+def test_counter_hits_a_high_row_whose_duplicates_are_gone():
+    assert choice("counter", "12 12 " * 5 + "12 9 5", "hit," * 7) == "hit"
+
+
+def test_solver_stays_on_a_win_and_hits_when_staying_would_lose():
+    cards, moves = "12 10 11", "hit,stay"
+
+    assert choice("solver", "3 10 2", moves, seats=2, totals=[196, 100]) == "stay"
+    assert choice("solver", cards + " 9", moves + ",hit", seats=2, totals=[160, 195]) == "hit"
+
+
+def test_solver_freezes_the_rival_who_is_about_to_win():
+    assert choice("solver", "12 12 2 freeze", "hit", seats=3, totals=[150, 100, 185]) == "target 3"
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_no_bots_choice_depends_on_the_order_of_the_draw_pile(name):
+    setup = GAMES[name].setup(4, {})
+    bots = [bot_named(kind.name.replace("N", "20"), setup.spec).bot for kind in bots_for(setup.spec)]
+    game, twin = started(setup, seed=1), setup.new_game(ArenaChance())
+
+    for step, _ in enumerate(decisions(game, seed=1)):
+        for event in split_events(game.take_events()):
+            twin.apply(event)
+        twin.chance.rekey(step, 2)
+
+        assert [bot.choose(twin, Generator(1)) for bot in bots] == [
+            bot.choose(game, Generator(1)) for bot in bots
+        ]
