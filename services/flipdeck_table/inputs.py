@@ -7,7 +7,8 @@ import unicodedata
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.notation import MOST_SEATS
 from flipdeck.games.registry import game_named
-from flipdeck.strategies.registry import bot_named, usual_bots
+from flipdeck.outside.catalog import bot_named
+from flipdeck.strategies.registry import usual_bots
 from flipdeck.v1.table_pb2 import TableSettings
 
 USUAL_SEATS = 4

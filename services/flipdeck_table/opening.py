@@ -8,9 +8,10 @@ from flipdeck.games.packing import CHOICE_ASKED, seat_of, word_at
 from flipdeck.games.registry import game_named
 from flipdeck.ids import id_from
 from flipdeck.log.connection import Log
+from flipdeck.outside.catalog import bot_named
 from flipdeck.replay.recording import is_kind
 from flipdeck.runtime.settings import Settings
-from flipdeck.strategies.registry import bot_named, usual_bots
+from flipdeck.strategies.registry import usual_bots
 from flipdeck.tables.table import Table, token_hash
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.log_pb2 import Commit, TableChange, TableOpened

@@ -1,4 +1,4 @@
-"""Bots and the engine on one core, with every event recorded."""
+"""Bots and the engine on one core, with every event recorded. The line-ups take turns, as speeds drift."""
 
 import time
 from statistics import median
@@ -9,12 +9,14 @@ from flipdeck.games.registry import setup_for
 from flipdeck.strategies.registry import bot_named
 from tests.bench.measuring import report
 
+PLAIN = ["threshold:25"] * 4
 LINEUPS = [
-    ("flip7", ["threshold:25"] * 4),
-    ("vengeance", ["threshold:25"] * 4),
+    ("flip7", PLAIN),
+    ("vengeance", PLAIN),
     ("flinch", ["greedy"] * 4),
-    ("flip7", ["solver"] + ["threshold:25"] * 3),
+    ("flip7", ["solver", *PLAIN[1:]]),
 ]
+TURNS = 9
 
 
 def player_for(game, bots):
@@ -22,7 +24,7 @@ def player_for(game, bots):
     return Player(setup, [bot_named(name, setup.spec).bot for name in bots], 1)
 
 
-def games_a_second(player, seconds=0.5, step=100):
+def games_a_second(player, seconds=0.25, step=100):
     began, played = time.perf_counter(), 0
     while time.perf_counter() - began < seconds:
         player.play(played + 1, step)
@@ -31,9 +33,14 @@ def games_a_second(player, seconds=0.5, step=100):
 
 
 def run():
-    for game, bots in LINEUPS:
-        player = player_for(game, bots)
-        rate = median(games_a_second(player) for _ in range(5))
-        events = len(split_events(player.play(1, 500))) / 500
+    players = [player_for(game, bots) for game, bots in LINEUPS]
+    turns = [[games_a_second(player) for player in players] for _ in range(TURNS)]
+    events = [len(split_events(player.play(1, 500))) / 500 for player in players]
+    for index, (game, bots) in enumerate(LINEUPS):
+        rate, share = median(turn[index] for turn in turns), median(turn[index] / turn[0] for turn in turns)
         lineup = ", ".join(f"{bots.count(name)} {name}" for name in dict.fromkeys(bots))
-        report(f"{game}, {lineup}", f"{rate:,.0f} games/s, {rate * events / 1e6:.1f}M events/s")
+        report(
+            f"{game}, {lineup}",
+            f"{rate:,.0f} games/s ({share:.2f} of the first), "
+            f"{rate * events[index] / 1e6:.1f}M events/s ({share * events[index] / events[0]:.2f})",
+        )

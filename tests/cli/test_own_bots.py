@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from flipdeck.client import Client
 from flipdeck.log.connection import connect
 from flipdeck.outside.files import FileBots
 from flipdeck.runtime.settings import Settings
@@ -157,3 +158,17 @@ def test_a_package_plays_on_a_server_as_its_file_does_at_home(with_package, tmp_
     at_home = json_of(arena(with_package, tmp_path, RANDOM, *options))
 
     assert served["bots"] == [at_home["bots"][0] | {"bot": "dice"}, at_home["bots"][1]]
+
+
+def test_a_package_is_listed_and_plays_at_a_live_table(with_package, tmp_path):
+    with Client(with_package.table) as client:
+        assert "dice" in [bot.name for bot in client.list_bots()]
+        assert all("dice" in [bot.name for bot in game.bots] for game in client.list_games())
+        assert not (tmp_path / "loaded").exists()
+
+        seat = client.create_table("Me", seats=2, bots=["dice"], start=True, bot_pace_seconds=0)
+        table = seat.play(lambda view: view.legal[-1]).table
+
+    assert table.winners
+    assert (tmp_path / "loaded").exists()
+    assert not any("bot failed" in log.read_text() for log in with_package.data.glob("logs/bot*.log"))

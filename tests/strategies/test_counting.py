@@ -15,8 +15,8 @@ from tests.strategies.positions import choice
         ("12 9 5", "stay"),
         ("3 7", "hit"),
         ("12 11 10 second-chance", "hit"),
-        ("9 5 3", "hit"),
-        ("9 5 3 +10", "stay"),
+        ("9 5 8", "hit"),
+        ("9 5 8 +10", "stay"),
     ],
 )
 def test_counter_applies_the_one_flip_check(cards, expected):

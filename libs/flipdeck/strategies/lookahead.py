@@ -142,8 +142,9 @@ class Lookahead:
                 )
                 counts[card] = count
                 chance += float(count) * after
+        # The search does not know which duplicate was spent, so it leaves that card in the pile.
         saved = (
-            self._best(held, numbers, total, extra, doublers, 0, left, deeper)
+            self._best(held, numbers, total, extra, doublers, 0, size, deeper)
             if guards > 0
             else self._chance(0)
         )

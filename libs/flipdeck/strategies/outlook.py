@@ -27,7 +27,7 @@ class Outlook:
 
 
 def outlook_of(game: Flip7, seat: Seat, pile: Pile, weights: Weights, forced: i64 = 0) -> Outlook:
-    """Supposes that the seat makes its `forced` flips, and then hits until its row is worth the usual goal."""
+    """Supposes that the seat makes its `forced` flips, then hits until its row is worth the usual goal."""
     row = game.rows[seat]
     outlook = Outlook(float(game.totals[seat]), float(game.points(seat)))
     if row.status != ACTIVE:

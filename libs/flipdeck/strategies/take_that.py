@@ -12,7 +12,7 @@ from flipdeck.games.cards import NO_CARD, Card
 from flipdeck.games.moves import Move, move_of
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW
 from flipdeck.games.rows.rules import AIM, TARGET
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, next_after, only
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, next_after, only, only_if
 from flipdeck.games.vengeance.rules import PENALIZE, STEAL_CARD, SWAP_CARDS, TAKE_BONUS, Vengeance, pick_for
 from flipdeck.games.vengeance.state import (
     FACES,
@@ -79,9 +79,10 @@ def _harm(game: Vengeance, card: Card, seat: Seat) -> i64:
     row = game.rows[seat]
     if row.status == BUSTED:
         return -game.faces.values[card]
-    if card <= HALVER:
-        return game.points(seat) - worth(game, seat, NO_CARD, card)
-    return game.points(seat) * row.numbers // 4
+    points = game.points(seat)
+    if card >= HALVER:
+        return points >> 1 if card == HALVER else points * row.numbers >> 2
+    return -game.faces.values[card] if game.brutal else min(points, -game.faces.values[card])
 
 
 def worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
@@ -108,16 +109,19 @@ def busts(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> bool:
 def _leader(game: Vengeance, seats: SeatSet) -> Seat:
     leader: Seat = NOBODY
     most: i64 = _WORST
-    for seat in range(game.seats):
-        if seat != game.turn and includes(seats, seat) and game.totals[seat] + game.points(seat) > most:
-            leader = seat
-            most = game.totals[seat] + game.points(seat)
+    rivals = seats & ~only(game.turn)
+    while rivals != 0:
+        seat = lowest(rivals)
+        standing = game.totals[seat] + game.points(seat)
+        if standing > most:
+            leader, most = seat, standing
+        rivals &= rivals - 1
     return leader
 
 
 def _bonus_or_penalty(game: Vengeance) -> Move:
     """The penalty is for a rival who would otherwise win now."""
-    rival = _leader(game, -1)
+    rival = _leader(game, everyone(game.seats))
     theirs = game.totals[rival] + game.points(rival)
     ours = game.totals[game.turn] + game.points(game.turn)
     return (
@@ -134,38 +138,69 @@ class _Picker:
     def __init__(self, game: Vengeance, verb: i64) -> None:
         self._game: Final = game
         self._leader: Final = _leader(game, game.standing)
-        self._points: Final = vec[i64]([game.points(seat) for seat in range(game.seats)])
         self.best: Move = 0
         self.gain: i64 = _WORST
-        for seat in range(game.seats):
-            cards = game.pickable(seat) if seat != game.turn or verb != STEAL_CARD else i64(0)
-            while cards != 0:
-                self._try(verb, seat, lowest(cards))
-                cards &= cards - 1
+        holders = game.holders()
+        if verb == SWAP_CARDS:
+            self._try_swaps(holders)
+        else:
+            self._try_takes(verb, holders & ~only_if(verb == STEAL_CARD, game.turn))
 
-    def _try(self, verb: i64, seat: Seat, card: Card) -> None:
+    def _try_takes(self, verb: i64, seats: SeatSet) -> None:
         game = self._game
-        if verb != SWAP_CARDS:
-            taken = self._gain(game.turn, NO_CARD, card) if verb == STEAL_CARD else i64(0)
-            self._offer(move_of(verb, seat, card), self._gain(seat, card, NO_CARD) + taken)
+        own_points = game.points(game.turn)
+        while seats != 0:
+            seat = lowest(seats)
+            seats &= seats - 1
+            points, row = game.points(seat), game.rows[seat]
+            for index in range(row.size):
+                card = row.card_at(index)
+                gain = self._gain(seat, points, card, NO_CARD)
+                if verb == STEAL_CARD:
+                    gain += self._gain(game.turn, own_points, NO_CARD, card)
+                self._offer(move_of(verb, seat, card), gain)
+
+    def _try_swaps(self, holders: SeatSet) -> None:
+        """All those between the chooser and the leader, and with a third seat those that bust somebody."""
+        game = self._game
+        first = game.turn if includes(holders, game.turn) else lowest(holders)
+        keen = (
+            self._leader if includes(holders & ~only(first), self._leader) else lowest(holders & ~only(first))
+        )
+        self._try_pair(first, keen, busts_only=False)
+        others = holders & ~only(first) & ~only(keen)
+        while others != 0:
+            other = lowest(others)
+            others &= others - 1
+            self._try_pair(keen, other, busts_only=True)
+            self._try_pair(first, other, busts_only=True)
+
+    def _try_pair(self, one: Seat, another: Seat, busts_only: bool) -> None:
+        game = self._game
+        seat, other = min(one, another), max(one, another)
+        row, other_row = game.rows[seat], game.rows[other]
+        shared = row.clashes & other_row.clashes
+        if busts_only and shared == 0:
             return
-        for other in range(seat + 1, game.seats):
-            cards = game.pickable(other)
-            while cards != 0:
-                other_card = lowest(cards)
-                gain = self._gain(seat, card, other_card) + self._gain(other, other_card, card)
-                self._offer(move_of(verb, seat, card, other, other_card), gain)
-                cards &= cards - 1
+        points, other_points = game.points(seat), game.points(other)
+        for index in range(row.size):
+            card = row.card_at(index)
+            for other_index in range(other_row.size):
+                other_card = other_row.card_at(other_index)
+                if not busts_only or shared & (_CLASH[card + 1] | _CLASH[other_card + 1]) != 0:
+                    gain = self._gain(seat, points, card, other_card)
+                    gain += self._gain(other, other_points, other_card, card)
+                    self._offer(move_of(SWAP_CARDS, seat, card, other, other_card), gain)
 
     def _offer(self, move: Move, gain: i64) -> None:
         if gain > self.gain:
             self.best = move
             self.gain = gain
 
-    def _gain(self, seat: Seat, out: Card, arriving: Card) -> i64:
+    def _gain(self, seat: Seat, points: i64, out: Card, arriving: Card) -> i64:
         game = self._game
         weight: i64 = _OWN if seat == game.turn else _LEADERS if seat == self._leader else _OTHERS
         if busts(game, seat, out, arriving):
             bust = _OWN_BUST if seat == game.turn else _LEADERS_BUST if seat == self._leader else _OTHERS_BUST
-            return -weight * (self._points[seat] + bust)
-        return weight * (worth(game, seat, out, arriving) - self._points[seat])
+            return -weight * (points + bust)
+        return weight * (worth(game, seat, out, arriving) - points)

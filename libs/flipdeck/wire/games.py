@@ -3,7 +3,8 @@
 from flipdeck.games.registry import GAMES
 from flipdeck.games.spec import GameSpec, Option, value_text
 from flipdeck.odds.registry import ADVISORS
-from flipdeck.strategies.registry import bots_for, usual_bots
+from flipdeck.outside.catalog import bots_for
+from flipdeck.strategies.registry import usual_bots
 from flipdeck.v1.game_pb2 import GameBot, GameCard, GameEventType, GameInfo, GameOption
 
 

@@ -6,9 +6,9 @@ from mypy_extensions import i64
 
 from flipdeck.games.cards import Card
 from flipdeck.games.chance import Chance
+from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import BONUS, BUSTED, FROZEN, FULL_ROW, Faces
 from flipdeck.games.rows.rules import RowGame, deck_for
-from flipdeck.games.rows.state import Held
 from flipdeck.games.seats import Seat, SeatSet, includes, only
 
 # Cards 0 to 12 are the numbers, and the plus cards follow them.
@@ -61,7 +61,7 @@ class Flip7(RowGame):
             if self.rows[seat].copies_of(SECOND_CHANCE) > 1:
                 self._card_held(seat, card)
         elif card >= FREEZE:
-            in_flip_three = len(self.held) > 0
+            in_flip_three = self.held.size > 0
             if in_flip_three:
                 self._card_deferred(seat, card)
             else:
@@ -69,7 +69,7 @@ class Flip7(RowGame):
 
     def _next_held(self) -> Held:
         # All the cards that waited for a Flip Three are aimed before any is carried out.
-        return self.unaimed() or self.held[-1]
+        return self.held.unaimed() or self.held.top()
 
     def _carry_out(self, held: Held) -> None:
         if not includes(self.active, held.target):

@@ -8,8 +8,9 @@ from mypy_extensions import i64
 from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
 from flipdeck.games.moves import Move, argument, move_of
+from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import BUSTED, FULL_ROW, Faces, Row
-from flipdeck.games.rows.state import CARD_DEALT, CARD_FLIPPED, CARD_FORCED, Held, RowState
+from flipdeck.games.rows.state import CARD_DEALT, CARD_FLIPPED, CARD_FORCED, RowState
 from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, next_after, several
 
 # Verbs
@@ -66,10 +67,10 @@ class RowGame(RowState):
 
     def card_at_stake(self) -> Held | None:
         """The card that the pending choice is about."""
-        return self.unaimed()
+        return self.held.unaimed()
 
     def card_to_aim(self) -> Held:
-        held = self.unaimed()
+        held = self.held.unaimed()
         assert held is not None
         return held
 
@@ -96,7 +97,7 @@ class RowGame(RowState):
     # A round
 
     def _carry_on(self) -> None:
-        if self.held:
+        if self.held.size > 0:
             self._resolve(self._next_held())
         elif self.active == 0:
             self._end_round()
@@ -152,7 +153,7 @@ class RowGame(RowState):
     # Held cards
 
     def _next_held(self) -> Held:
-        return self.held[-1]
+        return self.held.top()
 
     def _resolve(self, held: Held) -> None:
         if held.target == NOBODY:

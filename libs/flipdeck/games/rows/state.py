@@ -1,11 +1,10 @@
 """The state of a game of rows, and the events that change it. There are no rules here.
 
-Every flipped card lands in its seat's row. One that must be aimed is then taken up onto `held`, a stack
-whose top is dealt with next. A card that forces flips stays there until they end, and keeps the cards
-that must wait for that.
+Every flipped card lands in its seat's row. One that must be aimed is then taken up onto `held`. A card
+that forces flips stays there until they end, and keeps the cards that must wait for that.
 """
 
-from typing import Final, final
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -15,8 +14,9 @@ from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
 from flipdeck.games.game import Game
 from flipdeck.games.packing import DECK_RESHUFFLED
+from flipdeck.games.rows.held import Held, HeldCards
 from flipdeck.games.rows.row import ACTIVE, BUSTED, STAYED, Faces, Row
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, only
+from flipdeck.games.seats import Seat, SeatSet, everyone, only
 
 CARD_DEALT: Final = 5
 CARD_FLIPPED: Final = 6
@@ -35,44 +35,24 @@ FLIPS_ABANDONED: Final = 18
 DECK_EXHAUSTED: Final = 19
 
 
-@final
-class Held:
-    """A card that has been flipped and is not yet done with."""
-
-    def __init__(self, card: Card, owner: Seat) -> None:
-        self.card: Final = card
-        self.owner: Final = owner
-        self.target: Seat = NOBODY
-        self.forcing = False
-        self.flips_left: i64 = 0
-        self.waiting: Final[list[Held]] = []
-
-
 class RowState(Game):
     def __init__(self, seats: i64, deck: Pile, faces: Faces, chance: Chance) -> None:
         super().__init__(seats, deck, chance)
         self.faces: Final = faces
         self.rows: Final = vec[Row]([Row(faces) for _ in range(seats)])
-        self.held: Final[list[Held]] = []
+        self.held: Final = HeldCards()
         self.active: SeatSet = 0
         self.standing: SeatSet = 0
         self.undealt: SeatSet = 0
         # The seat that last flipped a card on its own turn.
         self.cursor: Seat = 0
 
-    def unaimed(self) -> Held | None:
-        """The held card that is to be aimed next."""
-        for held in reversed(self.held):
-            if held.target == NOBODY:
-                return held
-        return None
-
     def cards_in_play(self) -> list[int]:
         cards = [card for row in self.rows for card in row.cards()]
-        for held in self.held:
+        for held in self.held.all():
             if self._is_on_table(held):
                 cards.append(held.card)
-            cards.extend([waiting.card for waiting in held.waiting])
+            cards.extend(held.waiting_cards())
         return cards
 
     def cards_to_come(self) -> Pile:
@@ -92,8 +72,7 @@ class RowState(Game):
         for row in self.rows:
             row.clear()
             row.status = ACTIVE
-        if self.held:
-            self.held.clear()
+        self.held.size = 0
         self.active = self.standing = self.undealt = everyone(self.seats)
         self.cursor = first - 1
 
@@ -106,7 +85,7 @@ class RowState(Game):
         self.pile.take(card)
         self.rows[seat].add(card)
         if kind == CARD_FORCED:
-            self.held[-1].flips_left -= 1
+            self.held.top().flips_left -= 1
         else:
             self.cursor = seat
             self.undealt &= ~only(seat)
@@ -126,15 +105,15 @@ class RowState(Game):
     def _card_held(self, seat: Seat, card: Card) -> None:
         self._record(CARD_HELD, seat, card)
         self.rows[seat].remove(card)
-        self.held.append(Held(card, seat))
+        self.held.push(card, seat)
 
     def _card_deferred(self, seat: Seat, card: Card) -> None:
         self._record(CARD_DEFERRED, seat, card)
         self.rows[seat].remove(card)
-        self.held[-1].waiting.append(Held(card, seat))
+        self.held.top().keep_waiting(card)
 
     def _card_aimed(self, target: Seat) -> None:
-        held = self.unaimed()
+        held = self.held.unaimed()
         if held is None:
             raise ValueError("no card is waiting to be aimed")
         self._record(CARD_AIMED, held.owner, held.card)
@@ -151,7 +130,7 @@ class RowState(Game):
         self.rows[seat].add(card)
 
     def _flips_started(self, seat: Seat, count: i64) -> None:
-        held = self.held[-1]
+        held = self.held.top()
         self._record(FLIPS_STARTED, seat, held.card)
         self._record_also(count)
         held.forcing = True
@@ -159,9 +138,7 @@ class RowState(Game):
 
     def _flips_ended(self, seat: Seat) -> None:
         self._record(FLIPS_ENDED, seat, 0)
-        waiting = self.held.pop().waiting
-        while waiting:
-            self.held.append(waiting.pop())
+        self.held.release_waiting()
 
     def _flips_abandoned(self, seat: Seat) -> None:
         self._record(FLIPS_ABANDONED, seat, 0)

@@ -3,7 +3,6 @@
 from flipdeck.games.notation import Notation
 from flipdeck.games.rows.row import ACTIVE, BUSTED
 from flipdeck.games.rows.rules import RowGame
-from flipdeck.games.rows.state import Held
 from flipdeck.games.view import HeldCard, View
 
 _STATUSES = ("active", "stayed", "busted", "frozen")
@@ -15,8 +14,8 @@ def show(notation: Notation, game: RowGame, view: View) -> None:
         seat.points, seat.status = game.points(seat.seat - 1), _STATUSES[row.status]
         for card in row.cards():
             (seat.numbers if card < numbers else seat.modifiers).append(tokens[card])
-    for held in game.held:
-        waiting = [tokens[other.card] for other in held.waiting]
+    for held in game.held.all():
+        waiting = [tokens[card] for card in held.waiting_cards()]
         view.held.append(
             HeldCard(
                 tokens[held.card], held.owner + 1, held.target + 1, held.forcing, held.flips_left, waiting
@@ -36,10 +35,11 @@ def restore(notation: Notation, game: RowGame, view: View) -> None:
         for token in (*seat.numbers, *seat.modifiers):
             row.add(notation.card(token))
     for shown in view.held:
-        held = Held(notation.card(shown.card), shown.seat - 1)
+        game.held.push(notation.card(shown.card), shown.seat - 1)
+        held = game.held.top()
         held.target, held.forcing, held.flips_left = shown.target - 1, shown.forcing, shown.flips_left
-        held.waiting.extend(Held(notation.card(token), held.target) for token in shown.waiting)
-        game.held.append(held)
+        for token in shown.waiting:
+            held.keep_waiting(notation.card(token))
     for card, token in enumerate(notation.cards):
         game.pile.counts[card] = view.cards_left.get(token, 0)
     game.pile.size = view.draw_pile

@@ -8,10 +8,10 @@ from mypy_extensions import i64
 from flipdeck.games.cards import Card
 from flipdeck.games.chance import Chance
 from flipdeck.games.moves import Move, argument, move_of, verb_of
+from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW, Row
 from flipdeck.games.rows.rules import AIM, TARGET
-from flipdeck.games.rows.state import Held
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, only_if, several
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, only, only_if, several
 from flipdeck.games.vengeance.state import (
     CARD_DISCARDED,
     CARD_STOLEN,
@@ -33,8 +33,6 @@ STEAL_CARD: Final = 4
 DISCARD_CARD: Final = 5
 TAKE_BONUS: Final = 6
 PENALIZE: Final = 7
-
-_ALL: Final = 1 << 30
 
 
 def pick_for(action: Card) -> i64:
@@ -81,7 +79,7 @@ class Vengeance(VengeanceState):
         return holders & self.standing
 
     def card_at_stake(self) -> Held | None:
-        return None if self.decision == TAKE_BONUS or not self.held else self.held[-1]
+        return None if self.decision == TAKE_BONUS or self.held.size == 0 else self.held.top()
 
     # Choices
 
@@ -89,29 +87,27 @@ class Vengeance(VengeanceState):
         if self.turn == NOBODY or self.decision <= TARGET:
             return super().legal_moves()
         if self.decision != TAKE_BONUS:
-            return self._picks(self.decision, self.turn, _ALL)
+            return self._picks(self.decision, self.turn)
         moves = vec[i64]([TAKE_BONUS])
         for seat in range(self.seats):
             if seat != self.turn:
                 moves = append(moves, move_of(PENALIZE, seat))
         return moves
 
-    def _picks(self, verb: i64, picker: Seat, enough: i64) -> vec[i64]:
+    def _picks(self, verb: i64, picker: Seat) -> vec[i64]:
         moves = vec[i64]()
         for seat in range(self.seats):
             cards = self.pickable(seat) if seat != picker or verb != STEAL_CARD else i64(0)
-            while cards != 0 and len(moves) < enough:
+            while cards != 0:
                 move = move_of(verb, seat, lowest(cards))
-                moves = (
-                    self._with_partners(moves, move, enough) if verb == SWAP_CARDS else append(moves, move)
-                )
+                moves = self._with_partners(moves, move) if verb == SWAP_CARDS else append(moves, move)
                 cards &= cards - 1
         return moves
 
-    def _with_partners(self, moves: vec[i64], half: Move, enough: i64) -> vec[i64]:
+    def _with_partners(self, moves: vec[i64], half: Move) -> vec[i64]:
         for seat in range(argument(half, 0) + 1, self.seats):
             cards = self.pickable(seat)
-            while cards != 0 and len(moves) < enough:
+            while cards != 0:
                 moves = append(moves, half | move_of(0, 0, 0, seat, lowest(cards)))
                 cards &= cards - 1
         return moves
@@ -166,7 +162,7 @@ class Vengeance(VengeanceState):
         if card <= LUCKY_THIRTEEN:
             self._welcome(seat, card)
             self._check_for_seven(seat)
-        elif self.held and self.held[-1].card == FLIP_FOUR:
+        elif self.held.size > 0 and self.held.top().card == FLIP_FOUR:
             self._card_deferred(seat, card)
         else:
             self._card_held(seat, card)
@@ -179,11 +175,15 @@ class Vengeance(VengeanceState):
         elif held.card == FLIP_FOUR:
             self._flips_started(held.target, 4)
         else:
-            picks = self._picks(pick_for(held.card), held.target, 2)
-            if len(picks) == 1:
-                self._make(held.target, picks[0])
-            else:
-                self._choice_asked(held.target, pick_for(held.card))
+            self._pick(pick_for(held.card), held.target)
+
+    def _pick(self, verb: i64, picker: Seat) -> None:
+        # Two kinds of card at another seat make a choice, with no need to list the picks.
+        others = self.holders() & ~only(picker)
+        if (others != 0 and several(self.pickable(lowest(others)))) or len(self._picks(verb, picker)) > 1:
+            self._choice_asked(picker, verb)
+        else:
+            self._make(picker, self._picks(verb, picker)[0])
 
     def _end_flips(self, held: Held) -> None:
         self._flips_ended(held.target)

@@ -8,9 +8,9 @@ from mypy_extensions import i64
 from flipdeck.games import packing
 from flipdeck.games.cards import Card
 from flipdeck.games.chance import Chance
+from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import Faces
 from flipdeck.games.rows.rules import RowGame, deck_for
-from flipdeck.games.rows.state import Held
 from flipdeck.games.seats import NOBODY, Seat
 
 # Cards 1 to 13 are the plain numbers, and the minus cards come before the halver.

@@ -1,0 +1,84 @@
+"""The cards that have been flipped and are not yet done with: a stack, whose top is dealt with next."""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from flipdeck.games.cards import NO_CARD, Card
+from flipdeck.games.seats import NOBODY, Seat
+
+_CARD_BITS: Final = 5
+_CARD_MASK: Final = 31
+
+
+@final
+class Held:
+    def __init__(self) -> None:
+        self.card: Card = NO_CARD
+        self.owner: Seat = NOBODY
+        self.target: Seat = NOBODY
+        self.forcing = False
+        self.flips_left: i64 = 0
+        # The cards that wait for its flips to end, five bits each, with the latest lowest.
+        self.waiting: i64 = 0
+
+    def keep_waiting(self, card: Card) -> None:
+        self.waiting = self.waiting << _CARD_BITS | card
+
+    def waiting_cards(self) -> list[int]:
+        """In the order flipped."""
+        cards: list[int] = []
+        waiting = self.waiting
+        while waiting != 0:
+            cards.insert(0, waiting & _CARD_MASK)
+            waiting >>= _CARD_BITS
+        return cards
+
+
+@final
+class HeldCards:
+    """It uses its entries again and again, so one that has been popped is good only until the next push."""
+
+    def __init__(self) -> None:
+        self._entries = vec[Held]()
+        self.size: i64 = 0
+
+    def all(self) -> list[Held]:
+        return [self._entries[index] for index in range(self.size)]
+
+    def top(self) -> Held:
+        if self.size == 0:
+            raise ValueError("no card is being played")
+        return self._entries[self.size - 1]
+
+    def unaimed(self) -> Held | None:
+        """The highest card that has no target yet."""
+        for index in range(self.size - 1, -1, -1):
+            if self._entries[index].target == NOBODY:
+                return self._entries[index]
+        return None
+
+    def push(self, card: Card, owner: Seat) -> None:
+        if self.size == len(self._entries):
+            self._entries = append(self._entries, Held())
+        held = self._entries[self.size]
+        self.size += 1
+        held.card = card
+        held.owner = owner
+        held.target = NOBODY
+        held.forcing = False
+        held.flips_left = held.waiting = 0
+
+    def pop(self) -> Held:
+        held = self.top()
+        self.size -= 1
+        return held
+
+    def release_waiting(self) -> None:
+        """Replaces the top card with those that waited for it, the first flipped uppermost."""
+        held = self.pop()
+        waiting, flipper = held.waiting, held.target
+        while waiting != 0:
+            self.push(waiting & _CARD_MASK, flipper)
+            waiting >>= _CARD_BITS
