@@ -23,7 +23,7 @@ def player(game, bots, rules, seed):
         ("flip7", PLAIN, {}, "9432f4d042b5456c"),
         ("flip7", PLAIN[3:], {}, "ef4b25b3ee0c0754"),
         ("flip7", PLAIN * 9, {"freeze": "zero", "target": 60}, "5619c27db2bcc0bd"),
-        ("flip7", ["counter", "solver", "solver"], {"target": 60}, "f2941e05460a218b"),
+        ("flip7", ["counter", "solver", "solver"], {"target": 60}, "3c7f290d02f70f96"),
         ("vengeance", PLAIN, {}, "6f9716d3869c21bd"),
         ("vengeance", PLAIN * 5, {"brutal": True, "target": 60}, "c69f86b4f6a2c1c5"),
         ("flinch", ["greedy", "blocker"], {}, "3a4ff1eddd0cf43e"),
