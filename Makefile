@@ -5,7 +5,7 @@ UV := .tools/uv/bin/uv
 PIP_INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/odds libs/flipdeck/arena -name '*.py')
 
-.PHONY: help demo test lint bench check-install proto lock build servers
+.PHONY: help demo test lint bench check-install proto vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -13,16 +13,18 @@ help:
 demo: servers ## Play a million games through NATS and Postgres
 	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
 
-test: servers examples/node/node_modules/.installed ## Run the tests, against real servers
+test: servers browser examples/node/node_modules/.installed ## Run the tests, against real servers
 	$(BIN)/pytest -n 2
 
-lint: build ## Check style, types, imports and the protos
+lint: build web/node_modules/.installed ## Check style, types, imports, the protos and the site
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
 	$(BIN)/python scripts/generate_proto.py --check
+	web/node_modules/.bin/tsc --project web
+	node web/vendor.js --check
 
 bench: servers ## Measure the engine and the whole pipeline
 	$(BIN)/python -m tests.bench
@@ -33,6 +35,9 @@ check-install: servers ## Install from a wheel and from git into clean environme
 proto: .venv/.locked ## Generate libs/flipdeck/v1 from proto/
 	$(BIN)/python scripts/generate_proto.py
 
+vendor: web/node_modules/.installed ## Copy the site's libraries from web/node_modules
+	node web/vendor.js
+
 lock: | $(UV) ## Pin the dependencies of pyproject.toml in requirements.lock
 	$(UV) pip compile --quiet pyproject.toml --group dev --universal --generate-hashes --no-header \
 		--python-version 3.11 --output-file requirements.lock
@@ -42,9 +47,12 @@ build: .venv/.built ## Install into .venv, compiling the engine in place
 servers: build
 	@scripts/setup.sh servers
 
-# Only the test of the Node example needs Node.
-examples/node/node_modules/.installed: examples/node/package-lock.json
-	@scripts/setup.sh node
+browser:
+	@scripts/setup.sh browser
+
+# Only the test of the Node example and the site's checks need Node.
+%/node_modules/.installed: %/package-lock.json
+	@scripts/setup.sh node $*
 	@touch $@
 
 $(UV):

@@ -2,7 +2,8 @@
 # Installs what the Makefile needs and the machine lacks, and says so.
 #   setup.sh python    uv in .tools/uv, and an empty .venv
 #   setup.sh servers   nats-server and PostgreSQL
-#   setup.sh node      Node, and the packages of examples/node
+#   setup.sh browser   Chromium, for the site's tests
+#   setup.sh node DIR  Node, and the packages of that folder
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -78,15 +79,21 @@ set_up_servers() {
     [ -z "$missing" ] || install_packages "$missing" "$(echo "$missing" | sed 's/postgresql/postgresql@17/')"
 }
 
+set_up_browser() {
+    has chromium || has chromium-browser || has google-chrome || [ -d /Applications/Chromium.app ] ||
+        install_packages chromium "--cask chromium"
+}
+
 set_up_node() {
     has node && has npm || install_packages "nodejs npm" node
-    echo "==> Installing the Node example's packages into examples/node/node_modules"
-    (cd examples/node && npm ci --silent --ignore-scripts --no-audit --no-fund)
+    echo "==> Installing the packages of $1/package-lock.json into $1/node_modules"
+    (cd "$1" && npm ci --silent --ignore-scripts --no-audit --no-fund)
 }
 
 case "${1:-}" in
     python) set_up_python ;;
     servers) set_up_servers ;;
-    node) set_up_node ;;
-    *) fail "Choose from: python, servers, node." ;;
+    browser) set_up_browser ;;
+    node) set_up_node "${2:?Name a folder.}" ;;
+    *) fail "Choose from: python, servers, browser, node." ;;
 esac

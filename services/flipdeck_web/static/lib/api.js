@@ -1,0 +1,112 @@
+// The gRPC API, through its JSON routes. Everything is a POST, so no token is ever part of a URL.
+
+const RETRY_MILLISECONDS = [200, 500, 1000, 2000, 3000];
+const PASSING_STATUSES = [429, 502, 503, 504];
+
+/** A refusal, or a failure to reach the server. */
+export class ApiError extends Error {
+  /** @param {{reason: string, message: string, code?: string}} refusal @param {boolean} passing */
+  constructor({ reason, message, code }, passing) {
+    super(message);
+    this.reason = reason;
+    this.code = code;
+    /** The same request may succeed later. */
+    this.passing = passing;
+  }
+}
+
+const disconnected = () =>
+  new ApiError({ reason: "DISCONNECTED", message: "The server cannot be reached." }, true);
+
+/** @param {number} milliseconds @returns {Promise<void>} */
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** @typedef {{adminToken?: string, signal?: AbortSignal}} Options */
+
+/** @param {string} path @param {RequestInit} [init] */
+async function send(path, init) {
+  const response = await fetch(`/api/v1/${path}`, init).catch((error) => {
+    throw init?.signal?.aborted ? error : disconnected();
+  });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => ({}));
+  const refusal = body.error ?? { reason: "HTTP_ERROR", message: `The server answered ${response.status}.` };
+  throw new ApiError(refusal, PASSING_STATUSES.includes(response.status));
+}
+
+/** @param {string} path @param {object} request @param {Options} options */
+function post(path, request, { adminToken, signal }) {
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (adminToken) headers.set("Authorization", `Bearer ${adminToken}`);
+  return send(path, { method: "POST", headers, body: JSON.stringify(request), signal });
+}
+
+/** One of the site's own GET routes, such as "rules/flip7". @param {string} path @returns {Promise<any>} */
+export const get = async (path) => (await send(path)).json();
+
+/**
+ * Calls a unary method. Reads are retried, and so is a request whose seat token makes a repeat harmless.
+ * @param {string} service @param {string} method @param {Record<string, any>} [request] @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function call(service, method, request = {}, options = {}) {
+  const safe = /^(Get|List|Advise)/.test(method) || request.seat_token;
+  const pauses = safe ? [...RETRY_MILLISECONDS] : [];
+  for (;;) {
+    try {
+      return await (await post(`${service}/${method}`, request, options)).json();
+    } catch (error) {
+      const pause = pauses.shift();
+      if (!pause || !(error instanceof ApiError && error.passing)) throw error;
+      await sleep(pause);
+    }
+  }
+}
+
+/**
+ * The responses of a streaming method. It throws if the stream breaks, and just ends if `signal` aborts it.
+ * @param {string} service @param {string} method @param {object} [request] @param {Options} [options]
+ * @returns {AsyncGenerator<any>}
+ */
+export async function* stream(service, method, request = {}, options = {}) {
+  try {
+    for await (const { event, data } of serverEvents(await post(`${service}/${method}`, request, options))) {
+      if (event === "end" || options.signal?.aborted) return;
+      const body = JSON.parse(data);
+      if (event !== "error") yield body;
+      else throw refusalInStream(body.error ?? body);
+    }
+    throw disconnected();
+  } catch (error) {
+    if (!options.signal?.aborted) throw error;
+  }
+}
+
+/** @param {{reason: string, message: string, code: string}} refusal */
+function refusalInStream(refusal) {
+  const passing = ["UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED", "DEADLINE_EXCEEDED"];
+  return new ApiError(refusal, passing.includes(refusal.code));
+}
+
+/** @param {Response} response */
+async function* serverEvents(response) {
+  if (!response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unread = "";
+  try {
+    for (;;) {
+      const { value } = await reader.read().catch(() => ({ value: undefined }));
+      if (value === undefined) return;
+      const blocks = (unread + value).split("\n\n");
+      unread = blocks.pop() ?? "";
+      for (const block of blocks) {
+        const lines = block.split("\n");
+        /** @param {string} name */
+        const field = (name) => lines.find((line) => line.startsWith(name))?.slice(name.length).trim() ?? "";
+        if (field("event:") || field("data:")) yield { event: field("event:"), data: field("data:") };
+      }
+    }
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}

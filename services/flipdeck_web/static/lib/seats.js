@@ -1,0 +1,45 @@
+// What this browser remembers: its player's name, and the token of each seat that it holds.
+
+const KEPT_SEATS = 100;
+/** Stands in for the browser's storage where that is blocked or full. @type {Map<string, unknown>} */
+const unsaved = new Map();
+
+/** @template T @param {string} key @param {T} otherwise @returns {T} */
+export function recall(key, otherwise) {
+  if (unsaved.has(key)) return /** @type {T} */ (unsaved.get(key));
+  try {
+    return JSON.parse(localStorage.getItem(`flipdeck.${key}`) ?? "null") ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+/** @param {string} key @param {unknown} value */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(`flipdeck.${key}`, JSON.stringify(value));
+  } catch {
+    unsaved.set(key, value);
+  }
+}
+
+export const newToken = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** Newest first. */
+export const savedSeats = () => recall("seats", /** @type {SeatGrant[]} */ ([]));
+
+/** @param {string} tableId */
+export const savedSeat = (tableId) => savedSeats().find((grant) => grant.table_id === tableId);
+
+/** @param {string} tableId */
+export const forgetSeat = (tableId) =>
+  remember("seats", savedSeats().filter((grant) => grant.table_id !== tableId));
+
+/** @param {SeatGrant} grant */
+export function saveSeat(grant) {
+  forgetSeat(grant.table_id);
+  remember("seats", [grant, ...savedSeats()].slice(0, KEPT_SEATS));
+}
+
+export const playerName = () => recall("name", "").trim() || "Player";

@@ -1,0 +1,58 @@
+"""Real Chromium, through Playwright's async API: the sync one cannot share a worker with pytest-asyncio."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+CHROMIUMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+)
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture
+async def browser():
+    program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    assert program, "Chromium is missing. `make test` installs it."
+    expect.set_options(timeout=PATIENCE_MS)
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(executable_path=Path(program))
+        yield launched
+        await launched.close()
+
+
+@pytest.fixture
+async def new_page(browser):
+    """Opens a page that shares no storage with the others. An error in its console fails the test.
+
+    Where a test means a request to fail, `failed_requests=True` lets the browser's own note of it pass.
+    """
+    errors = []
+
+    async def open_page(site, failed_requests=False, **options):
+        context = await browser.new_context(base_url=site, **{"reduced_motion": "reduce", **options})
+        context.set_default_timeout(PATIENCE_MS)
+        page = await context.new_page()
+
+        def note(message):
+            excused = failed_requests and message.text.startswith("Failed to load resource")
+            if message.type == "error" and not excused:
+                errors.append(f"{message.text} ({message.location['url']})")
+
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        return page
+
+    yield open_page
+    assert errors == []
+
+
+@pytest.fixture
+async def page(new_page, stack):
+    """A page whose `goto` takes paths on the shared stack's site."""
+    return await new_page(stack.web)
