@@ -16,6 +16,7 @@ from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.projector import Projector
 from flipdeck_stats.rebuild import rebuild
+from flipdeck_stats.replays import Replays
 from flipdeck_stats.results import Results
 
 
@@ -29,10 +30,12 @@ async def serve(settings: Settings) -> None:
         ownership = Ownership(len(projections))
         for projection in projections:
             service.spawn(f"{projection.name} projection", Projector(database, ownership, projection).run)
+        games = Games(log)
         handlers = Handlers(
             settings,
             Results(log, database),
-            Games(log),
+            games,
+            Replays(games),
             History(log, database),
             partial(rebuild, database, projections),
         )

@@ -12,6 +12,7 @@ from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceServicer
 from flipdeck_stats.games import Games, live_game_id
 from flipdeck_stats.history import History
+from flipdeck_stats.replays import Replays
 from flipdeck_stats.results import Results
 
 
@@ -21,12 +22,14 @@ class Handlers(StatsServiceServicer):
         settings: Settings,
         results: Results,
         games: Games,
+        replays: Replays,
         history: History,
         rebuild: Callable[[], Awaitable[Counter[str]]],
     ) -> None:
         self._settings = settings
         self._results = results
         self._games = games
+        self._replays = replays
         self._history = history
         self._rebuild = rebuild
 
@@ -43,6 +46,9 @@ class Handlers(StatsServiceServicer):
 
     async def GetGameLog(self, request: pb.GetGameLogRequest, context: Context) -> pb.GetGameLogResponse:
         return pb.GetGameLogResponse(log=await self._games.log_of(request.game_id))
+
+    async def ReplayGame(self, request: pb.ReplayGameRequest, context: Context) -> pb.ReplayGameResponse:
+        return await self._replays.page(request)
 
     async def StreamGameLogs(
         self, request: pb.StreamGameLogsRequest, context: Context

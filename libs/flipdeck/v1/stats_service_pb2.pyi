@@ -7,6 +7,7 @@ from collections import abc as _abc
 from flipdeck.v1 import events_pb2 as _events_pb2
 from flipdeck.v1 import run_pb2 as _run_pb2
 from flipdeck.v1 import table_pb2 as _table_pb2
+from flipdeck.v1 import view_pb2 as _view_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -407,6 +408,206 @@ class GetGameLogResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetGameLogResponse: _TypeAlias = GetGameLogResponse  # noqa: Y015
+
+@_typing.final
+class ReplayGameRequest(_message.Message):
+    """Which game to replay, and which of its events."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    FILE_GAME_FIELD_NUMBER: _builtins.int
+    FIRST_EVENT_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """A live table's id, or "RUN:17"."""
+    file: _builtins.bytes
+    """An exported file. Nothing is stored, so send it again for each page."""
+    file_game: _builtins.int
+    """Which of the file's games, from 1; 0 means the first."""
+    first_event: _builtins.int
+    """The number of the page's first event; 0 means 1. A page past the end is empty."""
+    page_size: _builtins.int
+    """At most 500; 0 means 50."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        file: _builtins.bytes = ...,
+        file_game: _builtins.int = ...,
+        first_event: _builtins.int = ...,
+        page_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "game_id", b"game_id", "source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "file_game", b"file_game", "first_event", b"first_event", "game_id", b"game_id", "page_size", b"page_size", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["game_id", "file"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___ReplayGameRequest: _TypeAlias = ReplayGameRequest  # noqa: Y015
+
+@_typing.final
+class ReplayGameResponse(_message.Message):
+    """A game's outline, and a page of its events."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HEADER_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    ROUND_STARTS_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    FRAMES_FIELD_NUMBER: _builtins.int
+    OPEN_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    FILE_GAMES_FIELD_NUMBER: _builtins.int
+    events: _builtins.int
+    """How many events can be shown. In a file with a faulty event, they are those before it."""
+    open: _builtins.bool
+    """The table is still open, so the game may grow, and the views are a spectator's."""
+    file_games: _builtins.int
+    """For a file, how many games it has."""
+    @_builtins.property
+    def header(self) -> _events_pb2.GameHeader:
+        """What was played, and by whom."""
+
+    @_builtins.property
+    def round_starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The number of each round's first event."""
+
+    @_builtins.property
+    def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplayRound]:
+        """The score sheet."""
+
+    @_builtins.property
+    def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplayFrame]:
+        """The page."""
+
+    @_builtins.property
+    def verdict(self) -> Global___ReplayVerdict:
+        """For a file, whether the game follows the rules and its seed."""
+
+    def __init__(
+        self,
+        *,
+        header: _events_pb2.GameHeader | None = ...,
+        events: _builtins.int = ...,
+        round_starts: _abc.Iterable[_builtins.int] | None = ...,
+        rounds: _abc.Iterable[Global___ReplayRound] | None = ...,
+        frames: _abc.Iterable[Global___ReplayFrame] | None = ...,
+        open: _builtins.bool = ...,
+        verdict: Global___ReplayVerdict | None = ...,
+        file_games: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["header", b"header", "verdict", b"verdict"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "file_games", b"file_games", "frames", b"frames", "header", b"header", "open", b"open", "round_starts", b"round_starts", "rounds", b"rounds", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayGameResponse: _TypeAlias = ReplayGameResponse  # noqa: Y015
+
+@_typing.final
+class ReplayRound(_message.Message):
+    """One line of a score sheet."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    event: _builtins.int
+    """The number of the event that scored it."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each seat's score."""
+
+    def __init__(
+        self,
+        *,
+        event: _builtins.int = ...,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "scores", b"scores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayRound: _TypeAlias = ReplayRound  # noqa: Y015
+
+@_typing.final
+class ReplayFrame(_message.Message):
+    """One moment of a game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """If the event asks for a choice, the move that answered it; otherwise empty."""
+    @_builtins.property
+    def event(self) -> _events_pb2.Event:
+        """What happened."""
+
+    @_builtins.property
+    def view(self) -> _view_pb2.View:
+        """The table after it, as a spectator sees it. Once the table has closed, every hand is shown too."""
+
+    def __init__(
+        self,
+        *,
+        event: _events_pb2.Event | None = ...,
+        view: _view_pb2.View | None = ...,
+        move: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "move", b"move", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayFrame: _TypeAlias = ReplayFrame  # noqa: Y015
+
+@_typing.final
+class ReplayVerdict(_message.Message):
+    """What came of playing a file's game again. docs/replay.md explains the values."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERIFIED_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    verified: _builtins.bool
+    """No fault was found."""
+    message: _builtins.str
+    """A sentence or two for the reader."""
+    fault: _builtins.str
+    """The kind of fault, if any; or "hidden" if the game was exported with cards still hidden."""
+    event: _builtins.int
+    """The first event that does not fit; 0 if the fault is not an event's."""
+    deal: _builtins.str
+    """If it is verified, what the cards were checked against: "seed", "arena" or "secret"."""
+    def __init__(
+        self,
+        *,
+        verified: _builtins.bool = ...,
+        message: _builtins.str = ...,
+        fault: _builtins.str = ...,
+        event: _builtins.int = ...,
+        deal: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "event", b"event", "fault", b"fault", "message", b"message", "verified", b"verified"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayVerdict: _TypeAlias = ReplayVerdict  # noqa: Y015
 
 @_typing.final
 class GameRange(_message.Message):

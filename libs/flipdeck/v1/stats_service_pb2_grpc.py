@@ -50,6 +50,11 @@ class StatsServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameLogRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameLogResponse.FromString,
                 _registered_method=True)
+        self.ReplayGame = channel.unary_unary(
+                '/flipdeck.v1.StatsService/ReplayGame',
+                request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.ReplayGameRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.ReplayGameResponse.FromString,
+                _registered_method=True)
         self.StreamGameLogs = channel.unary_stream(
                 '/flipdeck.v1.StatsService/StreamGameLogs',
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameLogsRequest.SerializeToString,
@@ -102,6 +107,13 @@ class StatsServiceServicer:
 
     def GetGameLog(self, request, context):
         """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplayGame(self, request, context):
+        """The table after each event of a stored game or an exported file, a page at a time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -166,6 +178,11 @@ def add_StatsServiceServicer_to_server(servicer, server):
                     servicer.GetGameLog,
                     request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameLogRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.GetGameLogResponse.SerializeToString,
+            ),
+            'ReplayGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplayGame,
+                    request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.ReplayGameRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.ReplayGameResponse.SerializeToString,
             ),
             'StreamGameLogs': grpc.unary_stream_rpc_method_handler(
                     servicer.StreamGameLogs,
@@ -280,6 +297,33 @@ class StatsService:
             '/flipdeck.v1.StatsService/GetGameLog',
             flipdeck_dot_v1_dot_stats__service__pb2.GetGameLogRequest.SerializeToString,
             flipdeck_dot_v1_dot_stats__service__pb2.GetGameLogResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplayGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.StatsService/ReplayGame',
+            flipdeck_dot_v1_dot_stats__service__pb2.ReplayGameRequest.SerializeToString,
+            flipdeck_dot_v1_dot_stats__service__pb2.ReplayGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,6 +39,8 @@ class StatsServiceStub:
     """A run's results now and as they change. The stream ends once they are complete."""
     GetGameLog: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameLogRequest, _stats_service_pb2.GetGameLogResponse]
     """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
+    ReplayGame: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.ReplayGameRequest, _stats_service_pb2.ReplayGameResponse]
+    """The table after each event of a stored game or an exported file, a page at a time."""
     StreamGameLogs: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameLogsRequest, _stats_service_pb2.StreamGameLogsResponse]
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]
@@ -63,6 +65,8 @@ class StatsServiceAsyncStub(StatsServiceStub):
     """A run's results now and as they change. The stream ends once they are complete."""
     GetGameLog: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameLogRequest, _stats_service_pb2.GetGameLogResponse]  # type: ignore[assignment]
     """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
+    ReplayGame: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.ReplayGameRequest, _stats_service_pb2.ReplayGameResponse]  # type: ignore[assignment]
+    """The table after each event of a stored game or an exported file, a page at a time."""
     StreamGameLogs: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameLogsRequest, _stats_service_pb2.StreamGameLogsResponse]  # type: ignore[assignment]
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]  # type: ignore[assignment]
@@ -102,6 +106,14 @@ class StatsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_stats_service_pb2.GetGameLogResponse, _abc.Awaitable[_stats_service_pb2.GetGameLogResponse]]:
         """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
+
+    @_abc_1.abstractmethod
+    def ReplayGame(
+        self,
+        request: _stats_service_pb2.ReplayGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stats_service_pb2.ReplayGameResponse, _abc.Awaitable[_stats_service_pb2.ReplayGameResponse]]:
+        """The table after each event of a stored game or an exported file, a page at a time."""
 
     @_abc_1.abstractmethod
     def StreamGameLogs(
