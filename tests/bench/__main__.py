@@ -3,7 +3,7 @@ from importlib import import_module
 
 from tests.bench.measuring import hardware
 
-BENCHMARKS = ("engine", "arena", "act", "advice")
+BENCHMARKS = ("engine", "arena", "act", "spectators", "advice")
 
 print(hardware())
 for name in sys.argv[1:] or BENCHMARKS:

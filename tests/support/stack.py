@@ -29,7 +29,7 @@ class Stack:
         line = self.process.stdout.readline()
         assert line, self.process.stderr.read()
         self.announced = json.loads(line)
-        for name in ("table", "bot", "stats", "nats", "postgres", "supervisor"):
+        for name in ("web", "table", "bot", "stats", "nats", "postgres", "supervisor"):
             setattr(self, name, self.announced[name])
         return self
 

@@ -33,7 +33,7 @@ def _flag(setting: Field[Any]) -> Parameter:
     )
 
 
-_SERVICE = Annotated[str, typer.Argument(help="table, bot or stats.")]
+_SERVICE = Annotated[str, typer.Argument(help="table, bot, stats or web.")]
 _PARAMETERS = [
     Parameter("service", Parameter.KEYWORD_ONLY, annotation=_SERVICE),
     *map(_flag, fields(Settings)),

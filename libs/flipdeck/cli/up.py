@@ -28,7 +28,7 @@ async def _up(data: Path | None, workers: int | None, json: bool) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     try:
-        async with lease(data, workers) as held:
+        async with lease(data, workers, web=1) as held:
             _announce(held, json)
             await held.lost()
             raise Unavailable("STACK_STOPPED", f"The stack was stopped. Its logs are in {held.folder.logs}.")
@@ -38,12 +38,12 @@ async def _up(data: Path | None, workers: int | None, json: bool) -> None:
 
 def _announce(held: Lease, json: bool) -> None:
     state = held.state
-    places = {name: getattr(state, name) for name in ("table", "bot", "stats", "nats", "postgres")}
+    places = {name: getattr(state, name) for name in ("web", "table", "bot", "stats", "nats", "postgres")}
     places["data"] = str(held.folder.path)
     if json:
         print_json(places | {"pids": state.pids, "supervisor": state.supervisor})
         return
-    print(f"Flipdeck is up. Clients connect to {state.table}.\n")
+    print(f"Flipdeck is up. Open {state.web} to play. gRPC clients connect to {state.table}.\n")
     for name, place in places.items():
         print(f"  {name:<9} {redact(place)}")
     print("\nCtrl-C stops it.", flush=True)

@@ -30,6 +30,8 @@ class State:
     table: str
     bot: str
     stats: str
+    # Empty unless `flipdeck up` has asked for the site.
+    web: str
     nats: str = field(repr=False)
     postgres: str = field(repr=False)
     pids: dict[str, int]

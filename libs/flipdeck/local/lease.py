@@ -37,15 +37,15 @@ class Lease:
 
 
 @asynccontextmanager
-async def lease(data: Path | None, workers: int | None = None) -> AsyncIterator[Lease]:
-    """Holds a ready stack with at least `workers` bot processes. The last holder waits for it to stop."""
+async def lease(data: Path | None, workers: int | None = None, **replicas: int) -> AsyncIterator[Lease]:
+    """Holds a ready stack with at least so many processes. The last holder waits for it to stop."""
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     Settings.load()  # A bad setting is better refused here than by every service.
     folder = Folder.create(data)
     deadline = time.monotonic() + _JOIN_SECONDS
     while time.monotonic() < deadline:
-        async with _ask(folder, {"bot": workers} if workers else {}) as granted:
+        async with _ask(folder, replicas | ({"bot": workers} if workers else {})) as granted:
             if granted:
                 yield granted
                 return

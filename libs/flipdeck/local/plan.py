@@ -40,6 +40,7 @@ class Plan:
                     self.address(service, n) for n in range(1, count + 1)
                 )
                 for service, count in counts.items()
+                if service in SERVICES
             },
         }
         self.services: dict[str, Child] = {}

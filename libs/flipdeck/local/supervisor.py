@@ -99,6 +99,7 @@ class Supervisor:
             table=self._plan.address("table"),
             bot=self._plan.address("bot"),
             stats=self._plan.address("stats"),
+            web=f"http://{self._plan.address('web')}" if "web" in self._plan.services else "",
             nats=self._plan.nats_url,
             postgres=self._plan.postgres_url,
             pids=self._keeper.pids(),

@@ -109,13 +109,10 @@ class Service:
             else:
                 self._server.add_insecure_port(self.address)
         except RuntimeError:
-            raise Unavailable(
-                "CANNOT_LISTEN",
-                f"Cannot listen on {self.address}: it is in use, or not this machine's. Set --listen.",
-            ) from None
+            raise self.cannot_listen() from None
         for name in ("", *self._names):
             await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
-        self._starter = None
+        self.mark_started()
         await self._server.start()
         log.info("serving", address=self.address, tls=bool(self._credentials))
         try:
@@ -127,6 +124,14 @@ class Service:
             await self._server.stop(GRACE_SECONDS)
             await self._cancel_tasks()
             log.info("stopped")
+
+    def mark_started(self) -> None:
+        """From now on, a signal only sets `stopping`. `run` calls this."""
+        self._starter = None
+
+    def cannot_listen(self) -> Unavailable:
+        message = f"Cannot listen on {self.address}: it is in use, or not this machine's. Set --listen."
+        return Unavailable("CANNOT_LISTEN", message)
 
     def _on_signal(self) -> None:
         # Before `run`, nobody watches `stopping`: the service may be waiting for a server that is down.

@@ -13,7 +13,12 @@ from flipdeck.runtime.addresses import redact, split_address
 
 T = TypeVar("T")
 
-DEFAULT_ADDRESSES = {"table": "127.0.0.1:7700", "bot": "127.0.0.1:7701", "stats": "127.0.0.1:7702"}
+DEFAULT_ADDRESSES = {
+    "table": "127.0.0.1:7700",
+    "bot": "127.0.0.1:7701",
+    "stats": "127.0.0.1:7702",
+    "web": "127.0.0.1:7780",
+}
 _UNITS = {"": 1} | {
     letter + binary: (1024 if binary else 1000) ** power
     for power, letter in enumerate("kmgt", start=1)
@@ -125,6 +130,7 @@ class Settings:
     abandon_seconds: int = _setting(
         600, _between(1, 10**6), "How long a deserted game or idle lobby stays open."
     )
+    web_origins: str = _setting("", str, "Other sites that may call the web service, parted by commas.")
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")
 

@@ -9,21 +9,27 @@ from flipdeck.errors import Forbidden, Unauthenticated
 from flipdeck.runtime.settings import Settings
 
 
+def token_in(authorization: str) -> str | None:
+    scheme, _, token = authorization.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
 def bearer_token(context: grpc.aio.ServicerContext[Any, Any]) -> str | None:
     metadata: Any = context.invocation_metadata() or ()
     for key, value in metadata:
         if key == "authorization":
-            scheme, _, token = str(value).partition(" ")
-            if scheme.lower() == "bearer":
-                return token.strip()
+            return token_in(str(value))
     return None
 
 
 def require_admin(settings: Settings, context: grpc.aio.ServicerContext[Any, Any]) -> None:
+    check_admin_token(settings, bearer_token(context))
+
+
+def check_admin_token(settings: Settings, token: str | None) -> None:
     """Refuses a call without the admin token. Only a service on loopback can have none, and then all pass."""
     if not settings.admin_token:
         return
-    token = bearer_token(context)
     if not token:
         raise Unauthenticated(
             "ADMIN_TOKEN_NEEDED",

@@ -1,0 +1,49 @@
+"""Messages and refusals as JSON, and as server-sent events."""
+
+import json
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from flipdeck import errors
+from flipdeck.errors import FlipdeckError
+from flipdeck.runtime.status import code_for
+
+END = b"event: end\ndata: {}\n\n"
+
+_STATUSES: dict[type[FlipdeckError], int] = {
+    errors.BadInput: 400,
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.NotNow: 409,
+    errors.Conflict: 409,
+    errors.Exhausted: 429,
+    errors.Unavailable: 503,
+}
+
+
+def as_json(message: Message) -> bytes:
+    fields = MessageToDict(
+        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+    )
+    return json.dumps(fields, separators=(",", ":")).encode()
+
+
+def as_event(message: Message, event_id: int | None = None) -> bytes:
+    return (b"id: %d\n" % event_id if event_id else b"") + b"data: " + as_json(message) + b"\n\n"
+
+
+def _body(error: FlipdeckError) -> dict[str, object]:
+    return {"error": {"code": code_for(error).name, "reason": error.reason, "message": error.message}}
+
+
+def error_event(error: FlipdeckError) -> bytes:
+    return b"event: error\ndata: " + json.dumps(_body(error)).encode() + b"\n\n"
+
+
+def refusal(_: Request | None, error: Exception) -> Response:
+    assert isinstance(error, FlipdeckError)
+    return JSONResponse(_body(error), _STATUSES.get(type(error), 500))

@@ -1,0 +1,103 @@
+"""Wires the web service together."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import grpc
+import structlog
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from flipdeck.errors import FlipdeckError
+from flipdeck.runtime.addresses import is_loopback, split_address
+from flipdeck.runtime.certificates import read_key_pair
+from flipdeck.runtime.service import GRACE_SECONDS, Service
+from flipdeck.runtime.settings import Settings
+from flipdeck_web.answers import refusal
+from flipdeck_web.bridge import Bridge
+from flipdeck_web.guard import Guard, content_policy
+from flipdeck_web.pages import STATIC, Pages
+
+logger = structlog.get_logger()
+
+
+async def serve(settings: Settings) -> None:
+    async with Service("web", settings) as service, service.channel(settings.table_address) as channel:
+        server = _Server(_config(_site(service, channel, settings), settings))
+        with _listener(service) as listener:
+            service.mark_started()
+            logger.info("serving", address=service.address, tls=bool(settings.tls_cert))
+            service.spawn("stop", lambda: server.stop_when(service.stopping))
+            await server.serve([listener])
+
+
+def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> ASGIApp:
+    bridge, pages = Bridge(channel, settings, service.stopping), Pages(channel, settings)
+    origins = [origin.strip().rstrip("/") for origin in settings.web_origins.split(",") if origin.strip()]
+    routes = [
+        Route("/api/v1/site", pages.site),
+        Route("/api/v1/rules/{game}", pages.rules),
+        Route("/api/v1/games/{game_id}/log", pages.log),
+        Route("/api/v1/tables/{table_id}/events", bridge.spectate),
+        Route("/api/v1/{service}/{method}", bridge.post, methods=["POST"]),
+        Route("/healthz", pages.health),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        Route("/{page:path}", pages.index),
+    ]
+    middleware = [
+        Middleware(
+            CORSMiddleware, allow_origins=origins, allow_methods=["POST"], allow_headers=["authorization"]
+        ),
+        Middleware(GZipMiddleware, minimum_size=2000, compresslevel=3),
+    ]
+    app = Starlette(routes=routes, middleware=middleware, exception_handlers={FlipdeckError: refusal})
+    return Guard(
+        app, content_policy(pages.index_html), is_loopback(split_address(service.address)[0]), origins
+    )
+
+
+def _config(app: ASGIApp, settings: Settings) -> uvicorn.Config:
+    if settings.tls_cert:
+        read_key_pair(settings.tls_cert, settings.tls_key)
+    return uvicorn.Config(
+        app,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="warning",
+        # A path can hold a private table's code.
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=int(GRACE_SECONDS),
+        ssl_certfile=settings.tls_cert or None,
+        ssl_keyfile=settings.tls_key or None,
+    )
+
+
+def _listener(service: Service) -> socket.socket:
+    host, port = split_address(service.address)
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except OSError:
+        raise service.cannot_listen() from None
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The Service has them."""
+        yield
+
+    async def stop_when(self, stopping: asyncio.Event) -> None:
+        await stopping.wait()
+        self.should_exit = True

@@ -1,0 +1,131 @@
+"""Every RPC as `POST /api/v1/Service/Method`, worked out from the descriptors, so that none can be forgotten."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+from google.protobuf.json_format import ParseDict, ParseError
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from starlette.requests import Request
+from starlette.responses import Response
+
+from flipdeck.errors import BadInput, Exhausted, NotFound, quoted
+from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.status import error_from_rpc
+from flipdeck.runtime.tokens import check_admin_token, token_in
+from flipdeck.v1 import advice_pb2, bot_service_pb2, stats_service_pb2, table_service_pb2
+from flipdeck.v1.table_service_pb2 import WatchRequest
+from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck_web.answers import as_event, as_json
+from flipdeck_web.gallery import Gallery
+from flipdeck_web.streams import Events, EventStream
+
+# A request of 1 MiB, with its bytes in base64.
+MOST_BODY_BYTES = 1_500_000
+CALL_SECONDS = 60
+
+_FILES = (table_service_pb2, bot_service_pb2, stats_service_pb2, advice_pb2)
+_ADMIN_ONLY = frozenset({"StartRun", "CancelRun", "DeleteRun", "Rebuild"})
+
+
+@dataclass(frozen=True)
+class _Rpc:
+    request_type: type[Message]
+    call: Any
+    streams: bool
+
+
+class Bridge:
+    def __init__(self, channel: grpc.aio.Channel, settings: Settings, stopping: asyncio.Event) -> None:
+        self._settings = settings
+        self._stopping = stopping
+        self._gallery = Gallery(TableServiceStub(channel))
+        self._open_streams = 0
+        self._rpcs: dict[tuple[str, str], _Rpc] = {}
+        for service in (service for file in _FILES for service in file.DESCRIPTOR.services_by_name.values()):
+            for method in (method for method in service.methods if not method.client_streaming):
+                asks, answers = GetMessageClass(method.input_type), GetMessageClass(method.output_type)
+                kind: Any = channel.unary_stream if method.server_streaming else channel.unary_unary
+                call = kind(f"/{service.full_name}/{method.name}", asks.SerializeToString, answers.FromString)
+                self._rpcs[service.name, method.name] = _Rpc(asks, call, method.server_streaming)
+
+    async def post(self, request: Request) -> Response:
+        service, method = request.path_params["service"], request.path_params["method"]
+        if (rpc := self._rpcs.get((service, method))) is None:
+            raise NotFound("UNKNOWN_METHOD", f"There is no method {quoted(f'{service}/{method}', 80)}.")
+        metadata: tuple[tuple[str, str], ...] = ()
+        if method in _ADMIN_ONLY:
+            # Checked here too: this may be the only service that listens beyond loopback.
+            token = token_in(request.headers.get("authorization", ""))
+            check_admin_token(self._settings, token)
+            metadata = (("authorization", f"Bearer {token}"),) if token and token.isascii() else ()
+        message = _parsed(await _body(request), rpc.request_type())
+        if isinstance(message, WatchRequest):
+            return self._stream(self._gallery.watch(message))
+        if rpc.streams:
+            return self._stream(_events(rpc, message))
+        try:
+            answer = await rpc.call(message, metadata=metadata, timeout=None if metadata else CALL_SECONDS)
+        except grpc.RpcError as error:
+            raise error_from_rpc(error) from None
+        return Response(as_json(answer), media_type="application/json")
+
+    async def spectate(self, request: Request) -> Response:
+        """For a plain EventSource, which resumes by itself with Last-Event-ID."""
+        after = request.headers.get("last-event-id") or request.query_params.get("after_version")
+        fields = {"table_id": request.path_params["table_id"], "after_version": after}
+        return self._stream(self._gallery.watch(_filled(fields, WatchRequest())))
+
+    def _stream(self, events: Events) -> Response:
+        if self._open_streams >= self._settings.max_streams:
+            raise Exhausted("TOO_MANY_STREAMS", "This server has as many streams open as it may.")
+        return EventStream(self._counted(events), self._stopping)
+
+    async def _counted(self, events: Events) -> Events:
+        self._open_streams += 1
+        try:
+            async for event in events:
+                yield event
+        finally:
+            self._open_streams -= 1
+            await events.aclose()
+
+
+async def _events(rpc: _Rpc, message: Message) -> Events:
+    call = rpc.call(message)
+    try:
+        async for response in call:
+            yield as_event(response)
+    finally:
+        call.cancel()
+
+
+async def _body(request: Request) -> bytes:
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise BadInput("NOT_JSON", "Send the request as JSON, with Content-Type: application/json.")
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BODY_BYTES:
+            raise BadInput("REQUEST_TOO_LARGE", "A request may have at most 1 MiB.")
+    return bytes(body)
+
+
+def _parsed(body: bytes, message: Message) -> Message:
+    try:
+        fields = json.loads(body or b"{}")
+    except (ValueError, RecursionError) as error:
+        raise BadInput("NOT_JSON", f"The request is not JSON: {error}.") from None
+    return _filled(fields, message)
+
+
+def _filled(fields: object, message: Any) -> Any:
+    if not isinstance(fields, dict):
+        raise BadInput("NOT_JSON", "The request must be a JSON object.")
+    try:
+        return ParseDict(fields, message)
+    except (ParseError, ValueError, TypeError, OverflowError) as error:
+        raise BadInput("BAD_REQUEST", " ".join(str(error).split())[:400]) from None
