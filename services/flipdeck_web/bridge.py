@@ -1,9 +1,9 @@
-"""Every RPC as `POST /api/v1/Service/Method`, worked out from the descriptors, so that none can be forgotten."""
+"""Every RPC as `POST /api/v1/Service/Method`, made from the descriptors, so that none is forgotten."""
 
 import asyncio
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
 from google.protobuf.json_format import ParseDict, ParseError
@@ -26,6 +26,8 @@ from flipdeck_web.streams import Events, EventStream
 # A request of 1 MiB, with its bytes in base64.
 MOST_BODY_BYTES = 1_500_000
 CALL_SECONDS = 60
+
+M = TypeVar("M", bound=Message)
 
 _FILES = (table_service_pb2, bot_service_pb2, stats_service_pb2, advice_pb2)
 _ADMIN_ONLY = frozenset({"StartRun", "CancelRun", "DeleteRun", "Rebuild"})
@@ -122,7 +124,7 @@ def _parsed(body: bytes, message: Message) -> Message:
     return _filled(fields, message)
 
 
-def _filled(fields: object, message: Any) -> Any:
+def _filled(fields: object, message: M) -> M:
     if not isinstance(fields, dict):
         raise BadInput("NOT_JSON", "The request must be a JSON object.")
     try:

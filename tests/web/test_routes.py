@@ -66,7 +66,7 @@ async def test_spectators_who_come_at_different_times_each_see_every_later_versi
     ("path", "options", "status", "reason"),
     [
         ("TableService/GetTable", {"json": {"table_id": "nope"}}, 404, "TABLE_NOT_FOUND"),
-        ("TableService/Watch", {"json": {"table_id": "a.>"}}, 400, "BAD_ID"),
+        ("TableService/GetTable", {"json": {"table_id": "a.>"}}, 400, "BAD_ID"),
         ("TableService/GetTable", {"json": {"tabel": "x"}}, 400, "BAD_REQUEST"),
         ("TableService/GetTable", {"json": [1]}, 400, "NOT_JSON"),
         ("TableService/GetTable", {"json": {"table_id": "x" * 2_000_000}}, 400, "REQUEST_TOO_LARGE"),
@@ -90,8 +90,11 @@ async def test_spectators_who_come_at_different_times_each_see_every_later_versi
 async def test_a_bad_request_is_refused_with_a_status_and_a_reason(site, path, options, status, reason):
     response = await site.post(f"/api/v1/{path}", **options)
 
-    assert response.json()["error"]["reason"] == reason if response.is_error else reason in response.text
-    assert response.status_code == status or path.endswith("Watch")
+    assert (response.status_code, response.json()["error"]["reason"]) == (status, reason)
+
+
+async def test_a_stream_that_is_refused_says_why(site):
+    assert "TABLE_NOT_FOUND" in (await site.post("/api/v1/TableService/Watch", json={"table_id": "nope"})).text
 
 
 async def test_every_answer_has_a_strict_content_policy(site):
