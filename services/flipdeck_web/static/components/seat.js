@@ -1,0 +1,67 @@
+// The parts of a seat that every game has.
+import { classes, html } from "../lib/ui.js";
+
+/**
+ * @typedef {object} Scene What each part of a board is drawn from.
+ * @property {View} view
+ * @property {string[]} names
+ * @property {GameEvent[]} events
+ * @property {import("../lib/picking.js").Picker} picker
+ */
+
+/** @type {Record<string, string>} */
+const CALLOUTS = {
+  seat_busted: "Bust!",
+  seat_saved: "Saved!",
+  seat_frozen: "Frozen!",
+  seven_reached: "Flip 7!",
+  row_cleared: "Unlucky!",
+  hand_won: "Wins the hand!",
+};
+
+/**
+ * A button that covers its parent while that can be pointed at.
+ * @param {{picker: Scene["picker"], spot: string, label: string, copy?: string}} props
+ */
+export function Pick({ picker, spot, label, copy = "" }) {
+  if (!picker.spots.includes(spot)) return null;
+  const chosen = picker.chosen === spot && picker.copy === copy;
+  return html`<button
+    type="button" class=${classes("pick", chosen && "chosen")} data-spot=${spot}
+    aria-label=${chosen ? `${label}, chosen` : label} onClick=${() => picker.pick(spot, copy)}
+  />`;
+}
+
+/** @param {{seat: number}} props */
+export const Avatar = ({ seat }) =>
+  html`<span class="avatar" style=${{ "--hue": (seat * 67 + 10) % 360 }} aria-hidden="true">${seat}</span>`;
+
+/** @param {{scene: Scene, seat: SeatView, unit: string, children: import("preact").ComponentChildren}} props */
+export function Seat({ scene: { view, names, events, picker }, seat, unit, children }) {
+  const name = names[seat.seat - 1];
+  const mine = seat.seat === view.seat;
+  const onTurn = seat.seat === view.turn;
+  const news = events.findLast((event) => event.seat === seat.seat && event.type in CALLOUTS);
+  const last = events.at(-1);
+  const score = last?.type === "round_scored" ? last.scores[seat.seat - 1] : undefined;
+  return html`
+    <section
+      class=${classes("seat", `seat-${seat.status}`, mine && "mine", onTurn && "on-turn", news?.type)}
+      aria-label=${`Seat ${seat.seat}: ${name}`} data-seat=${seat.seat}
+    >
+      <header>
+        <${Avatar} seat=${seat.seat} />
+        <bdi class="seat-name" title=${name}>${name}</bdi>
+        ${mine && html`<span class="tag">You</span>`}
+        ${view.winners.includes(seat.seat) && html`<span class="tag tag-gold">Winner</span>`}
+        <span class="seat-total">${seat.total}<small> ${unit}</small></span>
+      </header>
+      ${onTurn && html`<span class="tag tag-gold turn-marker">To play</span>`}
+      ${children}
+      ${score !== undefined
+        ? html`<span key="score" class="callout callout-score">${score > 0 ? `+${score}` : score}</span>`
+        : news && html`<span key=${news.number} class="callout">${CALLOUTS[news.type]}</span>`}
+      <${Pick} picker=${picker} spot=${`seat ${seat.seat}`} label=${`Choose ${name}, seat ${seat.seat}`} />
+    </section>
+  `;
+}
