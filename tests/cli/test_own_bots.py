@@ -44,7 +44,7 @@ def test_the_guide_takes_a_new_user_to_a_win_rate_against_solver(stack, tmp_path
 
     assert source == (ROOT / "examples/mybot.py").read_text()
     assert [bot["bot"] for bot in results["bots"]] == ["mybot", "solver"]
-    assert 0.1 < results["bots"][0]["win_rate"] < 0.6
+    assert 0 < results["bots"][0]["win_rate"] < 0.25
 
 
 @pytest.mark.parametrize("game", ["flip7", "vengeance"])
