@@ -1,0 +1,14 @@
+// Numbers as people read them. The API sends 64-bit ones as text.
+
+/** @param {number | string} value */
+export const whole = (value) => Math.round(Number(value)).toLocaleString("en");
+
+/** @param {number} share */
+export const percent = (share, digits = 1) => `${(share * 100).toFixed(digits)}%`;
+
+/** "1 game", "2 games". @param {number | string} value @param {string} noun */
+export const counted = (value, noun) => `${whole(value)} ${noun}${Number(value) === 1 ? "" : "s"}`;
+
+/** @param {string} timestamp */
+export const when = (timestamp) =>
+  new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

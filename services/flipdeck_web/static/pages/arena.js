@@ -1,0 +1,73 @@
+// /arena starts a run and lists the old ones; /arena/A follows one, and /arena/A,B two side by side.
+import { Differences, WhatIf } from "../arena/compare.js";
+import { NewRun } from "../arena/form.js";
+import { PastRuns } from "../arena/past.js";
+import { Highlights, Progress, RoundScores, WinRates } from "../arena/results.js";
+import { useRun } from "../arena/runs.js";
+import { counted } from "../lib/figures.js";
+import { listGames } from "../lib/games.js";
+import { Empty, html, Link, Loading, loadStyles, Problem, useLoad, useTitle } from "../lib/ui.js";
+
+loadStyles("/static/styles/arena.css");
+
+/** @param {{params: {run?: string}}} props */
+export default function Arena({ params }) {
+  useTitle("Arena");
+  const { data: games, error, reload } = useLoad(listGames);
+  if (!games) return error ? html`<${Problem} error=${error} retry=${reload} />` : html`<${Loading} />`;
+  if (params.run) return html`<${Runs} ids=${params.run.split(",").filter(Boolean).slice(0, 2)} games=${games} />`;
+  return html`<div class="arena stack">
+    <header>
+      <h1>Arena</h1>
+      <p class="muted">Bots play whole games by the thousand. Every one is kept, and can be replayed.</p>
+    </header>
+    <div class="halves"><${NewRun} games=${games} /><${PastRuns} games=${games} /></div>
+  </div>`;
+}
+
+/** @param {{ids: string[], games: GameInfo[]}} props */
+function Runs({ ids, games }) {
+  const watched = [useRun(ids[0]), useRun(ids[1])].slice(0, ids.length);
+  const counting = watched.flatMap(({ results }) => (results && results.games !== "0" ? [results] : []));
+  const among = counting.flatMap(({ bots }) => bots);
+  const alone = ids.length === 1;
+  return html`<div class="arena stack">
+    <header class="row spread">
+      <h1>${alone ? "Arena run" : "Two runs"}</h1>
+      <${Link} class="button" href="/arena">All runs<//>
+    </header>
+    ${counting.length === 2 && html`<${Differences} pair=${counting} />`}
+    <div class=${alone ? "" : "halves"}>
+      ${watched.map(
+        (each, index) => html`<${RunPanels} watched=${each} games=${games} among=${among} letter=${alone ? "" : "AB"[index]} />`,
+      )}
+    </div>
+  </div>`;
+}
+
+/**
+ * @param {{watched: import("../arena/runs.js").Watched, games: GameInfo[], letter: string,
+ *   among: import("../arena/runs.js").BotResults[]}} props
+ */
+function RunPanels({ watched: { results, history, error, reconnecting }, games, among, letter }) {
+  const trouble = html`<${Problem} error=${reconnecting ? { message: "Disconnected. Trying again…" } : error} />`;
+  if (!results) return error || reconnecting ? trouble : html`<${Loading} />`;
+  const { run } = results;
+  const game = games.find(({ name }) => name === run.game);
+  const title = `${letter && `${letter}: `}${game?.title ?? run.game}, ${counted(run.bots.length, "seat")}`;
+  const waiting = results.complete ? html`<${Empty}>No games were played.<//>` : html`<${Loading}>Waiting for the first games…<//>`;
+  return html`<div class="stack">
+    ${trouble}
+    <${Progress} results=${results} title=${title} />
+    ${results.games === "0"
+      ? waiting
+      : html`<div class=${letter ? "stack" : "halves"}>
+          <div class="stack">
+            <${WinRates} results=${results} history=${history} among=${among} />
+            ${!letter && game && html`<${WhatIf} run=${run} game=${game} />`}
+            <${Highlights} results=${results} />
+          </div>
+          <${RoundScores} results=${results} among=${among} />
+        </div>`}
+  </div>`;
+}

@@ -1,0 +1,96 @@
+// What has just happened, with the advisor's verdict on each hit or stay.
+import { useEffect, useState } from "preact/hooks";
+import { percent } from "../lib/figures.js";
+import { tell } from "../lib/games.js";
+import { html, Problem } from "../lib/ui.js";
+
+/** @typedef {import("./reel.js").Frame} Frame @typedef {import("./reel.js").Reel} Reel */
+/** @typedef {import("../odds/answer.js").Advice} Advice */
+
+const LINES = 9;
+/** Choices that are scrubbed past in less than this are never sent to the advisor. */
+const SETTLE_MILLISECONDS = 120;
+
+/** @param {Frame} frame */
+const isJudged = ({ view, move }) => view.decision === "hit_or_stay" && move;
+
+/** The chance to win decides, where the game has one. @param {Advice} advice */
+const best = (advice) => advice.win_advice ?? advice.advice;
+
+/** @param {Reel} reel @param {Frame} frame */
+function useAdvice(reel, frame) {
+  const [answer, setAnswer] = useState(/** @type {{advice?: Advice, error?: Error}} */ ({}));
+  useEffect(() => {
+    const ask = () => reel.advice(frame).then((advice) => setAnswer({ advice }), (error) => setAnswer({ error }));
+    const timer = setTimeout(ask, SETTLE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, []);
+  return answer;
+}
+
+/** @param {{advice: Advice, move: string}} props */
+const Mark = ({ advice, move }) =>
+  best(advice) === move
+    ? html`<span class="badge agrees">✓ Advisor agrees</span>`
+    : html`<span class="badge differs">✗ Advisor would ${best(advice)}</span>`;
+
+/** @param {Frame} frame @param {string[]} names */
+const choiceOf = ({ view, move }, names) => `${names[view.turn - 1]} chooses to ${move} on ${view.seats[view.turn - 1].points}.`;
+
+/** @param {{reel: Reel, frame: Frame, names: string[]}} props */
+function Verdict({ reel, frame, names }) {
+  const { advice, error } = useAdvice(reel, frame);
+  /** @param {string} name @param {number | undefined} hit @param {number | undefined} stay @param {(value: number) => string} show */
+  const line = (name, hit, stay, show) =>
+    hit !== undefined &&
+    stay !== undefined &&
+    html`<tr><th scope="row">${name}</th><td class="number">${show(hit)}</td><td class="number">${show(stay)}</td></tr>`;
+  return html`
+    <p><b>${choiceOf(frame, names)}</b></p>
+    <${Problem} error=${error} />
+    ${advice
+      ? html`<p><${Mark} advice=${advice} move=${frame.move} /></p>
+          <table>
+            <thead><tr><td /><th class="number">Hit</th><th class="number">Stay</th></tr></thead>
+            <tbody>
+              ${line("Chance to bust", advice.bust_chance, 0, percent)}
+              ${line("Round score", advice.hit_value, advice.stay_value, (value) => value.toFixed(1))}
+              ${line("Chance to win", advice.win_if_hit, advice.win_if_stay, percent)}
+            </tbody>
+          </table>`
+      : !error && html`<p class="muted">Working it out…</p>`}
+  `;
+}
+
+/** @param {{reel: Reel, frames: Frame[], names: string[]}} props */
+export function Advisor({ reel, frames, names }) {
+  const frame = frames.findLast((each) => isJudged(each) && each.view.round === frames.at(-1)?.view.round);
+  return html`<section class="panel replay-advisor" aria-label="Advisor">
+    <h2>Advisor</h2>
+    ${frame
+      ? html`<${Verdict} key=${frame.event.number} reel=${reel} frame=${frame} names=${names} />`
+      : html`<p class="muted">A verdict appears here at each hit or stay.</p>`}
+  </section>`;
+}
+
+/** @param {{reel: Reel, frame: Frame, names: string[]}} props */
+function JudgedLine({ reel, frame, names }) {
+  const { advice } = useAdvice(reel, frame);
+  return html`${choiceOf(frame, names)} ${advice && html`<${Mark} advice=${advice} move=${frame.move} />`}`;
+}
+
+/** @param {{reel: Reel, game: GameInfo, frames: Frame[], names: string[]}} props */
+export function Story({ reel, game, frames, names }) {
+  const judged = (/** @type {Frame} */ frame) => game.has_advice && isJudged(frame);
+  const told = frames.filter((frame) => judged(frame) || tell(game, frame.event, names)).slice(-LINES);
+  return html`<section class="panel">
+    <h2>What happened</h2>
+    <ol class="replay-story" reversed>
+      ${told.reverse().map(
+        (frame) => html`<li key=${frame.event.number}>
+          ${judged(frame) ? html`<${JudgedLine} reel=${reel} frame=${frame} names=${names} />` : tell(game, frame.event, names)}
+        </li>`,
+      )}
+    </ol>
+  </section>`;
+}
