@@ -28,7 +28,7 @@ export function RowSeat({ scene, seat }) {
       <div class="seat-line">
         <div class="modifiers">${slots(seat.modifiers)}</div>
         <span class="seat-status">${STATUSES[seat.status]}</span>
-        <span class="seat-points" title="This round">${seat.points >= 0 && "+"}${seat.points}</span>
+        <span class="seat-points" title="This round">${seat.points > 0 && "+"}${seat.points}</span>
       </div>
       <div class="numbers">${slots(seat.numbers)}${gaps.map((place) => html`<span key=${place} class="gap" />`)}</div>
     <//>

@@ -1,11 +1,11 @@
-// The scores, round by round: a line for each seat, with the leader on top.
+// The scores, round by round: a line for each seat, with the leader on top and the latest round first.
 import { html } from "../lib/ui.js";
 
 /** `seat` is the viewer's. @param {{names: string[], rounds: {scores: number[]}[], winners?: number[], seat?: number}} props */
 export function ScoreSheet({ names, rounds, winners = [], seat = 0 }) {
   const lines = names
     .map((name, index) => {
-      const scores = rounds.map((round) => round.scores[index]);
+      const scores = rounds.map((round) => round.scores[index]).reverse();
       return { name, number: index + 1, scores, total: scores.reduce((sum, score) => sum + score, 0) };
     })
     .sort((a, b) => b.total - a.total);
@@ -15,7 +15,9 @@ export function ScoreSheet({ names, rounds, winners = [], seat = 0 }) {
         <tr>
           <th scope="col">Player</th>
           <th scope="col" class="number">Total</th>
-          ${rounds.map((_, index) => html`<th scope="col" class="number" aria-label=${`Round ${index + 1}`}>R${index + 1}</th>`)}
+          ${rounds
+            .map((_, index) => rounds.length - index)
+            .map((round) => html`<th scope="col" class="number" aria-label=${`Round ${round}`}>R${round}</th>`)}
         </tr>
       </thead>
       <tbody>

@@ -21,6 +21,17 @@ const disconnected = () =>
 /** @param {number} milliseconds @returns {Promise<void>} */
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+let clockError = 0;
+
+/** The time by the server's clock, which is the one that deadlines use. */
+export const serverNow = () => Date.now() + clockError;
+
+/** The Date header is good to a second or two, so only a greater difference counts. @param {Response} response */
+function noteServerClock(response) {
+  const difference = Date.parse(response.headers.get("Date") ?? "") - Date.now();
+  clockError = Math.abs(difference) > 3000 ? difference : 0;
+}
+
 /** @typedef {{adminToken?: string, signal?: AbortSignal}} Options */
 
 /** @param {string} path @param {RequestInit} [init] */
@@ -28,6 +39,7 @@ async function send(path, init) {
   const response = await fetch(`/api/v1/${path}`, init).catch((error) => {
     throw init?.signal?.aborted ? error : disconnected();
   });
+  noteServerClock(response);
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const refusal = body.error ?? { reason: "HTTP_ERROR", message: `The server answered ${response.status}.` };

@@ -42,4 +42,5 @@ export function saveSeat(grant) {
   remember("seats", [grant, ...savedSeats()].slice(0, KEPT_SEATS));
 }
 
-export const playerName = () => recall("name", "").trim() || "Player";
+/** It may be empty, and the server then names the player after the seat. */
+export const playerName = () => recall("name", "").trim();

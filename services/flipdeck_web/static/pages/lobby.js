@@ -1,0 +1,39 @@
+// The front page: play at once, set up a table, or find one.
+import { Card } from "../components/card.js";
+import { NameField } from "../components/name-field.js";
+import { OpenTables } from "../components/open-tables.js";
+import { TableForm } from "../components/table-form.js";
+import { listGames } from "../lib/games.js";
+import { openTable } from "../lib/tables.js";
+import { html, Loading, loadStyles, Problem, useAction, useLoad } from "../lib/ui.js";
+
+loadStyles("/static/styles/lobby.css");
+
+const SHOWPIECE = ["?", "freeze", "12", "7", "3", "x2", "second-chance"];
+
+export default function Lobby() {
+  const { data: games, error, loading, reload } = useLoad(listGames);
+  const quick = useAction();
+  /** @param {SubmitEvent} event */
+  const play = (event) => {
+    event.preventDefault();
+    quick.run(() => openTable({ game: "flip7" }, true));
+  };
+  return html`<div class="lobby stack">
+    <section class="hero">
+      <div>
+        <h1>Just one<br /><em>more card.</em></h1>
+        <p>Flip seven different numbers, or stop while you are ahead. The same number twice, and you bust.</p>
+        <form class="inline-form" onSubmit=${play}>
+          <${NameField} />
+          <button class="gold big" disabled=${quick.busy}>Play Flip 7</button>
+        </form>
+      </div>
+      <div class="fan" aria-hidden="true">${SHOWPIECE.map((card) => html`<${Card} card=${card} />`)}</div>
+    </section>
+    <${Problem} error=${quick.error} />
+    <${Problem} error=${error} retry=${reload} />
+    ${loading && html`<${Loading}>Loading the games…<//>`}
+    ${games && html`<div class="lobby-columns"><${TableForm} games=${games} /><${OpenTables} games=${games} /></div>`}
+  </div>`;
+}
