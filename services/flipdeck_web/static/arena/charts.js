@@ -22,7 +22,10 @@ export function RateBar({ bot, even, most }) {
   <//>`;
 }
 
-/** One bot's interval as it narrowed. @param {{history: import("./runs.js").Sample[], bot: string}} props */
+/**
+ * One bot's interval as it narrowed. The early samples, where most of that happens, get more room.
+ * @param {{history: import("./runs.js").Sample[], bot: string}} props
+ */
 export function Settling({ history, bot }) {
   const samples = history.flatMap((sample) => sample.get(bot) ?? []);
   const [least, most] = [Math.min(...samples.map(({ low }) => low)), Math.max(...samples.map(({ high }) => high))];
@@ -30,7 +33,7 @@ export function Settling({ history, bot }) {
   const points = (key) =>
     samples.map((sample, index) => {
       const height = (sample[key] - least) / (most - least || 1);
-      return `${(100 * index) / (samples.length - 1 || 1)},${100 - 100 * height}`;
+      return `${100 * Math.sqrt(index / (samples.length - 1 || 1))},${100 - 100 * height}`;
     });
   const widths = [samples[0], samples.at(-1)].map((sample) => percent(sample ? sample.high - sample.low : 0, 2));
   return html`<${Chart} kind="settling" label="The interval's width went from ${widths[0]} to ${widths[1]}">

@@ -48,10 +48,10 @@ export function Differences({ pair: [first, second] }) {
     changed.filter((name) => name in run.rules).map((name) => html` <span class="badge">${name}=${run.rules[name]}</span>`);
   return html`<section class="panel stack">
     <h2>What changed</h2>
-    <div class="scroll"><table aria-label="What changed">
+    <div class="scroll"><table class="differences" aria-label="What changed">
       <thead><tr>
         <th>Win rate</th><th class="number">A${ownRules(first)}</th><th class="number">B${ownRules(second)}</th>
-        <th class="number">Points</th><th>Intervals</th>
+        <th class="number">Change</th><th>Intervals</th>
       </tr></thead>
       <tbody>
         ${rows.map(({ before, after }) => {

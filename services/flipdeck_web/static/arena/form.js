@@ -4,7 +4,7 @@ import { html, navigate, Problem, useAction } from "../lib/ui.js";
 import { RuleFields } from "./rules.js";
 import { AdminToken, startRun } from "./runs.js";
 
-const USUAL_GAMES = "100,000";
+const USUAL_GAMES = "20,000";
 const USUAL_NUMBER = "25";
 const SEEDS = 2n ** 64n;
 

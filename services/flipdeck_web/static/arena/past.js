@@ -1,9 +1,11 @@
 // The stored runs, of which two can be picked to compare.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { call } from "../lib/api.js";
 import { counted, when } from "../lib/figures.js";
 import { Empty, html, Link, Loading, navigate, Problem, useAction, useLoad } from "../lib/ui.js";
 import { rulesOf, stateOf } from "./runs.js";
+
+const REFRESH_MILLISECONDS = 2000;
 
 /** @typedef {{runs: import("./runs.js").Run[], next_page_token: string}} RunsPage */
 
@@ -18,6 +20,11 @@ export function PastRuns({ games }) {
   const more = useAction();
   const pages = data ? [data, ...older] : [];
   const [runs, token] = [pages.flatMap((page) => page.runs), pages.at(-1)?.next_page_token];
+  useEffect(() => {
+    if (older.length || !runs.some((run) => stateOf(run) === "Running")) return;
+    const timer = setTimeout(reload, REFRESH_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [data, older]);
   /** @param {string} id */
   const pick = (id) => setPicked(picked.includes(id) ? picked.filter((each) => each !== id) : [...picked, id].slice(-2));
   const showOlder = () => more.run(async () => setOlder([...older, await runsPage(token)]));

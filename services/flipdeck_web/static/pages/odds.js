@@ -70,7 +70,7 @@ function Calculator({ game }) {
     <div class="stack odds-input">
       <section class="panel stack" aria-label="Deck">
         <div class="row" role="group" aria-label="Where a tapped card goes">
-          <b>Tap a card to add it to</b>
+          <b>Add cards to</b>
           ${PILES.map(([pile, name]) => html`<button aria-pressed=${into === pile} onClick=${() => setInto(pile)}>${name}</button>`)}
         </div>
         <div class="odds-cards odds-deck">

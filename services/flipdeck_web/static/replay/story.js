@@ -73,22 +73,23 @@ export function Advisor({ reel, frames, names }) {
   </section>`;
 }
 
-/** @param {{reel: Reel, frame: Frame, names: string[]}} props */
-function JudgedLine({ reel, frame, names }) {
-  const { advice } = useAdvice(reel, frame);
-  return html`${choiceOf(frame, names)} ${advice && html`<${Mark} advice=${advice} move=${frame.move} />`}`;
+/** @param {{reel: Reel, choice: Frame}} props */
+function ChoiceMark({ reel, choice }) {
+  const { advice } = useAdvice(reel, choice);
+  return advice && html`<${Mark} advice=${advice} move=${choice.move} />`;
 }
 
 /** @param {{reel: Reel, game: GameInfo, frames: Frame[], names: string[]}} props */
 export function Story({ reel, game, frames, names }) {
-  const judged = (/** @type {Frame} */ frame) => game.has_advice && isJudged(frame);
-  const told = frames.filter((frame) => judged(frame) || tell(game, frame.event, names)).slice(-LINES);
+  const lines = frames
+    .map(({ event }, index) => ({ number: event.number, text: tell(game, event, names), before: frames[index - 1] }))
+    .filter(({ text }) => text);
   return html`<section class="panel">
     <h2>What happened</h2>
     <ol class="replay-story" reversed>
-      ${told.reverse().map(
-        (frame) => html`<li key=${frame.event.number}>
-          ${judged(frame) ? html`<${JudgedLine} reel=${reel} frame=${frame} names=${names} />` : tell(game, frame.event, names)}
+      ${lines.slice(-LINES).reverse().map(
+        ({ number, text, before }) => html`<li key=${number}>
+          ${text} ${game.has_advice && before && isJudged(before) && html`<${ChoiceMark} reel=${reel} choice=${before} />`}
         </li>`,
       )}
     </ol>

@@ -44,7 +44,7 @@ export function Viewer({ source, pick }) {
 
 /** Seats of the same name get their numbers. @param {string[]} seats */
 const namesOf = (seats) =>
-  seats.map((name, index) => (name && seats.indexOf(name) === seats.lastIndexOf(name) ? name : `${name || "Seat"} ${index + 1}`));
+  seats.map((name, index) => (name && seats.indexOf(name) === seats.lastIndexOf(name) ? name : `${name || "Seat"} #${index + 1}`));
 
 /** @param {{reel: Reel, game: GameInfo}} props */
 function Player({ reel, game }) {
@@ -72,14 +72,8 @@ function Player({ reel, game }) {
     <${Controls} at=${at} seek=${seek} events=${events} starts=${round_starts} lingers=${lingers} />
     <${Problem} error=${error} retry=${retry} />
     <div class="replay-layout">
-      <div class="stack">
-        <div aria-busy=${!here}><${Board} game=${game} view=${view} names=${names} events=${[event]} /></div>
-        <section class="panel">
-          <h2>Score sheet</h2>
-          <${ScoreSheet} names=${names} winners=${view.winners} rounds=${rounds.filter((line) => line.event <= event.number)} />
-        </section>
-      </div>
-      <div class="stack">
+      <div aria-busy=${!here}><${Board} game=${game} view=${view} names=${names} events=${[event]} /></div>
+      <div class="stack replay-side">
         ${game.has_advice && html`<${Advisor} reel=${reel} frames=${frames} names=${names} />`}
         <section class="panel stack">
           ${!open && verdict?.verified !== false && html`<${Fork} id=${header.id} event=${Math.max(at, firstChoice)} names=${names} />`}
@@ -87,6 +81,10 @@ function Player({ reel, game }) {
         </section>
         <${Story} reel=${reel} game=${game} frames=${frames} names=${names} />
       </div>
+      <section class="panel">
+        <h2>Score sheet</h2>
+        <${ScoreSheet} names=${names} winners=${view.winners} rounds=${rounds.filter((line) => line.event <= event.number)} />
+      </section>
     </div>
   `;
 }
@@ -105,7 +103,7 @@ function Fork({ id, event, names }) {
     <div class="row replay-fork">
       <button type="button" class="gold" disabled=${busy} onClick=${() => run(fork)}>Play from here</button>
       <select aria-label="Seat to take" value=${seat} onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => setSeat(Number(target.value))}>
-        ${["the seat on turn", ...names].map((name, index) => html`<option value=${index}>as ${name}</option>`)}
+        ${["Seat on turn", ...names].map((name, index) => html`<option value=${index}>${name}</option>`)}
       </select>
     </div>
     <${Problem} error=${error} />
