@@ -1,6 +1,5 @@
 """The replay page, in Chromium."""
 
-import asyncio
 import json
 import re
 
@@ -87,17 +86,18 @@ async def test_a_file_that_cannot_be_shown_is_refused(new_page, stack, text, ref
     await expect(page.get_by_role("alert")).to_contain_text(refusal)
 
 
-async def test_a_finished_table_is_listed_and_opens(page):
+async def test_a_finished_table_is_listed_and_opens(page, eventually):
     settings = {"game": "vengeance", "seats": 2, "rules": {"target": "1"}, "bot_pace_seconds": 0}
     request = {"settings": settings, "bots_only": True}
     created = await (await page.request.post("/api/v1/TableService/CreateTable", data=request)).json()
     table_id = created["update"]["table"]["id"]
-    async with asyncio.timeout(30):
-        while (
-            table_id
-            not in await (await page.request.post("/api/v1/StatsService/SearchTables", data={})).text()
-        ):
-            await asyncio.sleep(0.05)
+
+    async def is_listed():
+        return (
+            table_id in await (await page.request.post("/api/v1/StatsService/SearchTables", data={})).text()
+        )
+
+    await eventually(is_listed)
 
     await page.goto("/replay")
     await page.locator(f'a[href="/replay/{table_id}"]').click()
