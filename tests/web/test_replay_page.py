@@ -6,6 +6,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support.waiting import eventually_async
+
 
 @pytest.fixture(scope="module")
 def game(stack):
@@ -86,7 +88,7 @@ async def test_a_file_that_cannot_be_shown_is_refused(new_page, stack, text, ref
     await expect(page.get_by_role("alert")).to_contain_text(refusal)
 
 
-async def test_a_finished_table_is_listed_and_opens(page, eventually):
+async def test_a_finished_table_is_listed_and_opens(page):
     settings = {"game": "vengeance", "seats": 2, "rules": {"target": "1"}, "bot_pace_seconds": 0}
     request = {"settings": settings, "bots_only": True}
     created = await (await page.request.post("/api/v1/TableService/CreateTable", data=request)).json()
@@ -97,7 +99,7 @@ async def test_a_finished_table_is_listed_and_opens(page, eventually):
             table_id in await (await page.request.post("/api/v1/StatsService/SearchTables", data={})).text()
         )
 
-    await eventually(is_listed)
+    await eventually_async(is_listed)
 
     await page.goto("/replay")
     await page.locator(f'a[href="/replay/{table_id}"]').click()
