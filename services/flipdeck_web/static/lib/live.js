@@ -28,7 +28,7 @@ export const isClosed = (table) => ["PHASE_FINISHED", "PHASE_ABANDONED"].include
 export function namesAt({ settings, players }) {
   return Array.from({ length: settings.seats }, (_, index) => {
     const name = players.find((player) => player.seat === index + 1)?.name ?? "Seat";
-    return players.filter((player) => player.name === name).length === 1 ? name : `${name} ${index + 1}`;
+    return players.filter((player) => player.name === name).length === 1 ? name : `${name} #${index + 1}`;
   });
 }
 
