@@ -48,7 +48,10 @@ export function WaitingRoom({ update, grant, onSeated }) {
     </li>`;
   });
   return html`<section class="panel stack narrow">
-    <header class="row spread"><h2>Waiting for players</h2><${Timer} update=${update} /></header>
+    <header class="row spread">
+      <h2>Waiting for players</h2>
+      <small class="row">${settings.lobby_seconds ? "Starts in" : "Closes if idle for"}<${Timer} update=${update} /></small>
+    </header>
     <ol class="chairs" aria-label="Seats">${chairs}</ol>
     ${(grant?.code || !settings.private) &&
     html`<${Invite} link=${location.origin + (grant?.code ? `/join/${grant.code}` : `/t/${id}`)} />`}
