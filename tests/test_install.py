@@ -5,9 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 
-from tests.support import clean_env
+from flipdeck_web.pages import STATIC
+from tests.support import Stack, clean_env
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
@@ -33,7 +35,7 @@ def git_url(pip, folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_a_clean_install_plays_an_arena_run(tmp_path, source):
+def test_a_clean_install_plays_an_arena_run_and_serves_the_site(tmp_path, source):
     run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
     pip, flipdeck = tmp_path / "venv/bin/pip", tmp_path / "venv/bin/flipdeck"
 
@@ -42,3 +44,12 @@ def test_a_clean_install_plays_an_arena_run(tmp_path, source):
     assert "(compiled engine)" in run(flipdeck, "--version", cwd=tmp_path)
     results = json.loads(run(flipdeck, "arena", "--games", "2000", "--data", "data", "--json", cwd=tmp_path))
     assert results["games"] == 2000
+
+    stack = Stack(tmp_path / "data", flipdeck=[flipdeck], cwd=tmp_path)
+    try:
+        site = stack.wait_until_ready().web
+        shipped = [path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*") if path.is_file()]
+        for path in ("", "api/v1/rules/flinch", *(f"static/{name}" for name in shipped)):
+            httpx.get(f"{site}/{path}", trust_env=False).raise_for_status()
+    finally:
+        stack.stop()
