@@ -40,7 +40,11 @@ class Forbidden(FlipdeckError):
 
 
 class Exhausted(FlipdeckError):
-    """A limit has been reached."""
+    """A limit has been reached. `retry_seconds` is how long to wait, if it will pass by itself."""
+
+    def __init__(self, reason: str, message: str, retry_seconds: float = 0) -> None:
+        super().__init__(reason, message)
+        self.retry_seconds = retry_seconds
 
 
 class Unavailable(FlipdeckError):

@@ -1,4 +1,4 @@
-"""Ids are short, lower-case and alphanumeric, so that none can reach into a NATS subject or a path."""
+"""Ids are short and have no dots, slashes or wildcards, so none can reach into a NATS subject or a path."""
 
 import base64
 import hashlib
@@ -7,7 +7,7 @@ import secrets
 
 from flipdeck.errors import BadInput, quoted
 
-_ID = re.compile(r"[a-z0-9]{1,32}")
+_ID = re.compile(r"[a-z0-9]{1,32}|load-[a-z0-9]{1,32}-[0-9]{1,9}-[0-9]{1,9}")
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
 
@@ -27,6 +27,15 @@ def check_id(text: str) -> str:
             "BAD_ID", f"{quoted(text)} is not an id. Ids are made of lower-case letters and digits."
         )
     return text
+
+
+def load_table_id(load_id: str, slot: int, game: int) -> str:
+    return f"load-{load_id}-{slot}-{game}"
+
+
+def load_of(table_id: str) -> str:
+    """The load test that a table belongs to; empty for a real table."""
+    return table_id.split("-")[1] if table_id.startswith("load-") else ""
 
 
 def game_number(text: str) -> int:

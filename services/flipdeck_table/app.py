@@ -26,6 +26,7 @@ async def serve(settings: Settings) -> None:
         tables, streams = Tables(log, settings), Streams(settings.max_streams)
         watching = Watching(log.tables, tables, streams)
         handlers = Handlers(
+            settings=settings,
             tables=tables,
             opener=Opener(log, tables, settings),
             seats=Seats(tables, watching),

@@ -4,6 +4,7 @@ from itertools import cycle
 
 from flipdeck.errors import Conflict, Exhausted, Forbidden, NotNow
 from flipdeck.games.generator import Generator
+from flipdeck.ids import load_of
 from flipdeck.strategies.registry import cautious_bot, usual_bots
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import SeatTaken
@@ -42,6 +43,10 @@ def take_seat(draft: Draft, seat: int, name: str, token_hash: bytes) -> None:
 
 def leave(draft: Draft, viewer: Viewer) -> None:
     table = draft.table
+    if load_of(table.id) and viewer.is_bot_service(table):
+        if not table.is_closed:
+            draft.abandon()
+        return
     if viewer.hash in table.departed and not viewer.seat(table):
         return
     seat = viewer.own_seat(table)

@@ -9,7 +9,9 @@ import grpc
 
 from flipdeck.errors import NotFound
 from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.status import error_from_rpc
+from flipdeck.runtime.tokens import require_admin
 from flipdeck.tables.messages import update_for
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest, SearchTablesRequest
@@ -38,6 +40,7 @@ _STATS_SECONDS = 10
 
 @dataclass
 class Handlers(TableServiceServicer):
+    settings: Settings
     tables: Tables
     opener: Opener
     seats: Seats
@@ -51,9 +54,14 @@ class Handlers(TableServiceServicer):
         return api.ListGamesResponse(games=game_infos())
 
     async def CreateTable(self, request: api.CreateTableRequest, context: Context) -> api.CreateTableResponse:
-        self.rates.spend(context.peer(), _CALLS_FOR_A_SEAT)
+        if request.load_table_id:
+            require_admin(self.settings, context)
+        else:
+            self.rates.spend(context.peer(), _CALLS_FOR_A_SEAT)
         token = inputs.token_from(request.seat_token)
         live = await self.opener.create(request, token)
+        if request.load_table_id:
+            token = live.table.opened.bot_token
         return api.CreateTableResponse(grant=_grant(live, token), update=_whole(live, token))
 
     async def ForkTable(self, request: api.ForkTableRequest, context: Context) -> api.ForkTableResponse:
@@ -94,7 +102,7 @@ class Handlers(TableServiceServicer):
         return api.JoinTableResponse(grant=_grant(live, token), update=_whole(live, token))
 
     async def LeaveTable(self, request: api.LeaveTableRequest, context: Context) -> api.LeaveTableResponse:
-        self.rates.spend(context.peer(), _CALLS_FOR_A_SEAT)
+        self.rates.spend(context.peer())
         viewer = Viewer(request.seat_token)
         live = await self.tables.execute(request.table_id, lambda _, draft: commands.leave(draft, viewer))
         return api.LeaveTableResponse(update=update_for(live.table, viewer.seat(live.table), live.version))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flipdeck.errors import Exhausted
-from flipdeck.log.connection import Log
+from flipdeck.log.stream import Stream
+from flipdeck.log.table_jobs import Alarms
 from flipdeck.runtime.settings import Settings
 
 # New tables are refused from here on, so that the open ones can finish.
@@ -17,8 +18,9 @@ _MOST_HOSTS = 100_000
 
 
 class Room:
-    def __init__(self, log: Log, settings: Settings) -> None:
-        self._log = log
+    def __init__(self, alarms: Alarms, stream: Stream, settings: Settings) -> None:
+        self._alarms = alarms
+        self._stream = stream
         self._most_tables = settings.max_open_tables
         self._counted_at = -_RECOUNT_SECONDS
         self._open_tables, self._fullness = 0, 0.0
@@ -28,8 +30,8 @@ class Room:
         # Close to the limit, half a second's new tables could take the room that the open ones need.
         if time.monotonic() - self._counted_at > _RECOUNT_SECONDS or self._fullness > NEARLY_FULL / 2:
             self._open_tables, self._fullness = (
-                await self._log.alarms.count(),
-                await self._log.tables.fullness(),
+                await self._alarms.count(),
+                await self._stream.fullness(),
             )
             self._counted_at = time.monotonic()
         if self._fullness >= NEARLY_FULL:
@@ -53,7 +55,9 @@ class Rates:
         empty_at = max(self._empty_at.get(host, now), now)
         if empty_at - now > _BURST_SECONDS:
             raise Exhausted(
-                "RATE_LIMITED", f"Slow down: the limit is {self._calls_per_second:,} calls a second."
+                "RATE_LIMITED",
+                f"Slow down: the limit is {self._calls_per_second:,} calls a second.",
+                retry_seconds=0.5,
             )
         self._empty_at[host] = empty_at + calls / self._calls_per_second
         if len(self._empty_at) > _MOST_HOSTS:
@@ -68,9 +72,35 @@ class Streams:
     @contextmanager
     def one(self) -> Iterator[None]:
         if self.open >= self._most:
-            raise Exhausted("TOO_MANY_STREAMS", f"This replica has its limit of {self._most:,} streams open.")
+            raise Exhausted(
+                "TOO_MANY_STREAMS",
+                f"This replica has its limit of {self._most:,} streams open.",
+                retry_seconds=1,
+            )
         self.open += 1
         try:
             yield
         finally:
             self.open -= 1
+
+
+class Commands:
+    """The commands that are under way. New tables may take only half of the room."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self.under_way = 0
+
+    def check_room_for_a_table(self) -> None:
+        if self.under_way * 2 >= self._most:
+            raise Exhausted(
+                "OVERLOADED", "The server is too busy to open a table. Try again.", retry_seconds=1
+            )
+
+    def __enter__(self) -> None:
+        if self.under_way >= self._most:
+            raise Exhausted("OVERLOADED", "The server is too busy. Try again.", retry_seconds=0.25)
+        self.under_way += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.under_way -= 1

@@ -6,7 +6,7 @@ from itertools import count
 from flipdeck.errors import BadInput, Conflict, NotNow
 from flipdeck.games.packing import CHOICE_ASKED, seat_of, word_at
 from flipdeck.games.registry import game_named
-from flipdeck.ids import id_from
+from flipdeck.ids import check_id, id_from, load_of
 from flipdeck.log.connection import Log
 from flipdeck.outside.catalog import bot_named
 from flipdeck.replay.recording import is_kind
@@ -34,7 +34,7 @@ class Opener:
     def __init__(self, log: Log, tables: Tables, settings: Settings) -> None:
         self._log = log
         self._tables = tables
-        self._room = Room(log, settings)
+        self._rooms = {s: Room(log.alarms, s, settings) for s in (log.tables.stream, log.tables.load_stream)}
         self._abandon_seconds = settings.abandon_seconds
 
     async def create(self, request: CreateTableRequest, token: str) -> LiveTable:
@@ -42,6 +42,10 @@ class Opener:
         opened = TableOpened(
             settings=inputs.settings_from(request.settings), seed=seed, chosen_seed=bool(seed)
         )
+        if request.load_table_id:
+            if not load_of(check_id(request.load_table_id)) or opened.settings.private:
+                raise BadInput("BAD_ID", "A load table is public, and its id is load-ID-SLOT-GAME.")
+            return await self.open(opened, token, 0, "", start=True, fixed_id=request.load_table_id)
         seat = 0 if request.bots_only else 1
         return await self.open(opened, token, seat, request.name, request.start or request.bots_only)
 
@@ -66,7 +70,9 @@ class Opener:
         opened = TableOpened(settings=inputs.settings_from(asked), forked_from=header.id, past=b"".join(past))
         return await self.open(opened, token, seat, request.name, request.start)
 
-    async def open(self, opened: TableOpened, token: str, seat: int, name: str, start: bool) -> LiveTable:
+    async def open(
+        self, opened: TableOpened, token: str, seat: int, name: str, start: bool, fixed_id: str = ""
+    ) -> LiveTable:
         name = inputs.name_from(name)
         opened.creator = token_hash(token)
         # Codes are short, so two creators can come to the same one.
@@ -74,14 +80,16 @@ class Opener:
             if opened.settings.private:
                 opened.code = id_from("code", token, str(attempt), length=inputs.CODE_LENGTH)
             table_id = private_table_id(opened.code) if opened.code else id_from("table", token, str(attempt))
+            table_id = fixed_id or table_id
             live = await self._tables.read(table_id)
             if not live.version:
-                await self._room.check()
+                self._tables.commands.check_room_for_a_table()
+                await self._rooms[self._log.tables.stream_of(table_id)].check()
                 first = self._first_commit(table_id, opened, seat, name, start)
                 # First, because an alarm with no table is dropped, but a table with no alarm never closes.
                 await self._log.alarms.set(table_id, min(opened.settings.turn_seconds, LONGEST_SLEEP_SECONDS))
                 live = await self._tables.open(table_id, first)
-            if live.table.opened.creator == opened.creator:
+            if live.table.opened.creator == opened.creator or fixed_id:
                 break
         found = live.table.opened
         if (found.settings, found.forked_from, found.past) != (

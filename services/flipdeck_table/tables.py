@@ -7,13 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from flipdeck.errors import Conflict, Exhausted, FlipdeckError, Unavailable
-from flipdeck.ids import check_id
+from flipdeck.ids import check_id, load_of
 from flipdeck.log.connection import Log
 from flipdeck.log.tables import Stored
 from flipdeck.runtime.settings import Settings
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit, SeatJob
 from flipdeck_table.draft import Draft
+from flipdeck_table.limits import Commands
 from flipdeck_table.live import LiveTable
 
 MOST_TRIES = 12
@@ -30,6 +31,7 @@ class Tables:
         self._log = log
         self._settings = settings
         self._cache: OrderedDict[str, LiveTable] = OrderedDict()
+        self.commands = Commands(settings.max_commands)
         self._calls: set[asyncio.Task[None]] = set()
 
     async def read(self, table_id: str) -> LiveTable:
@@ -40,8 +42,9 @@ class Tables:
 
     async def refresh(self, live: LiveTable) -> None:
         try:
-            async with live.lock:
-                await self._catch_up(live)
+            with self.commands:
+                async with live.lock:
+                    await self._catch_up(live)
         finally:
             self._release(live)
 
@@ -52,14 +55,16 @@ class Tables:
             live.add(Stored(await self._log.tables.append(table_id, data, 0), data), first)
         except Conflict:
             await self.refresh(live)
-        self.call_bots(live.table)
+        if not load_of(table_id):
+            self.call_bots(live.table)
         return live
 
     async def execute(self, table_id: str, command: Command) -> LiveTable:
         live = self._entry(table_id)
         try:
-            async with live.lock:
-                calls_bots = await self._commit(live, command)
+            with self.commands:
+                async with live.lock:
+                    calls_bots = await self._commit(live, command)
         finally:
             self._release(live)
         if calls_bots:

@@ -1,5 +1,6 @@
 """Each open table has one alarm in a queue. Whoever gets it does what is due, and puts it off again."""
 
+from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
 from flipdeck.log.queue import Job
 from flipdeck.runtime.settings import Settings
@@ -35,8 +36,9 @@ class Timekeeper:
             return
         latest = Commit.FromString(head.data)
         deadline_ms = latest.deadline_ms
-        # A table that is being played needs nothing, and so is not loaded.
-        if deadline_ms and now_ms() >= min(deadline_ms, latest.time_ms + _QUIET_MS):
+        # A table that is being played is not even loaded. A load test plays its own bots, at its own pace.
+        due_ms = deadline_ms if load_of(table_id) else min(deadline_ms, latest.time_ms + _QUIET_MS)
+        if deadline_ms and now_ms() >= due_ms:
             deadline_ms = await self._see_to(table_id)
         if deadline_ms:
             await alarm.later(min((deadline_ms - now_ms()) / 1000, longest_sleep))

@@ -47,7 +47,9 @@ class Watching:
                 while sent < live.version or not live.table.is_closed:
                     if watcher.fell_behind:
                         raise Exhausted(
-                            "SLOW_WATCHER", f"You are too far behind. Watch again after version {sent}."
+                            "SLOW_WATCHER",
+                            f"You are too far behind. Watch again after version {sent}.",
+                            retry_seconds=0.05,
                         )
                     if watcher.waiting:
                         sent += 1
@@ -85,7 +87,7 @@ class Watching:
             while not live.table.is_closed:
                 if missed.is_set() or sequence == live.sequence:
                     missed.clear()
-                    with suppress(Unavailable):
+                    with suppress(Unavailable, Exhausted):
                         await self._tables.refresh(live)
                 sequence = live.sequence
                 if not missed.is_set():

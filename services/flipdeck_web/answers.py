@@ -1,6 +1,7 @@
 """Messages and refusals as JSON, and as server-sent events."""
 
 import json
+import math
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -46,4 +47,6 @@ def error_event(error: FlipdeckError) -> bytes:
 
 def refusal(_: Request | None, error: Exception) -> Response:
     assert isinstance(error, FlipdeckError)
-    return JSONResponse(_body(error), _STATUSES.get(type(error), 500))
+    wait = error.retry_seconds if isinstance(error, errors.Exhausted) else 0
+    headers = {"retry-after": str(math.ceil(wait))} if wait else None
+    return JSONResponse(_body(error), _STATUSES.get(type(error), 500), headers)

@@ -94,7 +94,9 @@ async def test_a_bad_request_is_refused_with_a_status_and_a_reason(site, path, o
 
 
 async def test_a_stream_that_is_refused_says_why(site):
-    assert "TABLE_NOT_FOUND" in (await site.post("/api/v1/TableService/Watch", json={"table_id": "nope"})).text
+    assert (
+        "TABLE_NOT_FOUND" in (await site.post("/api/v1/TableService/Watch", json={"table_id": "nope"})).text
+    )
 
 
 async def test_every_answer_has_a_strict_content_policy(site):

@@ -30,6 +30,7 @@ COMMANDS = {
     "replay": ("flipdeck.cli.replay", "Show a game from its log, or verify it."),
     "export": ("flipdeck.cli.export", "Write out games, as events or as CSV."),
     "scenario": ("flipdeck.cli.scenario", "Play a game from a file of cards and moves."),
+    "load": ("flipdeck.cli.load", "Keep many live tables playing, then audit them."),
     "rebuild": ("flipdeck.cli.rebuild", "Rebuild all results from the log."),
     "up": ("flipdeck.cli.up", "Run the embedded stack until interrupted."),
     "serve": ("flipdeck.cli.serve", "Run one service."),

@@ -24,7 +24,7 @@ from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.wire.logs import recording_of
 
 FAILED_CHECK = 1
-_GAMES = re.compile(r"[a-z0-9]{1,32}(:[0-9.]*)?")
+_GAMES = re.compile(r"[a-z0-9]{1,32}(:[0-9.]*)?|load(-[a-z0-9]{1,32}){3}")
 
 
 def command(

@@ -6,6 +6,7 @@ import time
 
 import grpc
 
+from flipdeck.errors import Exhausted
 from flipdeck.runtime.status import error_from_rpc
 
 # A server that has not answered yet may be the wrong one; one that has is worth a longer wait.
@@ -16,7 +17,6 @@ _FIRST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 2.0
 # A server that is stopping cancels its calls.
 _OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
-_PASSING_LIMITS = ("RATE_LIMITED", "SLOW_WATCHER", "TOO_MANY_STREAMS")
 
 
 def is_outage(error: grpc.RpcError) -> bool:
@@ -35,8 +35,8 @@ class Backoff:
         """Pauses if the call is worth making again, and raises a FlipdeckError if not."""
         error, now = error_from_rpc(rpc_error), time.monotonic()
         self._first_failure = self._first_failure or now
-        passes = is_outage(rpc_error) or error.reason in _PASSING_LIMITS
-        if not passes or now - self._first_failure >= self._patience:
+        hint = error.retry_seconds if isinstance(error, Exhausted) else 0
+        if not (hint or is_outage(rpc_error)) or now - self._first_failure >= self._patience:
             raise error from None
-        await asyncio.sleep(random.uniform(self._pause / 2, self._pause))
+        await asyncio.sleep(hint + random.uniform(self._pause / 2, self._pause))
         self._pause = min(self._pause * 2, _LONGEST_PAUSE_SECONDS)

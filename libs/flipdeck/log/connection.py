@@ -13,6 +13,7 @@ from nats.errors import Error as NatsError
 from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.log.arena import ArenaLog
 from flipdeck.log.batch_jobs import BatchJobs
+from flipdeck.log.loads import LoadLog
 from flipdeck.log.runs import RunLog
 from flipdeck.log.table_jobs import Alarms, SeatJobs
 from flipdeck.log.tables import TableLog
@@ -33,6 +34,7 @@ class Log:
         self.tables = TableLog(client)
         self.alarms = Alarms(client)
         self.seat_jobs = SeatJobs(client)
+        self.loads = LoadLog(client)
         self.js = self.runs.stream.js
 
     async def create_streams(self, settings: Settings) -> None:
@@ -40,7 +42,8 @@ class Log:
         await self.batch_jobs.create(settings.nats_replicas)
         await self.alarms.create(settings.nats_replicas)
         await self.seat_jobs.create(settings.nats_replicas)
-        await self.tables.create(settings.nats_replicas, settings.table_log_bytes)
+        await self.tables.create(settings.nats_replicas, settings.table_log_bytes, settings.load_log_bytes)
+        await self.loads.create(settings.nats_replicas)
         await self.arena.create(settings.nats_replicas, settings.arena_log_bytes)
 
 

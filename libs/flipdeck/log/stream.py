@@ -96,6 +96,10 @@ class Stream:
         with reachable():
             return await self.js.stream_info(self.name)
 
+    async def fullness(self) -> float:
+        info = await self.info()
+        return info.state.bytes / (info.config.max_bytes or 1)
+
     async def append(self, subject: str, data: bytes, after: int | None, once: str = "") -> int:
         """Stores a message if the subject's last one has the sequence `after`, 0 being none at all.
 

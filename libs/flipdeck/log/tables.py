@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from nats.aio.client import Client
@@ -11,11 +12,14 @@ from nats.errors import Error as NatsError
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 
 from flipdeck.errors import NotFound
-from flipdeck.ids import check_id
+from flipdeck.ids import check_id, load_of
 from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
 from flipdeck.v1.log_pb2 import Commit
 
 DEFAULT_LIMIT = 8 << 30
+DEFAULT_LOAD_LIMIT = 4 << 30
+
+_LOAD_DELETED = "flipdeck.load.deleted."
 
 
 class Stored(NamedTuple):
@@ -29,8 +33,17 @@ def table_id_of(subject: str) -> str:
     return subject.rpartition(".")[2]
 
 
+@lru_cache(maxsize=65_536)
 def _subject(table_id: str, prefix: str = "flipdeck") -> str:
-    return f"{prefix}.table.{shard_of(table_id)}.{check_id(table_id)}"
+    load_id = load_of(check_id(table_id))
+    if load_id:
+        return f"{prefix}.load.{shard_of(table_id)}.{load_id}.{table_id}"
+    return f"{prefix}.table.{shard_of(table_id)}.{table_id}"
+
+
+def deleted_load_of(subject: str) -> str:
+    """The load test whose deletion a message on this subject records; empty if it is a commit."""
+    return subject.removeprefix(_LOAD_DELETED) if subject.startswith(_LOAD_DELETED) else ""
 
 
 def no_such_table(table_id: str) -> NotFound:
@@ -40,19 +53,32 @@ def no_such_table(table_id: str) -> NotFound:
 class TableLog:
     def __init__(self, client: Client) -> None:
         self.stream = Stream(client, "FLIPDECK_TABLES")
+        # Apart, so that load tests can be deleted, and cannot fill the log of real games.
+        self.load_stream = Stream(client, "FLIPDECK_LOAD_TABLES")
         self._client = client
 
-    async def create(self, replicas: int, limit: int) -> None:
-        config = permanent(self.stream.name, "flipdeck.table.>", replicas)
-        # Watchers must not listen on the subjects that are appended to: refused appends arrive there too.
-        echo = RePublish(src="flipdeck.table.>", dest="flipdeck.stored.table.>")
-        await self.stream.create(replace(config, republish=echo), limit, DEFAULT_LIMIT)
+    async def create(self, replicas: int, limit: int, load_limit: int) -> None:
+        for stream, kind, sizes in (
+            (self.stream, "table", (limit, DEFAULT_LIMIT)),
+            (self.load_stream, "load", (load_limit, DEFAULT_LOAD_LIMIT)),
+        ):
+            config = permanent(stream.name, f"flipdeck.{kind}.>", replicas, purgeable=kind == "load")
+            # Watchers must not listen on the subjects that are appended to: refused appends arrive there too.
+            echo = RePublish(src=f"flipdeck.{kind}.>", dest=f"flipdeck.stored.{kind}.>")
+            await stream.create(replace(config, republish=echo), *sizes)
+
+    def stream_of(self, table_id: str) -> Stream:
+        return self.load_stream if load_of(table_id) else self.stream
 
     async def append(self, table_id: str, commit: bytes, after: int) -> int:
-        return await self.stream.append(_subject(table_id), commit, after)
+        return await self.stream_of(table_id).append(_subject(table_id), commit, after)
+
+    async def delete_load(self, load_id: str) -> None:
+        await self.load_stream.purge(f"flipdeck.load.*.{check_id(load_id)}.*")
+        await self.load_stream.append(_LOAD_DELETED + load_id, b"", after=None)
 
     async def head(self, table_id: str) -> Stored | None:
-        message = await self.stream.last(_subject(table_id))
+        message = await self.stream_of(table_id).last(_subject(table_id))
         return Stored(message.seq or 0, message.data or b"") if message else None
 
     async def read(self, table_id: str, after: int = 0, version: int = 0) -> list[Stored]:
@@ -67,7 +93,7 @@ class TableLog:
 
     async def _read_up_to(self, table_id: str, after: int, head: int) -> list[Stored]:
         # A short-lived consumer is several times quicker than asking for each message.
-        inbox = self._client.new_inbox()
+        stream, inbox = self.stream_of(table_id), self._client.new_inbox()
         subscription = await self._client.subscribe(inbox)
         config = ConsumerConfig(
             name=inbox.rpartition(".")[2],
@@ -81,7 +107,7 @@ class TableLog:
             inactive_threshold=REQUEST_SECONDS,
         )
         try:
-            await self.stream.js.add_consumer(self.stream.name, config)
+            await stream.js.add_consumer(stream.name, config)
             found: list[Stored] = []
             while not found or found[-1].sequence < head:
                 message = await subscription.next_msg(REQUEST_SECONDS)
@@ -93,7 +119,7 @@ class TableLog:
             with suppress(NatsError):
                 await subscription.unsubscribe()
                 await self._client.publish(
-                    f"$JS.API.CONSUMER.DELETE.{self.stream.name}.{config.name}", reply=inbox
+                    f"$JS.API.CONSUMER.DELETE.{stream.name}.{config.name}", reply=inbox
                 )
 
     @asynccontextmanager
@@ -110,7 +136,3 @@ class TableLog:
         finally:
             with suppress(NatsError):
                 await subscription.unsubscribe()
-
-    async def fullness(self) -> float:
-        info = await self.stream.info()
-        return info.state.bytes / (info.config.max_bytes or 1)

@@ -123,6 +123,8 @@ class Settings:
     )
     arena_log_bytes: int = _setting(0, _size, "Arena log limit, such as 10GB; 0 is 32GiB or what fits.")
     table_log_bytes: int = _setting(0, _size, "Live tables' log limit; 0 is 8GiB or what fits.")
+    load_log_bytes: int = _setting(0, _size, "Load tests' log limit; 0 is 4GiB or what fits.")
+    max_commands: int = _setting(10_000, _between(1, 10**7), "Commands under way on one table replica.")
     max_open_tables: int = _setting(100_000, _between(1, 10**9), "Open tables, over all replicas.")
     max_streams: int = _setting(20_000, _between(1, 10**7), "Watches and Play streams on one table replica.")
     calls_per_second: int = _setting(10_000, _between(1, 10**7), "Calls to one table replica from one host.")

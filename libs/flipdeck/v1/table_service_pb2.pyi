@@ -73,6 +73,7 @@ class CreateTableRequest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     BOTS_ONLY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    LOAD_TABLE_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The host's name, up to 32 characters."""
     seat_token: _builtins.str
@@ -85,6 +86,10 @@ class CreateTableRequest(_message.Message):
     """The caller takes no seat: bots get them all, and start at once."""
     seed: _builtins.str
     """Fixes the cards, for testing a client; up to 64 characters. All who join are told."""
+    load_table_id: _builtins.str
+    """For LoadService alone, and needs the admin token: opens a table of bots with this id in the log of
+    load tests, and grants the token that plays them all.
+    """
     @_builtins.property
     def settings(self) -> _table_pb2.TableSettings:
         """The game and its settings."""
@@ -98,10 +103,11 @@ class CreateTableRequest(_message.Message):
         start: _builtins.bool = ...,
         bots_only: _builtins.bool = ...,
         seed: _builtins.str = ...,
+        load_table_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_only", b"bots_only", "name", b"name", "seat_token", b"seat_token", "seed", b"seed", "settings", b"settings", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots_only", b"bots_only", "load_table_id", b"load_table_id", "name", b"name", "seat_token", b"seat_token", "seed", b"seed", "settings", b"settings", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -688,22 +694,26 @@ class Refusal(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    RETRY_SECONDS_FIELD_NUMBER: _builtins.int
     code: _builtins.int
     """The gRPC status code."""
     reason: _builtins.str
     """For a program."""
     message: _builtins.str
     """For the player."""
+    retry_seconds: _builtins.float
+    """If the refusal will pass by itself, how long to wait. A unary call has this in a google.rpc.RetryInfo."""
     def __init__(
         self,
         *,
         code: _builtins.int = ...,
         reason: _builtins.str = ...,
         message: _builtins.str = ...,
+        retry_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "reason", b"reason", "retry_seconds", b"retry_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,13 +1,16 @@
 """Errors on a Play stream, where one command can fail while the call goes on."""
 
-from flipdeck.errors import FlipdeckError
+from flipdeck.errors import Exhausted, FlipdeckError
 from flipdeck.runtime.status import code_for, error_with
 from flipdeck.v1.table_service_pb2 import Refusal
 
 
 def refusal_for(error: FlipdeckError) -> Refusal:
-    return Refusal(code=code_for(error).value[0], reason=error.reason, message=error.message)
+    retry_seconds = error.retry_seconds if isinstance(error, Exhausted) else 0
+    return Refusal(
+        code=code_for(error).value[0], reason=error.reason, message=error.message, retry_seconds=retry_seconds
+    )
 
 
 def error_from_refusal(refusal: Refusal) -> FlipdeckError:
-    return error_with(refusal.code, refusal.reason, refusal.message)
+    return error_with(refusal.code, refusal.reason, refusal.message, refusal.retry_seconds)
