@@ -134,6 +134,7 @@ class Settings:
     )
     web_origins: str = _setting("", str, "Other sites that may call the web service, parted by commas.")
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
+    metrics_listen: str = _setting("", _address, "HOST:PORT for Prometheus to read /metrics; off if empty.")
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")
 
     @property
