@@ -7,6 +7,8 @@ import secrets
 
 from flipdeck.errors import BadInput, quoted
 
+MOST_REQUEST_ID_BYTES = 128
+
 _ID = re.compile(r"[a-z0-9]{1,32}|load-[a-z0-9]{1,32}-[0-9]{1,9}-[0-9]{1,9}")
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
@@ -19,6 +21,12 @@ def id_from(*parts: str, length: int = 12) -> str:
 
 def new_id() -> str:
     return id_from(secrets.token_hex())
+
+
+def id_for_request(kind: str, request_id: str) -> str:
+    if len(request_id.encode()) > MOST_REQUEST_ID_BYTES:
+        raise BadInput("BAD_REQUEST_ID", f"A request id has at most {MOST_REQUEST_ID_BYTES} bytes.")
+    return id_from(kind, request_id) if request_id else new_id()
 
 
 def check_id(text: str) -> str:

@@ -1,15 +1,21 @@
 """Wires the bot service together."""
 
+from contextlib import aclosing
+
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.advice_pb2_grpc import add_AdviceServiceServicer_to_server
 from flipdeck.v1.bot_service_pb2_grpc import add_BotServiceServicer_to_server
+from flipdeck.v1.load_service_pb2_grpc import add_LoadServiceServicer_to_server
 from flipdeck.worker.batches import Worker
 from flipdeck_bot.advice import AdviceHandlers
 from flipdeck_bot.advice_pool import AdvicePool
+from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.handlers import Handlers
+from flipdeck_bot.load.driver import Drivers
+from flipdeck_bot.load.handlers import LoadHandlers
 from flipdeck_bot.seats import SeatPlayer
 from flipdeck_bot.steward import Steward
 
@@ -21,10 +27,13 @@ async def serve(settings: Settings) -> None:
         service.channel(settings.table_address) as table,
         PlayStream(table) as stream,
         AdvicePool() as pool,
+        aclosing(Chooser()) as chooser,
     ):
         service.add(add_BotServiceServicer_to_server, Handlers(settings, log))
         service.add(add_AdviceServiceServicer_to_server, AdviceHandlers(pool, table))
+        service.add(add_LoadServiceServicer_to_server, LoadHandlers(settings, log))
+        service.spawn("load", Drivers(log.loads, table, chooser, settings.admin_token).run)
         service.spawn("steward", Steward(log).run)
         service.spawn("worker", Worker(log).run)
-        service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream).run)
+        service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream, chooser).run)
         await service.run()

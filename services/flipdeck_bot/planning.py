@@ -7,7 +7,7 @@ from flipdeck.arena.player import Player
 from flipdeck.errors import BadInput, Exhausted, quoted
 from flipdeck.games.registry import setup_for
 from flipdeck.games.spec import GameSpec
-from flipdeck.ids import check_id, id_from, new_id
+from flipdeck.ids import check_id
 from flipdeck.log.arena import compress
 from flipdeck.outside.catalog import AnyBot, OutsideBot, bot_named, can_name_a_bot, installed, with_stand_ins
 from flipdeck.v1.bot_service_pb2 import PrivateWorkers, StartRunRequest
@@ -15,7 +15,6 @@ from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_RUNNING, Run
 
 MOST_GAMES = 1_000_000_000
-MOST_REQUEST_ID_BYTES = 128
 
 # A batch fits NATS's default message size once compressed, and is short enough for runs to take turns.
 _BATCH_BYTES = 1_000_000
@@ -34,10 +33,8 @@ def plan(request: StartRunRequest, window: int) -> RunRecord:
     bots = [_bot(name, setup.spec, request.private_workers) for name in request.bots]
     if not 1 <= request.games <= MOST_GAMES:
         raise BadInput("BAD_GAME_COUNT", f"A run has from 1 to {MOST_GAMES:,} games, not {request.games:,}.")
-    if len(request.request_id.encode()) > MOST_REQUEST_ID_BYTES:
-        raise BadInput("BAD_REQUEST_ID", f"A request id has at most {MOST_REQUEST_ID_BYTES} bytes.")
     run = Run(
-        id=id_from("run", request.request_id) if request.request_id else new_id(),
+        id=id_for_request("run", request.request_id),
         game=setup.spec.name,
         rules=setup.rules_as_text(),
         bots=[bot.name for bot in bots],

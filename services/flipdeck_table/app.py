@@ -3,7 +3,7 @@
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
-from flipdeck.v1 import advice_pb2, bot_service_pb2, stats_service_pb2
+from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
 from flipdeck_table.handlers import Handlers
@@ -40,6 +40,8 @@ async def serve(settings: Settings) -> None:
         for relay, upstream in (
             (Relay("bot", bot), bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
             (Relay("bot", bot), advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]),
+            (Relay("bot", bot), load_service_pb2.DESCRIPTOR.services_by_name["LoadService"]),
+            (Relay("stats", stats), audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"]),
             (Relay("stats", stats), stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),
         ):
             service.add_methods(upstream.full_name, relay.methods(upstream))

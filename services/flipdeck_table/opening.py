@@ -12,6 +12,7 @@ from flipdeck.outside.catalog import bot_named
 from flipdeck.replay.recording import is_kind
 from flipdeck.runtime.settings import Settings
 from flipdeck.strategies.registry import usual_bots
+from flipdeck.tables.settings import settings_from
 from flipdeck.tables.table import Table, token_hash
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.log_pb2 import Commit, TableChange, TableOpened
@@ -39,9 +40,7 @@ class Opener:
 
     async def create(self, request: CreateTableRequest, token: str) -> LiveTable:
         seed = inputs.seed_from(request.seed)
-        opened = TableOpened(
-            settings=inputs.settings_from(request.settings), seed=seed, chosen_seed=bool(seed)
-        )
+        opened = TableOpened(settings=settings_from(request.settings), seed=seed, chosen_seed=bool(seed))
         if request.load_table_id:
             if not load_of(check_id(request.load_table_id)) or opened.settings.private:
                 raise BadInput("BAD_ID", "A load table is public, and its id is load-ID-SLOT-GAME.")
@@ -67,7 +66,7 @@ class Opener:
         asked.rules.update(header.rules)
         if not asked.bots:
             asked.bots.extend(_bot_like(name, source) for name in header.seats)
-        opened = TableOpened(settings=inputs.settings_from(asked), forked_from=header.id, past=b"".join(past))
+        opened = TableOpened(settings=settings_from(asked), forked_from=header.id, past=b"".join(past))
         return await self.open(opened, token, seat, request.name, request.start)
 
     async def open(

@@ -12,6 +12,8 @@ from flipdeck_table.tables import Tables, now_ms
 LONGEST_SLEEP_SECONDS = 10.0
 # An alarm is set before its table is stored. If no table has come after this many looks, none will.
 _LOOKS_FOR_A_TABLE = 40
+# Fewer, since deleting a load test leaves thousands of alarms with no table.
+_LOOKS_FOR_A_LOAD_TABLE = 5
 _QUIET_MS = 3_000
 _AT_ONCE = 200
 
@@ -29,9 +31,10 @@ class Timekeeper:
         table_id, longest_sleep = alarm.key[-1], float(alarm.data)
         head = await self._log.tables.head(table_id)
         if head is None:
-            if alarm.attempt < _LOOKS_FOR_A_TABLE:
+            if alarm.attempt < (_LOOKS_FOR_A_LOAD_TABLE if load_of(table_id) else _LOOKS_FOR_A_TABLE):
                 await alarm.later(min(alarm.attempt * 0.1, 2))
             else:
+                self._tables.forget(table_id)
                 await alarm.done()
             return
         latest = Commit.FromString(head.data)

@@ -14,12 +14,12 @@ from flipdeck.client.channel import open_channel
 from flipdeck.files.scenarios import scenario_from
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
+from flipdeck.tables.settings import settings_from
 from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.log_pb2 import TableOpened
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import SeatGrant, TableSettings
-from flipdeck_table import inputs
 from flipdeck_table.opening import Opener
 from flipdeck_table.tables import Tables
 from tests.support.tables import Seat, refused
@@ -34,7 +34,7 @@ MOVES = [(1, "play stock"), (1, "play hand 3"), (1, "discard 10 1"), (2, "discar
 
 async def table_dealt(stack, stub, deal):
     _, past = scenario_from({"game": "flinch", "seats": 2, "cards": deal.replace("|", "").split()}).play()
-    settings = inputs.settings_from(TableSettings(game="flinch", seats=2, lobby_seconds=0, turn_seconds=600))
+    settings = settings_from(TableSettings(game="flinch", seats=2, lobby_seconds=0, turn_seconds=600))
     opened, token = (
         TableOpened(settings=settings, forked_from="x", past=b"".join(past.events)),
         secrets.token_hex(),

@@ -1,9 +1,12 @@
 import asyncio
 
 import grpc
+import psutil
+import pytest
 
 from flipdeck.errors import Exhausted
 from flipdeck.v1 import table_service_pb2 as api
+from flipdeck_table.limits import Commands
 from tests.support.replica import Replica
 from tests.support.tables import Seat, is_closed, refused
 
@@ -32,3 +35,31 @@ async def test_a_log_that_is_nearly_full_refuses_new_tables_and_lets_open_ones_f
 
     assert (type(error), error.reason) == (Exhausted, "LOG_FULL")
     assert is_closed(await seat.play_to_the_end())
+
+
+async def test_an_overloaded_replica_refuses_at_once_and_says_when_to_retry(own_stack, stub_at):
+    stack = own_stack(env={"FLIPDECK_MAX_COMMANDS": 20})
+    seat = await Seat.create(await stub_at(stack.table), start=False)
+    nats = psutil.Process(stack.pids()["nats"])
+
+    nats.suspend()
+    try:
+        calls = [asyncio.ensure_future(seat.get()) for _ in range(30)]
+        error = await refused(next(asyncio.as_completed(calls)))
+    finally:
+        nats.resume()
+
+    assert (error.reason, error.retry_seconds) == ("OVERLOADED", 0.25)
+    assert any(
+        not isinstance(outcome, Exception) for outcome in await asyncio.gather(*calls, return_exceptions=True)
+    )
+
+
+def test_games_under_way_come_before_new_ones():
+    commands = Commands(most=2)
+
+    with commands:
+        with pytest.raises(Exhausted, match="open a table"):
+            commands.check_room_for_a_table()
+        with commands:
+            assert commands.under_way == 2

@@ -1,4 +1,4 @@
-"""Load tests: what each was to do, what its workers have reported, and its shares of tables that wait for one."""
+"""Load tests: what each is to do, what its workers have reported, and its tables that wait for a worker."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -11,7 +11,7 @@ from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DiscardPolicy, RetentionPolicy, StreamConfig
 from nats.js.errors import NotFoundError
 
-from flipdeck.errors import FlipdeckError
+from flipdeck.errors import BadInput, FlipdeckError
 from flipdeck.log.stream import Stream, reachable
 
 # A job comes again this long after its worker was last heard from.
@@ -98,7 +98,9 @@ class Queue:
                 return [Job(message) for message in await self._subscription.fetch(most, _WAIT_SECONDS)]
         return []
 
-    async def serve(self, handle: Callable[[Job], Awaitable[None]], most: int) -> None:
+    async def serve(
+        self, handle: Callable[[Job], Awaitable[None]], most: int, at_once: int = _MOST_IN_A_FETCH
+    ) -> None:
         """Handles up to `most` jobs side by side, for ever. A job whose handler raises comes again."""
         held: dict[asyncio.Task[None], Job] = {}
         reminder = asyncio.create_task(_keep_alive(held))
@@ -106,7 +108,7 @@ class Queue:
             while True:
                 while len(held) >= most:
                     await asyncio.wait(held, return_when=asyncio.FIRST_COMPLETED)
-                for job in await self.take(min(most - len(held), _MOST_IN_A_FETCH)):
+                for job in await self.take(min(most - len(held), at_once)):
                     task = asyncio.create_task(_logged(handle, job))
                     held[task] = job
                     task.add_done_callback(held.pop)
@@ -115,9 +117,12 @@ class Queue:
                 task.cancel()
 
     async def depth(self) -> int:
-        """Jobs that wait or are being done."""
+        """Jobs that wait or are being done, even if no worker has come yet."""
         with reachable():
-            info = await self._stream.js.consumer_info(self._stream.name, self._name)
+            try:
+                info = await self._stream.js.consumer_info(self._stream.name, self._name)
+            except NotFoundError:
+                info = await self._stream.js.add_consumer(self._stream.name, self._config)
         return (info.num_pending or 0) + (info.num_ack_pending or 0)
 
 
@@ -126,7 +131,9 @@ async def _logged(handle: Callable[[Job], Awaitable[None]], job: Job) -> None:
         await handle(job)
     except Exception as error:
         expected = isinstance(error, FlipdeckError)
-        logger.warning("job failed", job=".".join(job.key), error=repr(error), exc_info=not expected)
+        # The refusal of a move lists the legal ones, which show a hand.
+        cause = error.reason if isinstance(error, BadInput) else repr(error)
+        logger.warning("job failed", job=".".join(job.key), error=cause, exc_info=not expected)
 
 
 async def _keep_alive(held: dict[asyncio.Task[None], Job]) -> None:

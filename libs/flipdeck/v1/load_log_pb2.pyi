@@ -112,12 +112,15 @@ class LoadReport(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     SPECTATOR_UPDATES_FIELD_NUMBER: _builtins.int
     FINISHED_SHARES_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
     worker: _builtins.str
     """The worker. Each of its moves has the command id "WORKER.VERSION", naming the version that it answers."""
     games: _builtins.int
     """Games that ended."""
     spectator_updates: _builtins.int
     """Updates that spectators received."""
+    moves: _builtins.int
+    """The moves that were acknowledged in the measuring time."""
     @_builtins.property
     def acknowledged(self) -> _containers.RepeatedCompositeFieldContainer[Global___AcknowledgedMoves]:
         """The moves that were acknowledged."""
@@ -144,10 +147,11 @@ class LoadReport(_message.Message):
         games: _builtins.int = ...,
         spectator_updates: _builtins.int = ...,
         finished_shares: _abc.Iterable[_builtins.int] | None = ...,
+        moves: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "errors", b"errors", "finished_shares", b"finished_shares", "games", b"games", "latencies", b"latencies", "spectator_updates", b"spectator_updates", "worker", b"worker"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "errors", b"errors", "finished_shares", b"finished_shares", "games", b"games", "latencies", b"latencies", "moves", b"moves", "spectator_updates", b"spectator_updates", "worker", b"worker"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,49 @@
+"""A bot's move at a live table, from the same view as a person gets."""
+
+import asyncio
+import random
+from collections import defaultdict
+
+import structlog
+
+from flipdeck.games.generator import Generator
+from flipdeck.outside.catalog import OutsideBot, bot_named
+from flipdeck.outside.protocol import ChooseMove
+from flipdeck.outside.sandbox import BotFailed, Sandbox
+from flipdeck.strategies.registry import cautious_bot
+from flipdeck.v1.table_pb2 import Update
+from flipdeck.wire.views import setup_of, view_of
+
+logger = structlog.get_logger()
+
+
+def _seed(update: Update) -> int:
+    """At a table with a chosen seed the bots repeat themselves too, so that a client's test can."""
+    table = update.table
+    if not table.deal.chosen_seed:
+        return random.getrandbits(64)
+    return int(table.deal.seed_hash[:8], 16) << 32 | len(table.rounds) << 16 | update.view.draw_pile
+
+
+class Chooser:
+    def __init__(self) -> None:
+        # One for each outside bot, so that a slow one holds up only its own tables.
+        self._sandboxes: defaultdict[str, Sandbox] = defaultdict(Sandbox)
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(sandbox.close() for sandbox in self._sandboxes.values()))
+
+    async def move_for(self, update: Update) -> str:
+        """The move of the bot whose view this is. If an outside bot fails, the people's game goes on."""
+        table, view, seed = update.table, view_of(update), _seed(update)
+        setup = setup_of(table.settings)
+        named = bot_named(table.players[view.seat - 1].bot, setup.spec)
+        if isinstance(named, OutsideBot):
+            try:
+                return (await self._sandboxes[named.name].ask(ChooseMove(named, view, seed))).decode()
+            except BotFailed as failure:
+                logger.error("bot failed", table=table.id, reason=str(failure))
+            bot = cautious_bot(setup.spec)
+        else:
+            bot = named.bot
+        return setup.spec.notation.move_text(bot.choose(setup.game_from(view), Generator(seed)))

@@ -1,0 +1,74 @@
+"""Takes shares from the queue, and reports on each while it plays."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import grpc
+
+from flipdeck.client.play_stream import PlayStream
+from flipdeck.errors import NotFound, Unavailable
+from flipdeck.ids import new_id
+from flipdeck.log.loads import LoadLog
+from flipdeck.log.queue import Job
+from flipdeck.runtime.status import error_from_rpc
+from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck_bot.choosing import Chooser
+from flipdeck_bot.load.meter import Meter
+from flipdeck_bot.load.plan import Clock, share_count
+from flipdeck_bot.load.share import Share
+
+MOST_SHARES = 200
+REPORT_SECONDS = 0.5
+_CALL_SECONDS = 15
+
+
+class Drivers:
+    def __init__(self, log: LoadLog, table: grpc.aio.Channel, chooser: Chooser, admin_token: str) -> None:
+        self._log = log
+        self._table = table
+        self._stub = TableServiceStub(table)
+        self._chooser = chooser
+        self._metadata = (("authorization", f"Bearer {admin_token}"),) if admin_token else ()
+        self._worker = new_id()[:6]
+
+    async def run(self) -> None:
+        # One at a time, so that replicas take turns.
+        await self._log.shares.serve(self._drive, MOST_SHARES, at_once=1)
+
+    async def _drive(self, job: Job) -> None:
+        load_id, number = job.key[-2], int(job.key[-1])
+        # A test that has been deleted has nothing left to do.
+        with suppress(NotFound):
+            record, meter = await self._log.get(load_id), Meter(self._log, load_id, self._worker)
+            plan = record.load.plan
+            async with PlayStream(self._table) as stream:
+                share = Share(record, self._worker, meter, stream, self._call, self._chooser)
+                slots = asyncio.gather(
+                    *map(share.keep_playing, range(number, plan.tables, share_count(plan)))
+                )
+                try:
+                    while not (await asyncio.wait([slots], timeout=REPORT_SECONDS))[0]:
+                        with suppress(Unavailable):
+                            share.clock = Clock.of(await self._log.get(load_id))
+                            await meter.report()
+                    slots.result()
+                finally:
+                    slots.cancel()
+            await _report_the_end(meter, number)
+        await job.done()
+
+    async def _call(self, method: str, request: Any) -> Any:
+        try:
+            return await getattr(self._stub, method)(request, metadata=self._metadata, timeout=_CALL_SECONDS)
+        except grpc.RpcError as error:
+            if error.code() is grpc.StatusCode.CANCELLED:
+                raise Unavailable("CANCELLED", "The server is stopping.") from None
+            raise error_from_rpc(error) from None
+
+
+async def _report_the_end(meter: Meter, share: int) -> None:
+    while True:
+        with suppress(Unavailable):
+            return await meter.report(share)
+        await asyncio.sleep(REPORT_SECONDS)

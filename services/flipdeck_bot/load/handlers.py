@@ -1,0 +1,115 @@
+"""flipdeck.v1.LoadService."""
+
+import asyncio
+import secrets
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from flipdeck.errors import NotFound
+from flipdeck.ids import id_for_request
+from flipdeck.log.connection import Log
+from flipdeck.log.loads import reports_in
+from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tokens import require_admin
+from flipdeck.v1 import load_service_pb2 as api
+from flipdeck.v1.load_log_pb2 import LoadRecord, LoadReport
+from flipdeck.v1.load_service_pb2_grpc import LoadServiceServicer
+from flipdeck_bot.load.driver import REPORT_SECONDS
+from flipdeck_bot.load.latencies import quantile_ms
+from flipdeck_bot.load.plan import Clock, checked, share_count
+
+# How long a deletion waits for the workers to stop, so that they do not write after the purge.
+_STOPPING_SECONDS = 20
+
+
+class LoadHandlers(LoadServiceServicer):
+    def __init__(self, settings: Settings, log: Log) -> None:
+        self._settings = settings
+        self._log = log
+
+    async def StartLoad(self, request: api.StartLoadRequest, context: Context) -> api.StartLoadResponse:
+        require_admin(self._settings, context)
+        record = LoadRecord(
+            load=api.Load(id=id_for_request("load", request.request_id), plan=checked(request.plan)),
+            secret=secrets.token_hex(),
+            tables_after=(await self._log.tables.load_stream.info()).state.last_seq,
+            reports_after=(await self._log.loads.stream.info()).state.last_seq,
+        )
+        record.load.start_time.GetCurrentTime()
+        return api.StartLoadResponse(
+            load=(await self._log.loads.start(record, share_count(record.load.plan))).load
+        )
+
+    async def WatchLoad(
+        self, request: api.WatchLoadRequest, context: Context
+    ) -> AsyncIterator[api.WatchLoadResponse]:
+        record, sums = await self._log.loads.get(request.load_id), _Sums()
+        async with self._log.loads.reports(record) as feed:
+            while True:
+                chunk = await feed.read(wait=0)
+                for report in reports_in(chunk.entries, request.load_id):
+                    sums.add(report)
+                if chunk.caught_up:
+                    response = sums.response(await self._log.loads.get(request.load_id))
+                    yield response
+                    if response.complete:
+                        return
+                    await asyncio.sleep(REPORT_SECONDS)
+
+    async def StopLoad(self, request: api.StopLoadRequest, context: Context) -> api.StopLoadResponse:
+        require_admin(self._settings, context)
+        await self._log.loads.stop(request.load_id, round(time.time() * 1000))
+        return api.StopLoadResponse()
+
+    async def DeleteLoad(self, request: api.DeleteLoadRequest, context: Context) -> api.DeleteLoadResponse:
+        # A retry may find the test already gone.
+        with suppress(NotFound):
+            await self.StopLoad(api.StopLoadRequest(load_id=request.load_id), context)
+            deadline = time.monotonic() + _STOPPING_SECONDS
+            while await self._log.loads.is_under_way(request.load_id) and time.monotonic() < deadline:
+                await asyncio.sleep(REPORT_SECONDS / 2)
+            await self._log.tables.delete_load(request.load_id)
+            await self._log.loads.delete(request.load_id)
+        return api.DeleteLoadResponse()
+
+
+class _Sums:
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._latencies: Counter[int] = Counter()
+        self._errors: Counter[str] = Counter()
+        self._workers: set[str] = set()
+        self._finished: set[int] = set()
+
+    def add(self, report: LoadReport) -> None:
+        acknowledged = sum(len(table.versions) for table in report.acknowledged)
+        self._counts.update(
+            moves=report.moves,
+            games=report.games,
+            spectator_updates=report.spectator_updates,
+            acknowledged=acknowledged,
+        )
+        self._latencies.update(dict(report.latencies))
+        self._errors.update(dict(report.errors))
+        self._workers.add(report.worker)
+        self._finished.update(report.finished_shares)
+
+    def response(self, record: LoadRecord) -> api.WatchLoadResponse:
+        clock = Clock.of(record)
+        return api.WatchLoadResponse(
+            load=record.load,
+            seconds=max(min(time.time(), clock.end) - clock.start, 0),
+            moves=self._counts["moves"],
+            acknowledged=self._counts["acknowledged"],
+            games=self._counts["games"],
+            spectator_updates=self._counts["spectator_updates"],
+            p50_ms=quantile_ms(self._latencies, 0.5),
+            p99_ms=quantile_ms(self._latencies, 0.99),
+            max_ms=quantile_ms(self._latencies, 1),
+            errors=self._errors,
+            workers=len(self._workers),
+            complete=len(self._finished) == share_count(record.load.plan),
+        )
