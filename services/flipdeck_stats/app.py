@@ -5,13 +5,18 @@ from functools import partial
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
+from flipdeck.v1.audit_service_pb2_grpc import add_AuditServiceServicer_to_server
 from flipdeck.v1.stats_service_pb2_grpc import add_StatsServiceServicer_to_server
 from flipdeck_stats.arena_projection import ArenaProjection
+from flipdeck_stats.audit import Auditor
+from flipdeck_stats.audit_handlers import AuditHandlers
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import Games
 from flipdeck_stats.handlers import Handlers
 from flipdeck_stats.history import History
+from flipdeck_stats.lag import lags
 from flipdeck_stats.live_projection import LiveProjection
+from flipdeck_stats.load_projection import LoadProjection
 from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.projector import Projector
@@ -26,7 +31,11 @@ async def serve(settings: Settings) -> None:
         connect(settings) as log,
         Database(settings.postgres_url) as database,
     ):
-        projections: list[Projection] = [ArenaProjection(log), LiveProjection(log, settings.cached_tables)]
+        projections: list[Projection] = [
+            ArenaProjection(log),
+            LiveProjection(log, settings.cached_tables),
+            LoadProjection(log, settings.cached_tables),
+        ]
         ownership = Ownership(len(projections))
         for projection in projections:
             service.spawn(f"{projection.name} projection", Projector(database, ownership, projection).run)
@@ -40,4 +49,6 @@ async def serve(settings: Settings) -> None:
             partial(rebuild, database, projections),
         )
         service.add(add_StatsServiceServicer_to_server, handlers)
+        audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
+        service.add(add_AuditServiceServicer_to_server, audits)
         await service.run()

@@ -8,17 +8,18 @@ from contextlib import asynccontextmanager
 
 from flipdeck.errors import BadInput, NotNow, Unavailable, unknown
 from flipdeck.games.registry import game_named
+from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
 from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.tables.messages import table_message, update_for
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Table, Update
-from flipdeck_stats import live_projection, live_tables, positions
+from flipdeck_stats import live_tables, positions
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import no_such_table
 from flipdeck_stats.intervals import win_rate_interval
-from flipdeck_stats.live_tables import Projected, phase_name
+from flipdeck_stats.live_tables import LIVE, LOAD, Projected, phase_name
 from flipdeck_stats.schema import Connection
 
 PATIENCE_SECONDS = 2.0
@@ -73,8 +74,9 @@ class History:
         )
 
     async def state_of(self, table_id: str) -> Update:
-        async with self._snapshot() as db:
-            found = await live_tables.load(db, [table_id])
+        kind = LOAD if load_of(table_id) else LIVE
+        async with self._snapshot(kind) as db:
+            found = await live_tables.load(db, [table_id], kind)
         if not found:
             if await self._log.tables.read(table_id):
                 advice = "Try again, or ask for its state from the log."
@@ -85,15 +87,15 @@ class History:
         return update
 
     @asynccontextmanager
-    async def _snapshot(self) -> AsyncIterator[Connection]:
+    async def _snapshot(self, kind: str = LIVE) -> AsyncIterator[Connection]:
         """It polls, because the projection's owner may be another replica."""
-        stream = self._log.tables.stream
+        stream = self._log.tables.load_stream if kind == LOAD else self._log.tables.stream
         head = (await stream.info()).state.last_seq
         deadline, pause = time.monotonic() + self._patience, _FIRST_PAUSE_SECONDS
         while True:
             async with self._database.snapshot() as db:
-                behind = await positions.sequence_of(db, live_projection.NAME, stream.name) < head
-                if behind and (failure := await positions.failure_of(db, live_projection.NAME)):
+                behind = await positions.sequence_of(db, kind, stream.name) < head
+                if behind and (failure := await positions.failure_of(db, kind)):
                     message = f"The history has stopped. {failure.rstrip('.')}. Upgrade the stats service."
                     raise NotNow("PROJECTION_STOPPED", message)
                 if not behind or time.monotonic() > deadline:

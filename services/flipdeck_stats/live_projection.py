@@ -12,16 +12,15 @@ from flipdeck.log.tables import table_id_of
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck_stats import live_tables
-from flipdeck_stats.live_tables import Projected
+from flipdeck_stats.live_tables import LIVE, Projected
 from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
-NAME = "live"
 _BETWEEN_QUERIES = 1024
 
 
 class LiveProjection:
-    name = NAME
+    name = LIVE
     tables = live_tables.TABLES
 
     def __init__(self, log: Log, cached_tables: int) -> None:
@@ -29,11 +28,18 @@ class LiveProjection:
         self._cached_tables = cached_tables
 
     def applier(self) -> Apply:
-        return _Applier(self._cached_tables).apply
+        return TableApplier(LIVE, self._cached_tables).apply
 
 
-class _Applier:
-    def __init__(self, cached_tables: int) -> None:
+class _OutOfOrder(ValueError):
+    """A commit that does not follow on from its table's last, as what a purge leaves may not."""
+
+
+class TableApplier:
+    skips_remains = False
+
+    def __init__(self, kind: str, cached_tables: int) -> None:
+        self._kind = kind
         self._limit = cached_tables
         # Open tables, the least recently touched first.
         self._cache: dict[str, Projected] = {}
@@ -50,7 +56,8 @@ class _Applier:
                 else:
                     touched[table_id] = _opened(table_id, entry)
             except UNREADABLE as error:
-                raise Unreadable(stream, [entry], error) from error
+                if not (self.skips_remains and isinstance(error, _OutOfOrder)):
+                    raise Unreadable(stream, [entry], error) from error
             if index % _BETWEEN_QUERIES == 0:
                 await asyncio.sleep(0)
 
@@ -61,7 +68,7 @@ class _Applier:
             read["games"] += had == 0 < has
             if known.table.is_closed and not known.seed:
                 known.seed = await _seed_from_log(stream, known.sequence)
-        await live_tables.save(db, list(touched.values()))
+        await live_tables.save(db, list(touched.values()), self._kind)
         self._remember(touched)
         return read
 
@@ -74,7 +81,7 @@ class _Applier:
             else:
                 missing.append(table_id)
         if missing:
-            found |= {known.table.id: known for known in await live_tables.load(db, missing)}
+            found |= {known.table.id: known for known in await live_tables.load(db, missing, self._kind)}
         return found
 
     def _remember(self, touched: dict[str, Projected]) -> None:
@@ -89,7 +96,7 @@ class _Applier:
 def _opened(table_id: str, entry: Entry) -> Projected:
     commit = Commit.FromString(entry.data)
     if commit.version != 1 or not commit.changes or not commit.changes[0].HasField("opened"):
-        raise ValueError(f"table {table_id} was never opened")
+        raise _OutOfOrder(f"table {table_id} was never opened")
     seed = commit.changes[0].opened.seed
     _cut_secrets(commit)
     return Projected(Table(table_id, commit), entry.sequence, seed_hash(seed), seed, reshaped=True)
@@ -99,7 +106,9 @@ def _move_on(known: Projected, entry: Entry) -> None:
     commit = Commit.FromString(entry.data)
     # It would otherwise be counted in the results again.
     if known.table.is_closed:
-        raise ValueError(f"table {known.table.id} is already closed")
+        raise _OutOfOrder(f"table {known.table.id} is already closed")
+    if commit.version != (version := known.table.version) + 1:
+        raise _OutOfOrder(f"Table {known.table.id} goes from version {version} to {commit.version}.")
     if commit.changes:
         _cut_secrets(commit)
         known.reshaped = True
@@ -116,6 +125,6 @@ def _cut_secrets(commit: Commit) -> None:
 
 
 async def _seed_from_log(stream: Stream, sequence: int) -> str:
+    """Empty if the table has been purged, which only a load test's can be."""
     first = await stream.at(sequence)
-    assert first is not None, "the stream denies deletion"
-    return Commit.FromString(first.data or b"").changes[0].opened.seed
+    return Commit.FromString(first.data or b"").changes[0].opened.seed if first else ""

@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from flipdeck.ids import load_of
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase
 from flipdeck_stats.schema import Connection
 
+# The two kinds of table. Each names a projection, and begins the names of its tables in Postgres.
+LIVE, LOAD = "live", "load"
 TABLES = ("live_tables", "live_states", "live_seats", "live_results")
 
 _SAVE_STATES = """
-    INSERT INTO live_states
+    INSERT INTO {kind}_states
     SELECT id, version, events, to_timestamp(ms / 1000.0::float8), sheet::jsonb, state
     FROM unnest($1::text[], $2::int[], $3::int[], $4::bigint[], $5::text[], $6::bytea[])
         AS new (id, version, events, ms, sheet, state)
@@ -22,7 +25,7 @@ _SAVE_STATES = """
         score_sheet = excluded.score_sheet, state = excluded.state
 """
 _SAVE_TABLES = """
-    INSERT INTO live_tables AS old
+    INSERT INTO {kind}_tables AS old
     SELECT id, sequence, game, rules::jsonb, seats, phase, listed, counted, seed_hash,
         to_timestamp(create_ms / 1000.0::float8), to_timestamp(end_ms / 1000.0::float8)
     FROM unnest(
@@ -33,14 +36,16 @@ _SAVE_TABLES = """
     WHERE old.phase <> excluded.phase
 """
 _SAVE_SEATS = """
-    INSERT INTO live_seats AS old
+    INSERT INTO {kind}_seats AS old
     SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::bool[], $5::text[], $6::int[], $7::bool[])
     ON CONFLICT (table_id, seat) DO UPDATE SET
         name = excluded.name, human = excluded.human, bot = excluded.bot,
         total = excluded.total, won = excluded.won
     WHERE old IS DISTINCT FROM excluded
 """
-_FREE_SEATS = "DELETE FROM live_seats WHERE (table_id, seat) IN (SELECT * FROM unnest($1::text[], $2::int[]))"
+_FREE_SEATS = """
+    DELETE FROM {kind}_seats WHERE (table_id, seat) IN (SELECT * FROM unnest($1::text[], $2::int[]))
+"""
 _ADD_RESULTS = """
     INSERT INTO live_results AS old
     SELECT * FROM unnest($1::text[], $2::bool[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[])
@@ -51,8 +56,8 @@ _ADD_RESULTS = """
 # A join by LATERAL uses the keys even with a plan that was made while the tables were empty.
 _LOAD = """
     SELECT id, found.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, place), LATERAL (
-        SELECT sequence, seed_hash, (SELECT state FROM live_states WHERE table_id = id)
-        FROM live_tables WHERE table_id = id LIMIT 1
+        SELECT sequence, seed_hash, (SELECT state FROM {kind}_states WHERE table_id = id)
+        FROM {kind}_tables WHERE table_id = id LIMIT 1
     ) AS found ORDER BY place
 """
 
@@ -77,15 +82,15 @@ def phase_name(phase: Phase.ValueType) -> str:
     return Phase.Name(phase).removeprefix("PHASE_").lower()
 
 
-async def load(db: Connection, table_ids: Sequence[str]) -> list[Projected]:
+async def load(db: Connection, table_ids: Sequence[str], kind: str = LIVE) -> list[Projected]:
     """In the order asked for, without those that are not there."""
     return [
         Projected(Table(table_id, Commit.FromString(state)), sequence, seed_hash)
-        for table_id, sequence, seed_hash, state in await db.fetch(_LOAD, table_ids)
+        for table_id, sequence, seed_hash, state in await db.fetch(_LOAD.format(kind=kind), table_ids)
     ]
 
 
-async def save(db: Connection, touched: list[Projected]) -> None:
+async def save(db: Connection, touched: list[Projected], kind: str) -> None:
     reshaped = [known for known in touched if known.reshaped or known.table.is_closed]
     tables = [known.table for known in reshaped]
     for statement, rows in (
@@ -96,12 +101,15 @@ async def save(db: Connection, touched: list[Projected]) -> None:
         (_ADD_RESULTS, _result_rows([t for t in tables if t.phase == PHASE_FINISHED and _counts(t)])),
     ):
         if rows:
-            await db.execute(statement, *zip(*rows, strict=True))
+            await db.execute(statement.format(kind=kind), *zip(*rows, strict=True))
 
 
 def _counts(table: Table) -> bool:
-    """Only a fair deal counts, and only against somebody."""
-    return not (table.opened.chosen_seed or table.opened.forked_from) and table.setup.seats > 1
+    """Only a real game with a fair deal counts, and only against somebody."""
+    return (
+        not (load_of(table.id) or table.opened.chosen_seed or table.opened.forked_from)
+        and table.setup.seats > 1
+    )
 
 
 def _state_row(known: Projected) -> Row:

@@ -63,7 +63,7 @@ class AuditLoadResponse(_message.Message):
     projected: _builtins.int
     """Those of them that Postgres has."""
     lost: _builtins.int
-    """Acknowledged moves that the log lacks, other gaps in the log, and commits that Postgres lacks."""
+    """Acknowledged moves that the log lacks, and commits that Postgres lacks."""
     duplicated: _builtins.int
     """Command ids and versions that a table has twice, and commits that Postgres has and the log does not."""
     unaudited: _builtins.int
