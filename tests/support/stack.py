@@ -11,13 +11,14 @@ from tests.support.waiting import eventually
 
 
 class Stack:
-    """A real `flipdeck up`. `table`, `bot` and `stats` are addresses; `nats` and `postgres` are URLs."""
+    """A real `flipdeck up`. `table`, `bot` and `stats` are address lists; `nats` and `postgres`, URLs."""
 
-    def __init__(self, data, env=None, workers=None, flipdeck=FLIPDECK, **options):
+    def __init__(self, data, env=None, workers=None, flipdeck=FLIPDECK, flags=(), **options):
+        flags = [*flags, *(["--workers", workers] if workers else [])]
         self.data = data
         self.env = env
         self.process = subprocess.Popen(
-            [*flipdeck, "up", "--json", "--data", data, *(["--workers", str(workers)] if workers else [])],
+            [*flipdeck, "up", "--json", "--data", data, *map(str, flags)],
             env=clean_env(env),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -29,7 +30,7 @@ class Stack:
         line = self.process.stdout.readline()
         assert line, self.process.stderr.read()
         self.announced = json.loads(line)
-        for name in ("web", "table", "bot", "stats", "nats", "postgres", "supervisor"):
+        for name in ("web", "table", "bot", "stats", "nats", "postgres", "metrics", "supervisor"):
             setattr(self, name, self.announced[name])
         return self
 
@@ -45,10 +46,10 @@ class Stack:
         """The supervisor and everything below it."""
         return [self.supervisor, *(p.pid for p in psutil.Process(self.supervisor).children(recursive=True))]
 
-    def kill(self, name):
-        """`kill -9` of a child. Returns the pid of its successor, which may not be ready yet."""
+    def kill(self, name, number=signal.SIGKILL):
+        """Ends a child. Returns the pid of its successor, which may not be ready yet."""
         victim = self.pids()[name]
-        os.kill(victim, signal.SIGKILL)
+        os.kill(victim, number)
         return eventually(lambda: (pid := self.pids()[name]) != victim and pid)
 
     def stop(self, number=signal.SIGINT):

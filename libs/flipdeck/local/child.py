@@ -65,6 +65,10 @@ class Child:
         return start_failure(self.name, self.log)
 
 
+def replica_name(kind: str, replica: int) -> str:
+    return kind if replica == 1 else f"{kind}-{replica}"
+
+
 def start_failure(name: str, log: Path) -> Unavailable:
     """Gives the cause in the process's own last words."""
     lines = log.read_bytes()[-4000:].decode(errors="replace").strip().splitlines()[-5:]

@@ -25,7 +25,7 @@ _PORTS = range(15_000, 32_000)
 
 @dataclass(frozen=True)
 class State:
-    """A running stack. The URLs hold passwords."""
+    """A running stack. Replicas are parted by commas, and the URLs hold passwords."""
 
     table: str
     bot: str
@@ -35,6 +35,7 @@ class State:
     nats: str = field(repr=False)
     postgres: str = field(repr=False)
     pids: dict[str, int]
+    metrics: dict[str, str]
     supervisor: int
     lease_port: int
     lease_secret: str = field(repr=False)

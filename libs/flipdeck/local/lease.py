@@ -36,11 +36,15 @@ class Lease:
             await self._reader.read()
 
 
+def check_replicas(flag: str, count: int | None) -> None:
+    if count is not None and not 1 <= count <= MAX_WORKERS:
+        raise BadInput("BAD_WORKERS", f"{flag} must be from 1 to {MAX_WORKERS}, not {count}.")
+
+
 @asynccontextmanager
 async def lease(data: Path | None, workers: int | None = None, **replicas: int) -> AsyncIterator[Lease]:
     """Holds a ready stack with at least so many processes. The last holder waits for it to stop."""
-    if workers is not None and not 1 <= workers <= MAX_WORKERS:
-        raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+    check_replicas("--workers", workers)
     Settings.load()  # A bad setting is better refused here than by every service.
     folder = Folder.create(data)
     deadline = time.monotonic() + _JOIN_SECONDS

@@ -2,13 +2,14 @@
 
 import os
 import sys
+from collections import ChainMap
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from flipdeck.errors import BadInput, Unavailable
-from flipdeck.local.child import Child, accepts
+from flipdeck.local.child import Child, accepts, replica_name
 from flipdeck.local.folder import LOOPBACK, Folder
-from flipdeck.local.nats_server import NatsServer
+from flipdeck.local.nats_server import check_nodes, nats_servers
 from flipdeck.local.postgres_server import PostgresServer
 from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings, variable
@@ -25,43 +26,49 @@ def outside_url(setting: str) -> str:
 
 class Plan:
     def __init__(self, folder: Folder, replicas: Mapping[str, int]) -> None:
+        """`replicas` counts the processes of each service, and of "nats"."""
         self._folder = folder
-        self.servers: list[Child] = []
-        self.nats_url = outside_url("nats_url") or self._own(NatsServer("nats", folder))
+        nodes = [] if outside_url("nats_url") else nats_servers(folder, replicas.get("nats"))
+        self.servers: list[Child] = [*nodes]
+        self.nats_url = outside_url("nats_url") or ",".join(node.url for node in nodes)
         self.postgres_url = outside_url("postgres_url") or self._own(PostgresServer("postgres", folder))
-
-        counts = dict.fromkeys(SERVICES, 1) | {"bot": min(_cores(), _MAX_DEFAULT_WORKERS)} | dict(replicas)
         self._env = {
             **_environment(),
             variable("nats_url"): self.nats_url,
             variable("postgres_url"): self.postgres_url,
-            **{
-                variable(f"{service}_address"): ",".join(
-                    self.address(service, n) for n in range(1, count + 1)
-                )
-                for service, count in counts.items()
-                if service in SERVICES
-            },
+            **({variable("nats_replicas"): str(len(nodes))} if nodes else {}),
         }
         self.services: dict[str, Child] = {}
-        self.grow(counts)
+        self.metrics: dict[str, str] = {}
+        self._addresses: dict[str, list[str]] = {}
+        self.grow(dict.fromkeys(SERVICES, 1) | {"bot": min(_cores(), _MAX_DEFAULT_WORKERS)} | dict(replicas))
 
-    def address(self, service: str, replica: int = 1) -> str:
-        return f"{LOOPBACK}:{self._folder.port(_name(service, replica))}"
+    def address(self, service: str) -> str:
+        """Every replica's, parted by commas."""
+        return ",".join(self._addresses[service])
 
     def grow(self, replicas: Mapping[str, int]) -> None:
         """Adds what it takes to have at least so many replicas of each service."""
-        for service, count in replicas.items():
-            for replica in range(1, count + 1):
-                if (name := _name(service, replica)) not in self.services:
-                    listen = self.address(service, replica)
-                    command = [sys.executable, "-P", "-m", "flipdeck", "serve", service, "--listen", listen]
-                    self.services[name] = Child(name, self._folder, command, self._env)
+        check_nodes(self._folder, replicas.get("nats"))
+        for service in (*SERVICES, "web"):
+            for replica in range(1, replicas.get(service, 0) + 1):
+                if (name := replica_name(service, replica)) not in self.services:
+                    self._add(service, name)
+        # A process that is running already learns of new replicas at its next start.
+        self._env.update({variable(f"{service}_address"): self.address(service) for service in SERVICES})
 
     def children(self) -> list[Child]:
         return [*self.servers, *self.services.values()]
 
-    def _own(self, server: NatsServer | PostgresServer) -> str:
+    def _add(self, service: str, name: str) -> None:
+        listen = f"{LOOPBACK}:{self._folder.port(name)}"
+        self._addresses.setdefault(service, []).append(listen)
+        self.metrics[name] = f"{LOOPBACK}:{self._folder.port(f'{name} metrics')}"
+        command = [sys.executable, "-P", "-m", "flipdeck", "serve", service, "--listen", listen]
+        env = ChainMap({variable("metrics_listen"): self.metrics[name]}, self._env)
+        self.services[name] = Child(name, self._folder, command, env)
+
+    def _own(self, server: PostgresServer) -> str:
         self.servers.append(server)
         return server.url
 
@@ -91,10 +98,6 @@ def _environment() -> dict[str, str]:
     overrides = dict.fromkeys(_SERVICE_TLS, "")
     overrides |= {name: getattr(settings, name) if outside_url("nats_url") else "" for name in _NATS_FILES}
     return {**os.environ, **{variable(name): value for name, value in overrides.items()}}
-
-
-def _name(service: str, replica: int) -> str:
-    return service if replica == 1 else f"{service}-{replica}"
 
 
 def _cores() -> int:

@@ -103,6 +103,7 @@ class Supervisor:
             nats=self._plan.nats_url,
             postgres=self._plan.postgres_url,
             pids=self._keeper.pids(),
+            metrics=self._plan.metrics,
             supervisor=os.getpid(),
             lease_port=self._port,
             lease_secret=self._secret,

@@ -15,6 +15,7 @@ from nats.js.api import DiscardPolicy, RawStreamMsg, StreamConfig, StreamInfo
 from nats.js.errors import APIError, NotFoundError
 
 from flipdeck.errors import BadInput, Conflict, Exhausted, Unavailable
+from flipdeck.runtime import tracing
 
 SHARDS = 16
 REQUEST_SECONDS = 3.0
@@ -58,6 +59,7 @@ class Stream:
         self.client = client
         self.js = client.jetstream(timeout=REQUEST_SECONDS)
         self.name = name
+        self._span = (f"append {name}", {"messaging.system": "nats", "messaging.destination.name": name})
 
     async def create(self, config: StreamConfig, limit: int = 0, default_limit: int = -1) -> None:
         """Without a `limit`, a stream keeps the one it has, and a new one gets the default or what fits."""
@@ -86,7 +88,8 @@ class Stream:
                     raise BadInput("LOG_LIMIT_TOO_SMALL", message)
                 await self.js.update_stream(replace(existing, max_bytes=config.max_bytes))
         except APIError as error:
-            if error.err_code in _NO_ROOM_TO_RESERVE:
+            # A stream with no limit reserves nothing: then a cluster is still waiting for its nodes.
+            if error.err_code in _NO_ROOM_TO_RESERVE and config.max_bytes != -1:
                 return False
             if error.err_code != _STREAM_EXISTS:
                 raise
@@ -113,7 +116,9 @@ class Stream:
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         if once:
             headers["Nats-Msg-Id"] = once
-        with reachable():
+        with tracing.step(*self._span, "PRODUCER"), reachable():
+            if traceparent := tracing.sampled_traceparent():
+                headers[tracing.HEADER] = traceparent
             try:
                 return (await self.js.publish(subject, data, headers=headers or None)).seq
             except APIError as error:
