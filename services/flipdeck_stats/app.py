@@ -12,6 +12,7 @@ from flipdeck_stats.audit import Auditor
 from flipdeck_stats.audit_handlers import AuditHandlers
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import Games
+from flipdeck_stats.gauges import Gauges
 from flipdeck_stats.handlers import Handlers
 from flipdeck_stats.history import History
 from flipdeck_stats.lag import lags
@@ -31,14 +32,19 @@ async def serve(settings: Settings) -> None:
         connect(settings) as log,
         Database(settings.postgres_url) as database,
     ):
-        projections: list[Projection] = [
-            ArenaProjection(log),
+        arena = ArenaProjection(log)
+        tables: list[Projection] = [
             LiveProjection(log, settings.cached_tables),
             LoadProjection(log, settings.cached_tables),
         ]
+        projections: list[Projection] = [arena, *tables]
+        gauges = Gauges(database, projections)
+        service.telemetry.metrics.append(arena.games)
+        service.poll(gauges.measure, *gauges.all)
         ownership = Ownership(len(projections))
         for projection in projections:
-            service.spawn(f"{projection.name} projection", Projector(database, ownership, projection).run)
+            projector = Projector(database, ownership, projection, service.telemetry.tracing)
+            service.spawn(f"{projection.name} projection", projector.run)
         games = Games(log)
         handlers = Handlers(
             settings,
@@ -46,7 +52,8 @@ async def serve(settings: Settings) -> None:
             games,
             Replays(games),
             History(log, database),
-            partial(rebuild, database, projections),
+            # With an arena projection of its own, so that old games are not metered again.
+            partial(rebuild, database, [ArenaProjection(log), *tables]),
         )
         service.add(add_StatsServiceServicer_to_server, handlers)
         audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))

@@ -10,11 +10,12 @@ from zstandard import ZstdError
 
 from flipdeck.arena.tally import Tally
 from flipdeck.errors import Unavailable
-from flipdeck.games.registry import game_named
+from flipdeck.games.registry import GAMES, game_named
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
 from flipdeck.log.feed import Entry
 from flipdeck.log.stream import Stream
+from flipdeck.runtime.metrics import games_counter
 from flipdeck.v1.log_pb2 import BatchRecord, RunRecord
 from flipdeck_stats import arena_tables
 from flipdeck_stats.arena_tables import Counted
@@ -31,6 +32,7 @@ class ArenaProjection:
     def __init__(self, log: Log) -> None:
         self._log = log
         self.streams = (log.runs.stream, log.arena.stream)
+        self.games = games_counter(GAMES, "arena")
 
     def applier(self) -> Apply:
         return self.apply
@@ -84,6 +86,7 @@ class ArenaProjection:
             totals = tally.totals()
             if totals.games != (promised := sum(batch.games for _, batch in batches)):
                 raise ValueError(f"there are {totals.games} games where there should be {promised}")
+        self.games.add(line_up.game, "arena", amount=totals.games)
         return Counted(
             totals=totals,
             batches=len(batches),

@@ -2,12 +2,14 @@
 compare-and-set, so that no crash, redelivery or second owner can count an entry twice or not at all."""
 
 import asyncio
+import time
 from typing import NoReturn
 
 import structlog
 
-from flipdeck.log.feed import Feed, OtherLog, Position
+from flipdeck.log.feed import Entry, Feed, OtherLog, Position
 from flipdeck.log.stream import Stream
+from flipdeck.runtime.tracing import Attributes, Tracing, step
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
 from flipdeck_stats.ownership import Ownership
@@ -25,10 +27,13 @@ log = structlog.get_logger()
 
 
 class Projector:
-    def __init__(self, database: Database, ownership: Ownership, projection: Projection) -> None:
+    def __init__(
+        self, database: Database, ownership: Ownership, projection: Projection, tracing: Tracing | None = None
+    ) -> None:
         self._database = database
         self._ownership = ownership
         self._projection = projection
+        self._tracing = tracing or Tracing()
         # The streams share the connection that holds the lock.
         self._turn = asyncio.Lock()
 
@@ -76,11 +81,13 @@ class Projector:
         async with Feed(stream, position) as feed:
             while True:
                 chunk = await feed.read()
+                read_ns = time.time_ns()
                 async with self._turn:
                     if chunk.position == position:
                         # Even when idle, notice a rebuild, or a database that was dropped.
                         await positions.confirm(db, projection, stream.name, position)
                         continue
+                    began_ns = time.time_ns()
                     try:
                         async with db.transaction():
                             await positions.advance(db, projection, stream.name, position, chunk.position)
@@ -89,7 +96,20 @@ class Projector:
                         log.error("projection stopped", projection=projection.name, cause=error.message)
                         await positions.note_failure(db, projection, stream.name, error.message)
                         raise
+                self._trace(chunk.entries, read_ns, began_ns)
                 position = chunk.position
                 if chunk.caught_up:
                     busy = len(chunk.entries) * _GATHER_SECONDS_PER_ENTRY
                     await asyncio.sleep(min(max(GATHER_SECONDS, busy), _LONGEST_GATHER_SECONDS))
+
+    def _trace(self, entries: list[Entry], read_ns: int, began_ns: int) -> None:
+        """One transaction serves many traces, so each is told of it once it has committed."""
+        name = f"project {self._projection.name}"
+        batch: Attributes = {"messaging.system": "nats", "messaging.batch.message_count": len(entries)}
+        for entry in entries:
+            if entry.traceparent:
+                with (
+                    self._tracing.enter(name, entry.traceparent, batch, "CONSUMER", read_ns),
+                    step("transaction", {"db.system.name": "postgresql"}, "CLIENT", began_ns),
+                ):
+                    pass

@@ -6,6 +6,7 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
+from flipdeck_table.gauges import Gauges
 from flipdeck_table.handlers import Handlers
 from flipdeck_table.limits import Rates, Streams
 from flipdeck_table.opening import Opener
@@ -25,14 +26,18 @@ async def serve(settings: Settings) -> None:
     ):
         tables, streams = Tables(log, settings), Streams(settings.max_streams)
         watching = Watching(log.tables, tables, streams)
+        seats, gauges = Seats(tables, watching), Gauges(log, streams)
+        service.telemetry.metrics += (seats.moves, seats.durations, tables.conflicts, tables.games)
+        service.poll(gauges.measure, *gauges.all)
         handlers = Handlers(
             settings=settings,
             tables=tables,
             opener=Opener(log, tables, settings),
-            seats=Seats(tables, watching),
+            seats=seats,
             watching=watching,
             rates=Rates(settings.calls_per_second),
             streams=streams,
+            tracing=service.telemetry.tracing,
             stats=StatsServiceStub(stats),
         )
         service.add(add_TableServiceServicer_to_server, handlers)

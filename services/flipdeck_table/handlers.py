@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import aclosing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import grpc
 
@@ -12,11 +12,13 @@ from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.status import error_from_rpc
 from flipdeck.runtime.tokens import require_admin
+from flipdeck.runtime.tracing import Tracing
 from flipdeck.tables.messages import update_for
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest, SearchTablesRequest
 from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING, SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceServicer
+from flipdeck.wire.fields import nested
 from flipdeck.wire.games import game_infos
 from flipdeck_table import commands, inputs
 from flipdeck_table.limits import Rates, Streams
@@ -36,6 +38,10 @@ T = TypeVar("T")
 # Against the rate limit. It also makes guessing a private table's code slow.
 _CALLS_FOR_A_SEAT = 10
 _STATS_SECONDS = 10
+# These responses are made from updates that are already serialized.
+_GOT, _ACTED, _WATCHED = (
+    nested(kind, "update") for kind in (api.GetTableResponse, api.ActResponse, api.WatchResponse)
+)
 
 
 @dataclass
@@ -47,6 +53,7 @@ class Handlers(TableServiceServicer):
     watching: Watching
     rates: Rates
     streams: Streams
+    tracing: Tracing
     stats: "StatsServiceAsyncStub"
 
     async def ListGames(self, request: api.ListGamesRequest, context: Context) -> api.ListGamesResponse:
@@ -83,9 +90,9 @@ class Handlers(TableServiceServicer):
         found = await _answer(self.stats.SearchTables(search, timeout=_STATS_SECONDS, wait_for_ready=True))
         return api.ListTablesResponse(tables=found.tables, next_page_token=found.next_page_token)
 
-    async def GetTable(self, request: api.GetTableRequest, context: Context) -> api.GetTableResponse:
+    async def GetTable(self, request: api.GetTableRequest, context: Context) -> Any:
         self.rates.spend(context.peer())
-        return api.GetTableResponse(update=await self.seats.get(request))
+        return _GOT(await self.seats.get(request))
 
     async def JoinTable(self, request: api.JoinTableRequest, context: Context) -> api.JoinTableResponse:
         self.rates.spend(context.peer(), _CALLS_FOR_A_SEAT)
@@ -113,23 +120,23 @@ class Handlers(TableServiceServicer):
         live = await self.tables.execute(request.table_id, lambda _, draft: commands.start(draft, viewer))
         return api.StartGameResponse(update=_whole(live, request.seat_token))
 
-    async def Act(self, request: api.ActRequest, context: Context) -> api.ActResponse:
+    async def Act(self, request: api.ActRequest, context: Context) -> Any:
         self.rates.spend(context.peer())
-        return api.ActResponse(update=await self.seats.act(request))
+        return _ACTED(await self.seats.act(request))
 
-    async def Watch(self, request: api.WatchRequest, context: Context) -> AsyncIterator[api.WatchResponse]:
+    async def Watch(self, request: api.WatchRequest, context: Context) -> AsyncIterator[Any]:
         self.rates.spend(context.peer())
         after = request.after_version if request.HasField("after_version") else None
         async with aclosing(
             self.watching.updates(request.table_id, Viewer(request.seat_token), after)
         ) as updates:
             async for update in updates:
-                yield api.WatchResponse(update=update, heartbeat=update is None)
+                yield api.WatchResponse(heartbeat=True) if update is None else _WATCHED(update)
 
     async def Play(self, requests: AsyncIterator[api.PlayRequest], context: Context) -> None:  # type: ignore[override]
         self.rates.spend(context.peer())
         with self.streams.one():
-            await PlayStream(self.seats, self.watching, self.rates, context).run(requests)
+            await PlayStream(self.seats, self.watching, self.rates, self.tracing, context).run(requests)
 
 
 def _grant(live: LiveTable, token: str) -> SeatGrant:

@@ -7,8 +7,9 @@ from typing import Any
 
 from flipdeck.errors import BadInput, FlipdeckError
 from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.tracing import Tracing
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.table_pb2 import Update
+from flipdeck.wire.fields import nested, scalar
 from flipdeck.wire.refusals import refusal_for
 from flipdeck_table.limits import Rates
 from flipdeck_table.seats import Seats
@@ -18,17 +19,22 @@ from flipdeck_table.watching import HEARTBEAT_SECONDS, Watching
 MOST_COMMANDS = 1_000
 # Past this many commands under way, or results unsent, the stream reads no more until there are fewer.
 _MOST_PENDING = 2_000
-_MOST_RESULTS_AT_ONCE = 500
+_MOST_RESULTS_AT_ONCE = 100
+_RESULT = nested(api.PlayResponse, "results")
+_TAG, _UPDATE = scalar(api.PlayResult, "tag"), nested(api.PlayResult, "update")
 
 
 class PlayStream:
-    def __init__(self, seats: Seats, watching: Watching, rates: Rates, context: Context) -> None:
+    def __init__(
+        self, seats: Seats, watching: Watching, rates: Rates, tracing: Tracing, context: Context
+    ) -> None:
         self._seats = seats
         self._watching = watching
         self._rates = rates
+        self._tracing = tracing
         self._context = context
         self._peer = context.peer()
-        self._results: list[api.PlayResult] = []
+        self._results: list[bytes] = []
         self._has_results = asyncio.Event()
         self._has_sent = asyncio.Event()
         self._under_way = 0
@@ -56,7 +62,7 @@ class PlayStream:
                     await self._has_results.wait()
         results, self._results = self._results[:_MOST_RESULTS_AT_ONCE], self._results[_MOST_RESULTS_AT_ONCE:]
         if results or not self._has_results.is_set():
-            await self._context.write(api.PlayResponse(results=results))
+            await self._context.write(b"".join(results))
         self._has_sent.set()
 
     async def _read(self, requests: AsyncIterator[api.PlayRequest]) -> None:
@@ -84,7 +90,10 @@ class PlayStream:
             self._rates.spend(self._peer, 0 if kind == "act" else 1)
             if kind is None:
                 raise BadInput("BAD_COMMAND", "This command is empty, or unknown to this server.")
-            update = await (self._seats.act(command.act) if kind == "act" else self._seats.get(command.get))
+            with self._tracing.enter(f"flipdeck.v1.TableService/Play {kind}", command.traceparent):
+                update = await (
+                    self._seats.act(command.act) if kind == "act" else self._seats.get(command.get)
+                )
             self._reply(command.tag, update)
         except FlipdeckError as error:
             self._refuse(command.tag, error)
@@ -108,14 +117,14 @@ class PlayStream:
             if self._watches.get(tag) is asyncio.current_task():
                 del self._watches[tag]
 
-    def _reply(self, tag: int, update: Update) -> None:
-        self._results.append(api.PlayResult(tag=tag, update=update))
+    def _reply(self, tag: int, update: bytes) -> None:
+        self._results.append(_RESULT(_TAG(tag) + _UPDATE(update)))
         self._has_results.set()
 
     def _refuse(self, tag: int, error: FlipdeckError) -> None:
         with suppress(FlipdeckError):
             self._rates.spend(self._peer)
-        self._results.append(api.PlayResult(tag=tag, refusal=refusal_for(error)))
+        self._results.append(_RESULT(api.PlayResult(tag=tag, refusal=refusal_for(error)).SerializeToString()))
         self._has_results.set()
 
     async def _room(self) -> None:

@@ -10,6 +10,7 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from flipdeck.errors import Unavailable
 from flipdeck.runtime.handlers import Context, Method
+from flipdeck.runtime.tracing import passed_on
 
 # Long enough for a restart, and short enough to tell a caller that the service is really gone.
 WAIT_SECONDS = 10.0
@@ -46,7 +47,8 @@ class Relay:
     @asynccontextmanager
     async def _call(self, upstream: Any, request: Any, context: Context) -> AsyncIterator[Any]:
         await self._reachable()
-        call = upstream(request, metadata=context.invocation_metadata(), timeout=context.time_remaining())
+        metadata: Any = context.invocation_metadata() or ()
+        call = upstream(request, metadata=passed_on(metadata), timeout=context.time_remaining())
         try:
             if headers := tuple(await call.initial_metadata()):
                 await context.send_initial_metadata(headers)

@@ -1,9 +1,11 @@
 """What a player can do at a table, however the request arrived."""
 
-from flipdeck.errors import BadInput
-from flipdeck.tables.messages import update_for
+from time import perf_counter
+
+from flipdeck.errors import BadInput, FlipdeckError
+from flipdeck.runtime.metrics import Counter, Histogram
+from flipdeck.tables.messages import serialized_update
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.table_pb2 import Update
 from flipdeck_table import commands
 from flipdeck_table.draft import Draft
 from flipdeck_table.inputs import LONGEST_COMMAND_ID, LONGEST_MOVE
@@ -19,27 +21,42 @@ class Seats:
     def __init__(self, tables: Tables, watching: Watching) -> None:
         self._tables = tables
         self._watching = watching
+        self.moves = Counter("flipdeck_moves", "Moves that players and bots sent.", ("outcome",))
+        self.moves.expecting([("stored",), ("refused",)])
+        self.durations = Histogram("flipdeck_move_duration_seconds", "From a move's arrival to its answer.")
 
-    async def act(self, request: api.ActRequest) -> Update:
+    async def act(self, request: api.ActRequest) -> bytes:
+        began = perf_counter()
+        try:
+            update = await self._act(request)
+        except FlipdeckError:
+            self.moves.add("refused")
+            raise
+        self.durations.observe(perf_counter() - began)
+        return update
+
+    async def _act(self, request: api.ActRequest) -> bytes:
         if len(request.move) > LONGEST_MOVE or len(request.command_id.encode()) > LONGEST_COMMAND_ID:
             raise BadInput(
                 "BAD_COMMAND", f"A move and its command id have at most {LONGEST_MOVE} bytes each."
             )
         viewer = Viewer(request.seat_token)
         command_id = request.command_id or f"{request.version} {request.move}"
-        version = 0
+        version, is_new = 0, False
 
         def move(live: LiveTable, draft: Draft) -> None:
-            nonlocal version
+            nonlocal version, is_new
             seat = 0 if viewer.is_bot_service(live.table) else viewer.own_seat(live.table)
             version = live.version_made_by(seat, command_id) or draft.commit.version
-            if version > live.version:
+            if is_new := version > live.version:
                 commands.act(draft, seat, request.version, request.move, command_id)
 
         live = await self._tables.execute(request.table_id, move)
+        if is_new:
+            self.moves.add("stored")
         return live.update_at(version, viewer)
 
-    async def get(self, request: api.GetTableRequest) -> Update:
+    async def get(self, request: api.GetTableRequest) -> bytes:
         if not 0 <= request.wait_seconds <= LONGEST_WAIT_SECONDS:
             raise BadInput("BAD_SETTING", f"wait_seconds must be from 0 to {LONGEST_WAIT_SECONDS}.")
         viewer, live = Viewer(request.seat_token), await self._tables.read(request.table_id)
@@ -48,4 +65,6 @@ class Seats:
         check_version(live, after)
         if request.wait_seconds and after == live.version and not live.table.is_closed:
             await self._watching.wait_for_change(live, request.wait_seconds)
-        return update_for(live.table, viewer.seat(live.table), live.version if after is None else after)
+        return serialized_update(
+            live.table, viewer.seat(live.table), live.version if after is None else after
+        )

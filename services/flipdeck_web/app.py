@@ -40,7 +40,8 @@ async def serve(settings: Settings) -> None:
 
 
 def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> ASGIApp:
-    bridge, pages = Bridge(channel, settings, service.stopping), Pages(channel, settings)
+    bridge = Bridge(channel, settings, service.stopping, service.telemetry.tracing)
+    pages = Pages(channel, settings)
     origins = [origin.strip().rstrip("/") for origin in settings.web_origins.split(",") if origin.strip()]
     routes = [
         Route("/api/v1/site", pages.site),
@@ -54,7 +55,10 @@ def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> AS
     ]
     middleware = [
         Middleware(
-            CORSMiddleware, allow_origins=origins, allow_methods=["POST"], allow_headers=["authorization"]
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["POST"],
+            allow_headers=["authorization", "traceparent"],
         ),
         Middleware(GZipMiddleware, minimum_size=2000, compresslevel=3),
     ]

@@ -16,6 +16,7 @@ from flipdeck.errors import BadInput, Exhausted, NotFound, quoted
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.status import error_from_rpc
 from flipdeck.runtime.tokens import check_admin_token, token_in
+from flipdeck.runtime.tracing import HEADER, Tracing, passed_on
 from flipdeck.v1 import advice_pb2, bot_service_pb2, stats_service_pb2, table_service_pb2
 from flipdeck.v1.table_service_pb2 import WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
@@ -41,7 +42,10 @@ class _Rpc:
 
 
 class Bridge:
-    def __init__(self, channel: grpc.aio.Channel, settings: Settings, stopping: asyncio.Event) -> None:
+    def __init__(
+        self, channel: grpc.aio.Channel, settings: Settings, stopping: asyncio.Event, tracing: Tracing
+    ) -> None:
+        self._tracing = tracing
         self._settings = settings
         self._stopping = stopping
         self._gallery = Gallery(TableServiceStub(channel))
@@ -69,10 +73,12 @@ class Bridge:
             return self._stream(self._gallery.watch(message))
         if rpc.streams:
             return self._stream(_events(rpc, message))
-        try:
-            answer = await rpc.call(message, metadata=metadata, timeout=None if metadata else CALL_SECONDS)
-        except grpc.RpcError as error:
-            raise error_from_rpc(error) from None
+        with self._tracing.enter(f"POST /api/v1/{service}/{method}", request.headers.get(HEADER, "")):
+            try:
+                timeout = None if metadata else CALL_SECONDS
+                answer = await rpc.call(message, metadata=passed_on(metadata), timeout=timeout)
+            except grpc.RpcError as error:
+                raise error_from_rpc(error) from None
         return Response(as_json(answer), media_type="application/json")
 
     async def spectate(self, request: Request) -> Response:

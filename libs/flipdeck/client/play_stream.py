@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import grpc
 
+from flipdeck.client.tracing import traceparent
 from flipdeck.errors import FlipdeckError, Unavailable
 from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import table_service_pb2 as api
@@ -63,6 +64,8 @@ class PlayStream:
             self._send(api.PlayCommand(tag=tag, unwatch=True))
 
     def _ask(self, command: api.PlayCommand) -> asyncio.Future[Update]:
+        if parent := traceparent():
+            command.traceparent = parent
         answer = self._answers[command.tag] = asyncio.get_running_loop().create_future()
         self._send(command)
         return answer

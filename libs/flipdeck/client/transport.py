@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import grpc
 
 from flipdeck.client.retry import FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS, Backoff, is_outage
+from flipdeck.client.tracing import traced
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.stats_service_pb2 import RunResults, WatchRunResultsRequest
@@ -71,15 +72,18 @@ class Transport:
     ) -> T:
         """Calls with the same `key` go to the same replica."""
         backoff = self._backoff()
-        while True:
-            replica = self.replica_for(key)
-            try:
-                response = await method(replica)(request, metadata=self._metadata, timeout=timeout)
-            except grpc.RpcError as error:
-                await self._failed(replica, error, backoff)
-            else:
-                self._answered = True
-                return response
+        with traced(request) as parent:
+            while True:
+                replica = self.replica_for(key)
+                try:
+                    response = await method(replica)(
+                        request, metadata=self._metadata + parent, timeout=timeout
+                    )
+                except grpc.RpcError as error:
+                    await self._failed(replica, error, backoff)
+                else:
+                    self._answered = True
+                    return response
 
     async def get_table(self, request: GetTableRequest) -> Update:
         timeout = CALL_SECONDS + request.wait_seconds

@@ -23,6 +23,7 @@ from nats.js.errors import NotFoundError
 
 from flipdeck.errors import NotNow
 from flipdeck.log.stream import Stream, reachable
+from flipdeck.runtime import tracing
 
 CHUNK_ENTRIES = 8192
 # Above the largest message, and well below what NATS buffers for one connection.
@@ -38,6 +39,8 @@ class Entry(NamedTuple):
     sequence: int
     subject: str
     data: bytes
+    # Of the append, if that was sampled.
+    traceparent: str = ""
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,8 @@ class _Consumer:
         self.delivered += 1
         self.sound &= int(delivery) == self.delivered
         if self.sound:
-            self.entries.append(Entry(int(sequence), message.subject, message.data))
+            traceparent = message.headers.get(tracing.HEADER, "") if message.headers else ""
+            self.entries.append(Entry(int(sequence), message.subject, message.data, traceparent))
         if not self.sound or len(self.entries) >= self.wanted:
             self.answered.set()
 

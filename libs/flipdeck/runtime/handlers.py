@@ -5,15 +5,17 @@ Each is wrapped once, when it is registered; an interceptor would pay for the sa
 
 import asyncio
 import inspect
-from collections.abc import Callable, Mapping
-from contextlib import aclosing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import aclosing, contextmanager
 from typing import Any, NoReturn, TypeAlias
 
 import grpc
 import structlog
 
 from flipdeck.errors import FlipdeckError, Unavailable
-from flipdeck.runtime.status import abort
+from flipdeck.runtime.metrics import Counter
+from flipdeck.runtime.status import abort, code_for
+from flipdeck.runtime.tracing import HEADER, Tracing
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 Method: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
@@ -25,7 +27,9 @@ log = structlog.get_logger()
 class Calls:
     """Wraps handlers, and keeps the open streams so that a stop can end them."""
 
-    def __init__(self, stopping: asyncio.Event) -> None:
+    def __init__(self, stopping: asyncio.Event, tracing: Tracing | None = None) -> None:
+        self.ended = Counter("flipdeck_calls", "gRPC calls that have ended.", ("method", "code"))
+        self._tracing = tracing or Tracing()
         self._stopping = stopping
         self._streams: set[asyncio.Task[Any]] = set()
 
@@ -36,9 +40,10 @@ class Calls:
         behaviour = getattr(method, kind)
         if not (inspect.iscoroutinefunction(behaviour) or inspect.isasyncgenfunction(behaviour)):
             return method  # A generated placeholder, which answers UNIMPLEMENTED.
+        self.ended.expecting([(name, "OK")])
         wrapper = self._unary if kind == "unary_unary" else self._stream
         wrapped: Method = getattr(grpc, f"{kind}_rpc_method_handler")(
-            wrapper(name, behaviour), method.request_deserializer, method.response_serializer
+            wrapper(name, behaviour), method.request_deserializer, _or_bytes(method.response_serializer)
         )
         return wrapped
 
@@ -47,11 +52,22 @@ class Calls:
             task.cancel()
 
     def _unary(self, name: str, behaviour: Behaviour) -> Behaviour:
+        # Health checks would crowd out the traces of real calls.
+        tracing = Tracing() if name.startswith("grpc.") else self._tracing
+        attributes = {"rpc.system.name": "grpc", "rpc.method": name}
+
         async def call(request: Any, context: Context) -> Any:
+            code = "CANCELLED"
             try:
-                return await behaviour(request, context)
+                with tracing.enter(name, _traceparent(context), attributes), _logging_faults(name, context):
+                    response = await behaviour(request, context)
+                code = "OK"
+                return response
             except Exception as error:
-                await _fail(name, context, error)
+                code = _code_of(context, error)
+                await _fail(context, error)
+            finally:
+                self.ended.add(name, code)
 
         return call
 
@@ -62,34 +78,69 @@ class Calls:
             task = asyncio.current_task()
             assert task is not None
             self._streams.add(task)
+            code, result = "CANCELLED", None
             try:
                 if self._stopping.is_set():
                     raise asyncio.CancelledError
-                if not yields:
-                    return await behaviour(request, context)
-                async with aclosing(behaviour(request, context)) as responses:
-                    async for response in responses:
-                        await context.write(response)
+                with _logging_faults(name, context):
+                    if yields:
+                        async with aclosing(behaviour(request, context)) as responses:
+                            async for response in responses:
+                                await context.write(response)
+                    else:
+                        result = await behaviour(request, context)
+                code = "OK"
             except asyncio.CancelledError:
                 if not self._stopping.is_set():
                     raise
+                code = "UNAVAILABLE"
                 await abort(context, Unavailable("STOPPING", "The server is stopping. Try again."))
             except Exception as error:
-                await _fail(name, context, error)
+                code = _code_of(context, error)
+                await _fail(context, error)
             finally:
                 self._streams.discard(task)
-            return None
+                self.ended.add(name, code)
+            return result
 
         return call
 
 
-async def _fail(name: str, context: Context, error: Exception) -> NoReturn:
+def _traceparent(context: Context) -> str:
+    metadata: Any = context.invocation_metadata() or ()
+    return next((value for key, value in metadata if key == HEADER), "")
+
+
+@contextmanager
+def _logging_faults(name: str, context: Context) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not (isinstance(error, FlipdeckError | grpc.aio.AbortError) or context.done()):
+            log.error("call failed", method=name, exc_info=error)
+        raise
+
+
+def _code_of(context: Context, error: Exception) -> str:
+    if isinstance(error, FlipdeckError):
+        return code_for(error).name
+    if isinstance(error, grpc.aio.AbortError):
+        code: Any = context.code()
+        return next((known.name for known in grpc.StatusCode if code in (known, known.value[0])), "UNKNOWN")
+    return "CANCELLED" if context.done() else "INTERNAL"
+
+
+async def _fail(context: Context, error: Exception) -> NoReturn:
     if isinstance(error, grpc.aio.AbortError) or context.done():
         raise error
     if not isinstance(error, FlipdeckError):
-        log.error("call failed", method=name, exc_info=error)
         error = FlipdeckError("INTERNAL", "The server failed. Its log has the cause.")
     await abort(context, error)
+
+
+def _or_bytes(serialize: Callable[[Any], bytes] | None) -> Callable[[Any], bytes] | None:
+    """Lets a handler give a response that it has already serialized."""
+    return serialize and (lambda response: response if type(response) is bytes else serialize(response))
 
 
 class Collector:

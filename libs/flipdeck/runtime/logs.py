@@ -11,11 +11,12 @@ from structlog.typing import EventDict, Processor, WrappedLogger
 
 from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tracing import trace_ids
 
 
 def configure_logs(service: str, settings: Settings) -> None:
-    def name_service(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
-        return {**event, "service": service}
+    def add_origin(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
+        return {**event, "service": service, **trace_ids()}
 
     def scrub(value: object) -> object:
         if value is None or isinstance(value, int | float):
@@ -38,7 +39,7 @@ def configure_logs(service: str, settings: Settings) -> None:
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,
-        name_service,
+        add_origin,
     ]
     formatter = structlog.stdlib.ProcessorFormatter
     handler = logging.StreamHandler(sys.stderr)

@@ -24,12 +24,15 @@ from flipdeck.runtime.addresses import is_loopback, split_address
 from flipdeck.runtime.certificates import read_key_pair
 from flipdeck.runtime.handlers import Calls, Collector, Method
 from flipdeck.runtime.logs import configure_logs
+from flipdeck.runtime.metrics import Gauge
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
+from flipdeck.runtime.telemetry import Telemetry
 
 T = TypeVar("T")
 
 MAX_REQUEST_BYTES = 1024 * 1024
 GRACE_SECONDS = 5.0
+POLL_SECONDS = 2.0
 FIRST_RETRY_SECONDS = 0.1
 LAST_RETRY_SECONDS = 5.0
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
@@ -39,6 +42,9 @@ _SERVER_OPTIONS = (
     # With port reuse, a second service on the same port would silently take half of the calls.
     ("grpc.so_reuseport", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
+    # A client looks for new replicas only when a connection ends. Calls under way, even a rebuild, go on.
+    ("grpc.max_connection_age_ms", 2 * 60 * 1000),
+    ("grpc.max_connection_age_grace_ms", 24 * 60 * 60 * 1000),
 )
 
 log = structlog.get_logger()
@@ -57,7 +63,9 @@ class Service:
         self._credentials = grpc.ssl_server_credentials([read_key_pair(cert, key)]) if cert else None
         self.stopping = asyncio.Event()
         self._settings = settings
-        self._calls = Calls(self.stopping)
+        self.telemetry = Telemetry(name, settings.metrics_listen)
+        self._calls = Calls(self.stopping, self.telemetry.tracing)
+        self.telemetry.metrics.append(self._calls.ended)
         self._server = grpc.aio.server(options=_SERVER_OPTIONS)
         self._health: Any = health.aio.HealthServicer()
         self._names: list[str] = []
@@ -66,6 +74,7 @@ class Service:
 
     async def __aenter__(self) -> Self:
         configure_logs(self.name, self._settings)
+        self.telemetry.start()
         self._starter = asyncio.current_task()
         for number in _SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, self._on_signal)
@@ -75,6 +84,7 @@ class Service:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> bool:
         await self._cancel_tasks()
+        await self.telemetry.close()
         for number in _SIGNALS:
             asyncio.get_running_loop().remove_signal_handler(number)
         return kind is asyncio.CancelledError and self._starter is not None and self.stopping.is_set()
@@ -98,6 +108,23 @@ class Service:
     def spawn(self, name: str, work: Callable[[], Awaitable[object]]) -> None:
         """Runs `work` in the background until it returns or the service stops, and again if it raises."""
         self._tasks.append(asyncio.create_task(_persist(name, work), name=name))
+
+    def poll(self, measure: Callable[[], Awaitable[None]], *gauges: Gauge) -> None:
+        """Keeps gauges up to date, if anyone can read them. While `measure` fails they have no value."""
+
+        async def keep_measuring() -> None:
+            try:
+                while True:
+                    await measure()
+                    await asyncio.sleep(POLL_SECONDS)
+            except Exception:
+                for gauge in gauges:
+                    gauge.values.clear()
+                raise
+
+        self.telemetry.metrics += gauges
+        if self.telemetry.has_readers:
+            self.spawn("metrics", keep_measuring)
 
     async def run(self) -> None:
         """Serves until `stopping` is set. When it returns, no call or task uses the caller's resources."""

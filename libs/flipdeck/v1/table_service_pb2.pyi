@@ -590,10 +590,13 @@ class PlayCommand(_message.Message):
     GET_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     UNWATCH_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """The client's label for it, which its results carry."""
     unwatch: _builtins.bool
     """Ends the watch that has this tag: no result."""
+    traceparent: _builtins.str
+    """The client's span for an act or a get, as a W3C `traceparent`. It may be empty."""
     @_builtins.property
     def act(self) -> Global___ActRequest:
         """As Act: one result."""
@@ -614,10 +617,11 @@ class PlayCommand(_message.Message):
         get: Global___GetTableRequest | None = ...,
         watch: Global___WatchRequest | None = ...,
         unwatch: _builtins.bool = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "get", b"get", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "get", b"get", "tag", b"tag", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "get", b"get", "tag", b"tag", "traceparent", b"traceparent", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["act", "get", "watch", "unwatch"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
