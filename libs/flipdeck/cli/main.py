@@ -32,8 +32,11 @@ COMMANDS = {
     "scenario": ("flipdeck.cli.scenario", "Play a game from a file of cards and moves."),
     "load": ("flipdeck.cli.load", "Keep many live tables playing, then audit them."),
     "rebuild": ("flipdeck.cli.rebuild", "Rebuild all results from the log."),
+    "backup": ("flipdeck.cli.backup", "Copy the log to a file, while games go on."),
+    "restore": ("flipdeck.cli.restore", "Fill an empty log from a backup."),
     "up": ("flipdeck.cli.up", "Run the embedded stack until interrupted."),
     "serve": ("flipdeck.cli.serve", "Run one service."),
+    "health": ("flipdeck.cli.health", "Ask a service whether it is serving."),
 }
 
 

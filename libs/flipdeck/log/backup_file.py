@@ -1,0 +1,70 @@
+"""A backup's bytes: a line with the version, the records, an empty record, and the SHA-256 of all that.
+
+A record is a subject's length in 2 bytes and its data's in 4, little-endian, and then the two themselves.
+"""
+
+import hashlib
+import struct
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+from flipdeck.errors import BadInput, quoted
+
+VERSION = b"1"
+
+_MAGIC = b"flipdeck-backup "
+_LENGTHS = struct.Struct("<HI")
+# No NATS server takes a larger message.
+_MOST_BYTES = 64 << 20
+
+
+class Record(NamedTuple):
+    subject: str
+    data: bytes
+
+
+class Writer:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._hash = hashlib.sha256()
+        self._write(_MAGIC + VERSION + b"\n")
+
+    def add(self, subject: str, data: bytes) -> None:
+        name = subject.encode()
+        self._write(_LENGTHS.pack(len(name), len(data)) + name + data)
+
+    def finish(self) -> None:
+        self.add("", b"")
+        self._file.write(self._hash.digest())
+
+    def _write(self, data: bytes) -> None:
+        self._hash.update(data)
+        self._file.write(data)
+
+
+def read_records(file: BinaryIO) -> Iterator[Record]:
+    """Reads from the start. The records can be trusted only once it has ended without an error."""
+    file.seek(0)
+    line = file.readline(len(_MAGIC) + 10)
+    if not line.startswith(_MAGIC):
+        raise BadInput("NOT_A_BACKUP", "That file is not a backup. `flipdeck backup FILE` makes one.")
+    if (version := line.removeprefix(_MAGIC).strip()) != VERSION:
+        found = quoted(version.decode(errors="replace"))
+        message = f"That backup has format {found}, and this Flipdeck reads format {VERSION.decode()}."
+        raise BadInput("UNKNOWN_BACKUP_FORMAT", message)
+    digest = hashlib.sha256(line)
+
+    def take(count: int) -> bytes:
+        if count > _MOST_BYTES or len(data := file.read(count)) < count:
+            raise _damaged()
+        digest.update(data)
+        return data
+
+    while any(lengths := _LENGTHS.unpack(take(_LENGTHS.size))):
+        yield Record(take(lengths[0]).decode(errors="replace"), take(lengths[1]))
+    if file.read(digest.digest_size + 1) != digest.digest():
+        raise _damaged()
+
+
+def _damaged() -> BadInput:
+    return BadInput("DAMAGED_BACKUP", "That backup is damaged or cut short. Use another copy.")
