@@ -35,8 +35,8 @@ class Chooser:
 
     async def move_for(self, update: Update) -> str:
         """The move of the bot whose view this is. If an outside bot fails, the people's game goes on."""
-        table, view, seed = update.table, view_of(update), _seed(update)
-        setup = setup_of(table.settings)
+        table, setup = update.table, setup_of(update.table.settings)
+        view, seed = view_of(update, setup), _seed(update)
         named = bot_named(table.players[view.seat - 1].bot, setup.spec)
         if isinstance(named, OutsideBot):
             try:

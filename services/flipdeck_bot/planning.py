@@ -7,7 +7,7 @@ from flipdeck.arena.player import Player
 from flipdeck.errors import BadInput, Exhausted, quoted
 from flipdeck.games.registry import setup_for
 from flipdeck.games.spec import GameSpec
-from flipdeck.ids import id_for_request
+from flipdeck.ids import check_id, id_for_request
 from flipdeck.log.arena import compress
 from flipdeck.outside.catalog import AnyBot, OutsideBot, bot_named, can_name_a_bot, installed, with_stand_ins
 from flipdeck.v1.bot_service_pb2 import PrivateWorkers, StartRunRequest

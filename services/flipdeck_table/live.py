@@ -1,4 +1,7 @@
-"""A replica's copy of one table. It may be behind the log, and is never ahead of it."""
+"""A replica's copy of one table. It may be behind the log, and is never ahead of it.
+
+Updates are serialized here, once for each seat that watches.
+"""
 
 import asyncio
 from collections import deque
@@ -7,10 +10,9 @@ from collections.abc import Iterator
 from flipdeck.games.game import Game
 from flipdeck.log.tables import Stored, no_such_table
 from flipdeck.tables.loading import table_from
-from flipdeck.tables.messages import update_for
+from flipdeck.tables.messages import serialized_update
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
-from flipdeck.v1.table_pb2 import Update
 from flipdeck_table.viewer import Viewer
 
 MOST_UPDATES_WAITING = 256
@@ -19,11 +21,11 @@ MOST_UPDATES_WAITING = 256
 class Watcher:
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
-        self.waiting: deque[Update] = deque()
+        self.waiting: deque[bytes] = deque()
         self.woken = asyncio.Event()
         self.fell_behind = False
 
-    def offer(self, update: Update) -> None:
+    def offer(self, update: bytes) -> None:
         if len(self.waiting) == MOST_UPDATES_WAITING:
             self.fell_behind = True
             self.waiting.clear()
@@ -73,11 +75,11 @@ class LiveTable:
             self._tell_watchers(commit)
         return True
 
-    def update_at(self, version: int, viewer: Viewer) -> Update:
+    def update_at(self, version: int, viewer: Viewer) -> bytes:
         table = self.table if version == self.version else table_from(self.id, self._commits[:version])
         return _update(table, viewer.seat(table), Commit.FromString(self._commits[version - 1]))
 
-    def updates(self, after: int, last: int, viewer: Viewer) -> Iterator[Update]:
+    def updates(self, after: int, last: int, viewer: Viewer) -> Iterator[bytes]:
         """Past versions, made again from the commits."""
         if after >= last:
             return
@@ -89,7 +91,7 @@ class LiveTable:
             yield _update(table, viewer.seat(table), commit)
 
     def _tell_watchers(self, commit: Commit) -> None:
-        by_seat: dict[int, Update] = {}
+        by_seat: dict[int, bytes] = {}
         for watcher in self.watchers:
             seat = watcher.viewer.seat(self.table)
             if seat not in by_seat:
@@ -97,5 +99,5 @@ class LiveTable:
             watcher.offer(by_seat[seat])
 
 
-def _update(table: Table, seat: int, commit: Commit) -> Update:
-    return update_for(table, seat, commit.version - 1, commit.changes)
+def _update(table: Table, seat: int, commit: Commit) -> bytes:
+    return serialized_update(table, seat, commit.version - 1, commit.changes)

@@ -6,8 +6,7 @@ from contextlib import contextmanager, suppress
 
 from flipdeck.errors import BadInput, Exhausted, Unavailable
 from flipdeck.log.tables import Stored, TableLog
-from flipdeck.tables.messages import update_for
-from flipdeck.v1.table_pb2 import Update
+from flipdeck.tables.messages import serialized_update
 from flipdeck_table.limits import Streams
 from flipdeck_table.live import LiveTable, Watcher
 from flipdeck_table.tables import Tables
@@ -31,7 +30,7 @@ class Watching:
 
     async def updates(
         self, table_id: str, viewer: Viewer, after: int | None
-    ) -> AsyncGenerator[Update | None, None]:
+    ) -> AsyncGenerator[bytes | None, None]:
         """Each version after `after`, or from the latest on. None is a heartbeat."""
         with self._streams.one():
             live = await self._tables.read(table_id)
@@ -40,7 +39,7 @@ class Watching:
             with self._watcher(live, viewer) as watcher:
                 sent = live.version
                 if after is None:
-                    yield update_for(live.table, viewer.seat(live.table), sent)
+                    yield serialized_update(live.table, viewer.seat(live.table), sent)
                 else:
                     for past in live.updates(after, sent, viewer):
                         yield past

@@ -10,6 +10,7 @@ from flipdeck.errors import Exhausted, NotFound
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import table_service_pb2 as api
+from flipdeck.v1.table_pb2 import Update
 from flipdeck_table.limits import Streams
 from flipdeck_table.live import MOST_UPDATES_WAITING
 from flipdeck_table.tables import Tables
@@ -50,7 +51,7 @@ async def test_a_slow_watcher_is_cut_off_with_a_version_to_resume_from_and_holds
 
     await seat.start()
     await seat.leave()
-    versions = [update.version async for update in quick if update]
+    versions = [Update.FromString(update).version async for update in quick if update]
 
     assert len(versions) > MOST_UPDATES_WAITING
     with pytest.raises(Exhausted, match="after version 1"):
@@ -67,7 +68,7 @@ async def test_a_watcher_gets_a_last_commit_whose_echo_was_lost(stub, watching):
 
     await seat.leave()
 
-    assert [update.version async for update in updates if update] == [2]
+    assert [Update.FromString(update).version async for update in updates if update] == [2]
 
 
 async def test_one_play_stream_carries_many_seats(stack, stub):

@@ -77,7 +77,8 @@ def progress() -> Iterator[Callable[[WatchLoadResponse, float], None]]:
             nonlocal printed
             line = Text(
                 f"{seen.seconds:.0f} of {seen.load.plan.seconds:g} s: {_rate(seen):,.0f} moves a second, "
-                f"p99 {seen.p99_ms:,.1f} ms, {sum(seen.errors.values()):,} errors, Postgres {lag:.1f} s behind"
+                f"p99 {seen.p99_ms:,.1f} ms, "
+                f"{sum(seen.errors.values()):,} errors, Postgres {lag:.1f} s behind"
                 if seen.seconds
                 else f"Opening {seen.load.plan.tables:,} tables: {seen.acknowledged:,} moves so far"
             )

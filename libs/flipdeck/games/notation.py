@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from string import Formatter
 from typing import Literal
 
@@ -16,6 +17,7 @@ Facts = dict[str, str | int | list[int]]
 HIDDEN_CARD = "?"
 MOST_SEATS = 36
 
+_MOVES_KEPT = 4096
 _SIGNS = str.maketrans({"×": "x", "*": "x", "÷": "/", "−": "-", "–": "-", "—": "-", "‐": "-"})
 _FROM_ONE = frozenset({"seat", "target", "other_seat", "pile", "winners"})
 _LISTS = frozenset({"scores", "winners"})
@@ -80,22 +82,23 @@ class Notation:
         self.events = {event.name: event for event in (*COMMON_EVENTS, *events)}
         self._by_kind = {event.kind: event for event in self.events.values()}
         self._fields = {event.kind: event.fields for event in self.events.values()}
+        self.move_text = lru_cache(_MOVES_KEPT)(self._move_text)
+        self._move_typed = lru_cache(_MOVES_KEPT)(self._read_move)
         self.hides_cards = HIDDEN_CARD in cards
         self._moves = {verb: pattern.split() for verb, pattern in moves.items()}
         self._cards = {_card_key(token): card for card, token in enumerate(cards)}
-        self._cards |= {token: card for card, token in enumerate(cards)}
+        self.card_by_token = {token: card for card, token in enumerate(cards)}
         self._cards |= {_card_key(alias): cards.index(token) for alias, token in aliases.items()}
 
     # Cards
 
     def card(self, text: object) -> int:
-        card = self._cards.get(text if isinstance(text, str) and text in self._cards else _card_key(text))
+        if isinstance(text, str) and text in self.card_by_token:
+            return self.card_by_token[text]
+        card = self._cards.get(_card_key(text))
         if card is None:
             raise unknown("card", text, (token for token in self.cards if token != HIDDEN_CARD))
         return card
-
-    def counts(self, counts: Iterable[int]) -> dict[str, int]:
-        return {token: count for token, count in zip(self.cards, counts, strict=True) if count}
 
     # Moves
 
@@ -104,7 +107,7 @@ class Notation:
             raise unknown("decision", name, self._decisions)
         return self._decisions[name]
 
-    def move_text(self, move: int) -> str:
+    def _move_text(self, move: int) -> str:
         words, index = [], 0
         for word in self._moves[verb_of(move)]:
             if word.isupper():
@@ -116,6 +119,9 @@ class Notation:
         return " ".join(words)
 
     def move(self, text: object) -> int:
+        return self._move_typed(text if isinstance(text, str) and len(text) < 64 else tidy(text))
+
+    def _read_move(self, text: str) -> int:
         typed = tidy(text)
         for verb, pattern in self._moves.items():
             found = re.fullmatch(" ".join(_MOVE_WORDS.get(word, word) for word in pattern), typed)

@@ -8,7 +8,6 @@ from flipdeck.errors import NotNow
 from flipdeck.games import packing
 from flipdeck.games.chance import FairChance
 from flipdeck.games.game import Game
-from flipdeck.v1 import table_pb2
 from flipdeck.v1.log_pb2 import Commit, TableChange, TableOpened
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
 from flipdeck.wire.views import setup_of
@@ -51,7 +50,7 @@ class Table:
         self.winners: list[int] = []
         self.event_count = 0
         # Kept by flipdeck.tables.messages until something in it changes.
-        self.message: table_pb2.Table | None = None
+        self.serialized: bytes | None = None
         self._events = bytearray()
         self._ends = array("I", [0])
         self._changes = bytearray()
@@ -140,7 +139,7 @@ class Table:
         people = [occupant for occupant in self.occupants.values() if occupant.human]
         deserted = bool(people) and all(person.bot for person in people)
         self.deserted_ms = (self.deserted_ms or commit.time_ms) if deserted else 0
-        self.message = None
+        self.serialized = None
 
     def _apply_change(self, change: TableChange) -> None:
         match change.WhichOneof("change"):
@@ -180,7 +179,7 @@ class Table:
             self._drawn += event_type.draws and end > past
             if event_type.kind == packing.ROUND_SCORED:
                 self.rounds.append(packing.operands(event))
-                self.message = None
+                self.serialized = None
             elif event_type.kind == packing.GAME_ENDED:
                 self.winners = [seat + 1 for seat in packing.operands(event)]
                 self.phase = PHASE_FINISHED

@@ -6,6 +6,9 @@ from typing import Any
 
 from flipdeck.games.notation import Facts, Notation
 from flipdeck.v1.events_pb2 import Event
+from flipdeck.wire.fields import single
+
+_NUMBER = single(Event, "number")
 
 
 @lru_cache(maxsize=20_000)
@@ -14,11 +17,12 @@ def _encoded(notation: Notation, event: bytes) -> bytes:
     return Event(**facts).SerializeToString()
 
 
+def serialized_events(notation: Notation, events: Iterable[bytes], first_number: int = 1) -> list[bytes]:
+    return [_NUMBER(number) + _encoded(notation, event) for number, event in enumerate(events, first_number)]
+
+
 def event_messages(notation: Notation, events: Iterable[bytes], first_number: int = 1) -> Iterator[Event]:
-    for number, event in enumerate(events, first_number):
-        message = Event.FromString(_encoded(notation, event))
-        message.number = number
-        yield message
+    return map(Event.FromString, serialized_events(notation, events, first_number))
 
 
 def facts_of(event: Event) -> Facts:

@@ -13,7 +13,8 @@ def game_infos() -> list[GameInfo]:
 
 
 def _game_info(spec: GameSpec) -> GameInfo:
-    deck = spec.notation.counts(spec.setup(spec.seats[0], {}).new_game().deck.counts)
+    counts = spec.setup(spec.seats[0], {}).new_game().deck.counts
+    deck = {token: count for token, count in zip(spec.notation.cards, counts, strict=True) if count}
     return GameInfo(
         name=spec.name,
         title=spec.title,

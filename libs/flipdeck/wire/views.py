@@ -1,6 +1,6 @@
 """A view, as the engine's plain objects and as protobuf."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
 from functools import lru_cache
 
 from flipdeck.games.registry import setup_for
@@ -8,10 +8,12 @@ from flipdeck.games.spec import Setup
 from flipdeck.games.view import HeldCard, SeatView, View
 from flipdeck.v1 import view_pb2
 from flipdeck.v1.table_pb2 import TableSettings, Update
+from flipdeck.wire.fields import nested, repeated, single, together
 
 
 def setup_of(settings: TableSettings) -> Setup:
-    return _setup(settings.game, settings.seats, tuple(settings.rules.items()))
+    rules = settings.rules
+    return _setup(settings.game, settings.seats, tuple([(name, rules[name]) for name in rules]))
 
 
 @lru_cache(maxsize=256)
@@ -19,45 +21,66 @@ def _setup(game: str, seats: int, rules: tuple[tuple[str, str], ...]) -> Setup:
     return setup_for(game, seats, dict(rules))
 
 
+_VIEWER = together(view_pb2.View, "seat", "turn", "decision", "card", "over")
+_PROGRESS = together(view_pb2.View, "round", "draw_pile")
+_LEGAL, _LEFT, _SEEN, _STACKS = (
+    repeated(view_pb2.View, name) for name in ("legal", "cards_left", "cards_seen", "stacks")
+)
+_SEAT = nested(view_pb2.View, "seats")
+_FINISHED = single(view_pb2.View, "finished_stacks")
+_STANDING = together(view_pb2.SeatView, "seat", "points", "status")
+_TOTAL = single(view_pb2.SeatView, "total")
+_NUMBERS, _MODIFIERS, _HAND = (repeated(view_pb2.SeatView, name) for name in ("numbers", "modifiers", "hand"))
+_SPOT = together(view_pb2.SeatView, "hand_size", "stock_top", "stock_size", "next_pile")
+_RESERVE = nested(view_pb2.SeatView, "reserves")
+_PILE = repeated(view_pb2.Pile, "cards")
+
+
 def view_message(view: View) -> view_pb2.View:
-    return view_pb2.View(
-        seat=view.seat,
-        round=view.round,
-        turn=view.turn,
-        decision=view.decision,
-        card=view.card,
-        legal=view.legal,
-        seats=map(_seat_message, view.seats),
-        draw_pile=view.draw_pile,
-        cards_left=view.cards_left,
-        cards_seen=view.cards_seen,
-        held=[view_pb2.HeldCard(**asdict(held)) for held in view.held],
-        over=view.over,
-        winners=view.winners,
-        stacks=view.stacks,
-        finished_stacks=view.finished_stacks,
-    )
+    return view_pb2.View.FromString(serialized_view(view))
 
 
-def _seat_message(seat: SeatView) -> view_pb2.SeatView:
-    message = view_pb2.SeatView(
-        seat=seat.seat,
-        total=seat.total,
-        points=seat.points,
-        status=seat.status,
-        numbers=seat.numbers,
-        modifiers=seat.modifiers,
-    )
+def serialized_view(view: View) -> bytes:
+    parts = [
+        _VIEWER((view.seat, view.turn, view.decision, view.card, view.over)),
+        _PROGRESS((view.round, view.draw_pile)),
+        _LEGAL(view.legal),
+        _LEFT(view.cards_left.items()),
+        _SEEN(view.cards_seen.items()),
+        *map(_serialized_seat, view.seats),
+    ]
+    if view.stacks or view.finished_stacks:
+        parts += _STACKS(view.stacks), _FINISHED(view.finished_stacks)
+    if view.held or view.winners:
+        held = [
+            view_pb2.HeldCard(
+                card=h.card,
+                seat=h.seat,
+                target=h.target,
+                forcing=h.forcing,
+                flips_left=h.flips_left,
+                waiting=h.waiting,
+            )
+            for h in view.held
+        ]
+        parts.append(view_pb2.View(held=held, winners=view.winners).SerializeToString())
+    return b"".join(parts)
+
+
+def _serialized_seat(seat: SeatView) -> bytes:
+    fields = _STANDING((seat.seat, seat.points, seat.status)) + _TOTAL(seat.total)
+    if seat.numbers:
+        fields += _NUMBERS(seat.numbers)
+    if seat.modifiers:
+        fields += _MODIFIERS(seat.modifiers)
     if seat.reserves:
-        message.hand.extend(seat.hand)
-        message.hand_size, message.next_pile = seat.hand_size, seat.next_pile
-        message.stock_top, message.stock_size = seat.stock_top, seat.stock_size
-        message.reserves.extend(view_pb2.Pile(cards=pile) for pile in seat.reserves)
-    return message
+        fields += _HAND(seat.hand) + _SPOT((seat.hand_size, seat.stock_top, seat.stock_size, seat.next_pile))
+        fields += b"".join([_RESERVE(_PILE(pile)) for pile in seat.reserves])
+    return _SEAT(fields)
 
 
-def view_of(update: Update) -> View:
-    setup, message = setup_of(update.table.settings), update.view
+def view_of(update: Update, setup: Setup | None = None) -> View:
+    setup, message = setup or setup_of(update.table.settings), update.view
     return View(
         game=setup.spec.name,
         rules=dict(setup.rules),
@@ -69,8 +92,8 @@ def view_of(update: Update) -> View:
         legal=message.legal[:],
         seats=[_seat_of(seat) for seat in message.seats],
         draw_pile=message.draw_pile,
-        cards_left=dict(message.cards_left),
-        cards_seen=dict(message.cards_seen),
+        cards_left=_counts(message.cards_left),
+        cards_seen=_counts(message.cards_seen),
         held=[
             HeldCard(h.card, h.seat, h.target, h.forcing, h.flips_left, h.waiting[:]) for h in message.held
         ],
@@ -79,6 +102,11 @@ def view_of(update: Update) -> View:
         stacks=message.stacks[:],
         finished_stacks=message.finished_stacks,
     )
+
+
+def _counts(counts: Mapping[str, int]) -> dict[str, int]:
+    # Three times as quick as dict(counts).
+    return {card: counts[card] for card in counts}
 
 
 def _seat_of(message: view_pb2.SeatView) -> SeatView:

@@ -34,7 +34,7 @@ def checked(asked: LoadPlan) -> LoadPlan:
     if plan.rate and plan.tables / plan.rate > plan.settings.turn_seconds / 2:
         raise BadInput(
             "BAD_SETTING",
-            f"At that rate each table would move every {plan.tables / plan.rate:,.0f} s, which is too near the "
+            f"At that rate a table would move every {plan.tables / plan.rate:,.0f} s, too near the "
             f"turn timer of {plan.settings.turn_seconds:g} s. Raise the rate or the timer.",
         )
     return plan

@@ -1,45 +1,60 @@
 """In a game of rows every card is face up, so a view is the whole state."""
 
+from typing import Final
+
+from mypy_extensions import i64
+
 from flipdeck.games.notation import Notation
 from flipdeck.games.rows.row import ACTIVE, BUSTED
 from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.seats import only_if
 from flipdeck.games.view import HeldCard, View
 
-_STATUSES = ("active", "stayed", "busted", "frozen")
+_STATUSES: Final = ["active", "stayed", "busted", "frozen"]
 
 
 def show(notation: Notation, game: RowGame, view: View) -> None:
-    tokens, numbers = notation.cards, game.faces.numbers
-    for seat, row in zip(view.seats, game.rows, strict=True):
-        seat.points, seat.status = game.points(seat.seat - 1), _STATUSES[row.status]
-        for card in row.cards():
-            (seat.numbers if card < numbers else seat.modifiers).append(tokens[card])
+    tokens, seats = notation.cards, view.seats
+    for index in range(game.seats):
+        seat, row = seats[index], game.rows[index]
+        seat.points, seat.status = game.points(index), _STATUSES[row.status]
+        for place in range(row.size):
+            card = row.card_at(place)
+            (seat.numbers if card < game.faces.numbers else seat.modifiers).append(tokens[card])
     for held in game.held.all():
-        waiting = [tokens[card] for card in held.waiting_cards()]
+        waiting = [tokens[other] for other in held.waiting_cards()]
         view.held.append(
             HeldCard(
                 tokens[held.card], held.owner + 1, held.target + 1, held.forcing, held.flips_left, waiting
             )
         )
-    if view.turn and (at_stake := game.card_at_stake()):
+    at_stake = game.card_at_stake() if view.turn else None
+    if at_stake is not None:
         view.card = tokens[at_stake.card]
-    view.cards_left = notation.counts(game.pile.counts)
-    view.cards_seen = notation.counts(map(int.__sub__, game.deck.counts, game.pile.counts))
+    left, seen = view.cards_left, view.cards_seen
+    for card in range(i64(len(tokens))):
+        count = game.pile.counts[card]
+        if count > 0:
+            left[tokens[card]] = count
+        if count < game.deck.counts[card]:
+            seen[tokens[card]] = game.deck.counts[card] - count
 
 
 def restore(notation: Notation, game: RowGame, view: View) -> None:
-    for index, (seat, row) in enumerate(zip(view.seats, game.rows, strict=True)):
+    cards, seats, left = notation.card_by_token, view.seats, view.cards_left
+    for index in range(game.seats):
+        seat, row = seats[index], game.rows[index]
         row.status = _STATUSES.index(seat.status)
-        game.active |= (row.status == ACTIVE) << index
-        game.standing |= (row.status != BUSTED) << index
-        for token in (*seat.numbers, *seat.modifiers):
-            row.add(notation.card(token))
+        game.active |= only_if(row.status == ACTIVE, index)
+        game.standing |= only_if(row.status != BUSTED, index)
+        for token in seat.numbers + seat.modifiers:
+            row.add(cards[token])
     for shown in view.held:
-        game.held.push(notation.card(shown.card), shown.seat - 1)
+        game.held.push(cards[shown.card], shown.seat - 1)
         held = game.held.top()
         held.target, held.forcing, held.flips_left = shown.target - 1, shown.forcing, shown.flips_left
         for token in shown.waiting:
-            held.keep_waiting(notation.card(token))
-    for card, token in enumerate(notation.cards):
-        game.pile.counts[card] = view.cards_left.get(token, 0)
+            held.keep_waiting(cards[token])
+    for token, card in cards.items():
+        game.pile.counts[card] = left.get(token, 0)
     game.pile.size = view.draw_pile
