@@ -64,6 +64,7 @@ async def _family(stack, name, unless=None):
     with suppress(psutil.NoSuchProcess):
         if (pid := stack.pids()[name]) != unless:
             return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+    return None
 
 
 def _send(pids, number):

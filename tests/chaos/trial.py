@@ -33,18 +33,21 @@ class Outcome:
 async def run_trial(stack, faults, arena_games, say):
     async with AsyncClient(stack.table) as client, connect(Settings(nats_url=stack.nats)) as log:
         expected, calm = await _arena(client, arena_games), asyncio.Event()
-        async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as group:
-            async with load.under_load(stack, log) as report:
-                runs = group.create_task(_keep_running(client, arena_games, calm))
-                people = [group.create_task(players.keep_playing(client, calm)) for _ in range(PLAYERS)]
-                began = time.monotonic()
-                for number, fault in enumerate(faults, start=1):
-                    at, victim = time.monotonic() - began, await inflict(fault, stack, log)
-                    length = f" for {fault.pause_seconds:.1f} s" * (fault.action == "pause")
-                    say(f"{number:3} at {at:5.1f} s: {fault.action} {victim}{length}")
-                    await asyncio.sleep(fault.calm_seconds)
-                calm.set()
-                limit.reschedule(asyncio.get_running_loop().time() + SETTLE_SECONDS)
+        async with (
+            asyncio.timeout(None) as limit,
+            asyncio.TaskGroup() as group,
+            load.under_load(stack, log) as report,
+        ):
+            runs = group.create_task(_keep_running(client, arena_games, calm))
+            people = [group.create_task(players.keep_playing(client, calm)) for _ in range(PLAYERS)]
+            began = time.monotonic()
+            for number, fault in enumerate(faults, start=1):
+                at, victim = time.monotonic() - began, await inflict(fault, stack, log)
+                length = f" for {fault.pause_seconds:.1f} s" * (fault.action == "pause")
+                say(f"{number:3} at {at:5.1f} s: {fault.action} {victim}{length}")
+                await asyncio.sleep(fault.calm_seconds)
+            calm.set()
+            limit.reschedule(asyncio.get_running_loop().time() + SETTLE_SECONDS)
 
         loaded = await load.games_of(client, report)
         games = loaded + [game for person in people for game in person.result()]
