@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import structlog
 
-from flipdeck.log.feed import Entry, Feed, OtherLog, Position
+from flipdeck.log.feed import Chunk, Feed, OtherLog, Position
 from flipdeck.log.stream import Stream
 from flipdeck.runtime.tracing import Attributes, Tracing, step
 from flipdeck_stats import positions
@@ -96,20 +96,19 @@ class Projector:
                         log.error("projection stopped", projection=projection.name, cause=error.message)
                         await positions.note_failure(db, projection, stream.name, error.message)
                         raise
-                self._trace(chunk.entries, read_ns, began_ns)
+                self._trace(chunk, read_ns, began_ns)
                 position = chunk.position
                 if chunk.caught_up:
                     busy = len(chunk.entries) * _GATHER_SECONDS_PER_ENTRY
                     await asyncio.sleep(min(max(GATHER_SECONDS, busy), _LONGEST_GATHER_SECONDS))
 
-    def _trace(self, entries: list[Entry], read_ns: int, began_ns: int) -> None:
+    def _trace(self, chunk: Chunk, read_ns: int, began_ns: int) -> None:
         """One transaction serves many traces, so each is told of it once it has committed."""
         name = f"project {self._projection.name}"
-        batch: Attributes = {"messaging.system": "nats", "messaging.batch.message_count": len(entries)}
-        for entry in entries:
-            if entry.traceparent:
-                with (
-                    self._tracing.enter(name, entry.traceparent, batch, "CONSUMER", read_ns),
-                    step("transaction", {"db.system.name": "postgresql"}, "CLIENT", began_ns),
-                ):
-                    pass
+        batch: Attributes = {"messaging.system": "nats", "messaging.batch.message_count": len(chunk.entries)}
+        for traceparent in chunk.traceparents:
+            with (
+                self._tracing.enter(name, traceparent, batch, "CONSUMER", read_ns),
+                step("transaction", {"db.system.name": "postgresql"}, "CLIENT", began_ns),
+            ):
+                pass

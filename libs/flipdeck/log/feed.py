@@ -39,8 +39,6 @@ class Entry(NamedTuple):
     sequence: int
     subject: str
     data: bytes
-    # Of the append, if that was sampled.
-    traceparent: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,8 @@ class Chunk:
     position: Position
     # The stream's last sequence when the read began.
     head: int
+    # Of the few entries whose appends were sampled.
+    traceparents: list[str]
 
     @property
     def caught_up(self) -> bool:
@@ -81,6 +81,7 @@ class _Consumer:
 
     name: str
     entries: list[Entry] = field(default_factory=list)
+    traceparents: dict[int, str] = field(default_factory=dict)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     wanted: int = 0
     delivered: int = 0
@@ -99,8 +100,9 @@ class _Consumer:
         self.delivered += 1
         self.sound &= int(delivery) == self.delivered
         if self.sound:
-            traceparent = message.headers.get(tracing.HEADER, "") if message.headers else ""
-            self.entries.append(Entry(int(sequence), message.subject, message.data, traceparent))
+            self.entries.append(Entry(int(sequence), message.subject, message.data))
+            if message.headers and tracing.HEADER in message.headers:
+                self.traceparents[int(sequence)] = message.headers[tracing.HEADER]
         if not self.sound or len(self.entries) >= self.wanted:
             self.answered.set()
 
@@ -151,7 +153,9 @@ class Feed:
                 consumer.sound = False
             else:
                 self.position = Position(head)
-        return Chunk(entries, self.position, head)
+        sampled, consumer.traceparents = consumer.traceparents, {}
+        traceparents = [parent for sequence, parent in sampled.items() if sequence <= self.position.sequence]
+        return Chunk(entries, self.position, head, traceparents)
 
     async def _pull(self, consumer: _Consumer, most: int, wait: float) -> list[Entry]:
         assert self._inbox is not None
