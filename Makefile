@@ -3,12 +3,13 @@
 BIN := .venv/bin
 UV := .tools/uv/bin/uv
 PIP_INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
+WITH_TOOLS := PATH="$(CURDIR)/.tools/deploy/bin:$(CURDIR)/.tools/apiserver/bin:$$PATH"
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/odds libs/flipdeck/arena -name '*.py')
 
-.PHONY: help demo test lint bench check-install proto vendor lock build servers browser
+.PHONY: help demo test lint bench chaos secrets check-deploy check-apiserver check-install proto vendor lock build servers browser
 
 help:
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
 
 demo: servers ## Play a million games through NATS and Postgres
 	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
@@ -28,6 +29,20 @@ lint: build web/node_modules/.installed ## Check style, types, imports, the prot
 
 bench: servers ## Measure the engine and the whole pipeline
 	$(BIN)/python -m tests.bench
+
+chaos: servers ## Kill and pause processes under load, then audit
+	$(BIN)/python -m tests.chaos
+
+secrets: .env ## Write new passwords for Compose to .env, if there is none
+
+check-deploy: servers .tools/schemas/.installed ## Validate the Compose file and the overlays, and play through production's
+	@scripts/setup.sh conda deploy kustomize docker-compose
+	$(WITH_TOOLS) $(BIN)/pytest tests/deploy/check_files.py
+
+check-apiserver: build ## Apply the overlays to a real kube-apiserver, as a dry run
+	@scripts/setup.sh conda deploy kustomize docker-compose
+	@scripts/setup.sh conda apiserver kube-apiserver:kubernetes-server kubectl:kubernetes-client etcd
+	$(WITH_TOOLS) $(BIN)/pytest tests/deploy/check_apiserver.py
 
 check-install: servers ## Install from a wheel and from git into clean environments, and play
 	$(BIN)/pytest -m install tests/test_install.py
@@ -53,6 +68,16 @@ browser:
 # Only the test of the Node example and the site's checks need Node.
 %/node_modules/.installed: %/package-lock.json
 	@scripts/setup.sh node $*
+	@touch $@
+
+.env:
+	umask 077 && scripts/secrets.sh > $@
+
+# The schemas are large, so they stay out of .venv.
+.tools/schemas/.installed: tests/deploy/schemas.txt | .venv/.locked
+	@echo "==> Installing Kubernetes' schemas from PyPI into .tools/schemas"
+	@$(UV) venv --quiet --clear --python $(BIN)/python $(@D)
+	@$(UV) pip install --quiet --python $(@D)/bin/python --requirement $<
 	@touch $@
 
 $(UV):

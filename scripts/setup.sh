@@ -4,6 +4,7 @@
 #   setup.sh servers   nats-server and PostgreSQL
 #   setup.sh browser   Chromium, for the site's tests
 #   setup.sh node DIR  Node, and the packages of that folder
+#   setup.sh conda NAME PROGRAM[:PACKAGE]...  programs from conda-forge, in .tools/NAME
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -90,10 +91,29 @@ set_up_node() {
     (cd "$1" && npm ci --silent --ignore-scripts --no-audit --no-fund)
 }
 
+set_up_conda() {
+    prefix="$PWD/.tools/$1"
+    shift
+    missing=""
+    packages=""
+    for wanted in "$@"; do
+        program=${wanted%:*}
+        [ -x "$prefix/bin/$program" ] || has "$program" || missing="$missing $program"
+        packages="$packages ${wanted#*:}"
+    done
+    [ -n "$missing" ] || return 0
+    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+        fail "This check needs:$missing. Put them on PATH, or install micromamba, with which it fetches them:" \
+            "brew install micromamba, or see https://mamba.readthedocs.io"
+    echo "==> Installing from conda-forge into $prefix:$packages"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages
+}
+
 case "${1:-}" in
     python) set_up_python ;;
     servers) set_up_servers ;;
     browser) set_up_browser ;;
     node) set_up_node "${2:?Name a folder.}" ;;
-    *) fail "Choose from: python, servers, browser, node." ;;
+    conda) shift && set_up_conda "$@" ;;
+    *) fail "Choose from: python, servers, browser, node, conda." ;;
 esac

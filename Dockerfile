@@ -1,0 +1,20 @@
+# One image for all four services and the command. The compiler stays in the first stage.
+FROM python:3.11-slim AS build
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends gcc libc6-dev \
+    && pip install --no-cache-dir uv
+WORKDIR /source
+COPY pyproject.toml requirements.lock setup.py README.md LICENSE ./
+COPY libs libs
+COPY services services
+# As a constraint, the lock pins what the services need and leaves out the development tools.
+RUN uv venv /opt/flipdeck \
+    && uv pip install --python /opt/flipdeck --no-cache --compile-bytecode --constraint requirements.lock . \
+    && /opt/flipdeck/bin/flipdeck --version | grep compiled
+
+FROM python:3.11-slim
+COPY --from=build /opt/flipdeck /opt/flipdeck
+ENV PATH=/opt/flipdeck/bin:$PATH
+USER 10001:10001
+ENTRYPOINT ["flipdeck"]
+CMD ["--help"]

@@ -1,0 +1,14 @@
+global:
+  scrape_interval: 5s
+
+scrape_configs:
+  - job_name: flipdeck
+    # A service's name has one address for each replica.
+    dns_sd_configs:
+      - names: [table, bot, stats, web]
+        type: A
+        port: 9464
+        refresh_interval: 5s
+    relabel_configs:
+      - source_labels: [__meta_dns_name]
+        target_label: service

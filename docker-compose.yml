@@ -1,0 +1,153 @@
+# Flipdeck on one machine. See docs/deploying.md.
+#   make secrets && docker compose up --build --wait
+
+x-settings: &settings
+  FLIPDECK_ADMIN_TOKEN: ${FLIPDECK_ADMIN_TOKEN:?run make secrets}
+  FLIPDECK_TABLE_ADDRESS: table:7700
+  FLIPDECK_BOT_ADDRESS: bot:7701
+  FLIPDECK_STATS_ADDRESS: stats:7702
+  FLIPDECK_METRICS_LISTEN: 0.0.0.0:9464
+  # With 1 GiB of load reports, these must fit max_file_store in deploy/nats.conf.
+  FLIPDECK_ARENA_LOG_BYTES: 8GiB
+  FLIPDECK_TABLE_LOG_BYTES: 4GiB
+  FLIPDECK_LOAD_LOG_BYTES: 2GiB
+  # Passed on if they are set in the shell or in .env.
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT:
+  OTEL_EXPORTER_OTLP_PROTOCOL:
+  OTEL_TRACES_SAMPLER:
+  OTEL_TRACES_SAMPLER_ARG:
+
+x-nats-url: &nats-url nats://flipdeck:${NATS_PASSWORD:?run make secrets}@nats:4222
+
+x-healthcheck: &healthcheck
+  interval: 10s
+  timeout: 8s
+  retries: 3
+  start_period: 30s
+
+x-flipdeck: &flipdeck
+  build: .
+  restart: unless-stopped
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 15s
+  depends_on:
+    nats: {condition: service_healthy}
+
+services:
+  table:
+    <<: *flipdeck
+    command: [serve, table]
+    environment:
+      <<: *settings
+      FLIPDECK_LISTEN: 0.0.0.0:7700
+      FLIPDECK_NATS_URL: *nats-url
+    ports: ["127.0.0.1:7700:7700"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, flipdeck, health, "127.0.0.1:7700"]
+
+  # It publishes no port, so that `--scale bot=N` works.
+  bot:
+    <<: *flipdeck
+    command: [serve, bot]
+    environment:
+      <<: *settings
+      FLIPDECK_LISTEN: 0.0.0.0:7701
+      FLIPDECK_NATS_URL: *nats-url
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, flipdeck, health, "127.0.0.1:7701"]
+
+  stats:
+    <<: *flipdeck
+    command: [serve, stats]
+    environment:
+      <<: *settings
+      FLIPDECK_LISTEN: 0.0.0.0:7702
+      FLIPDECK_NATS_URL: *nats-url
+      FLIPDECK_POSTGRES_URL: postgresql://flipdeck:${POSTGRES_PASSWORD:?run make secrets}@postgres:5432/flipdeck
+    depends_on:
+      nats: {condition: service_healthy}
+      postgres: {condition: service_healthy}
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, flipdeck, health, "127.0.0.1:7702"]
+
+  web:
+    <<: *flipdeck
+    command: [serve, web]
+    environment:
+      <<: *settings
+      FLIPDECK_LISTEN: 0.0.0.0:7780
+    ports: ["127.0.0.1:7780:7780"]
+    depends_on:
+      table: {condition: service_healthy}
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, flipdeck, health, "http://127.0.0.1:7780"]
+
+  nats:
+    image: nats:2.10-alpine
+    command: [nats-server, --config, /etc/nats/nats.conf]
+    environment:
+      # NATS parses a variable's value, and would take a leading digit for a number.
+      QUOTED_PASSWORD: '"${NATS_PASSWORD:?run make secrets}"'
+    volumes:
+      - ./deploy/nats.conf:/etc/nats/nats.conf:ro
+      - nats:/data
+    restart: unless-stopped
+    stop_grace_period: 60s
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: flipdeck
+      POSTGRES_DB: flipdeck
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run make secrets}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    shm_size: 256mb
+    restart: unless-stopped
+    healthcheck:
+      <<: *healthcheck
+      # Over TCP, since the server that first fills the volume listens only on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, flipdeck]
+
+  prometheus:
+    profiles: [observe]
+    image: prom/prometheus:v3.5.0
+    volumes:
+      - ./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - prometheus:/prometheus
+    ports: ["127.0.0.1:9090:9090"]
+    restart: unless-stopped
+
+  jaeger:
+    profiles: [observe]
+    image: jaegertracing/jaeger:2.10.0
+    ports: ["127.0.0.1:16686:16686"]
+    restart: unless-stopped
+
+  grafana:
+    profiles: [observe]
+    image: grafana/grafana:12.1.0
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run make secrets}
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/flipdeck.json
+    volumes:
+      - ./deploy/grafana/datasources.yml:/etc/grafana/provisioning/datasources/flipdeck.yml:ro
+      - ./deploy/grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/flipdeck.yml:ro
+      - ./deploy/grafana/flipdeck.json:/etc/grafana/dashboards/flipdeck.json:ro
+    ports: ["127.0.0.1:3000:3000"]
+    restart: unless-stopped
+
+volumes:
+  nats:
+  postgres:
+  prometheus:

@@ -1,0 +1,138 @@
+"""Runs a deployment's containers as plain processes, with each host and port mapped to one on loopback.
+
+A name that no container has, or a port that its Service does not list, is an error here as in a cluster.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import uuid
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+
+from flipdeck.local.programs import find_nats, find_postgres
+from tests.deploy.deployments import ROOT, SECRETS
+from tests.support import FLIPDECK, clean_env, cli, eventually, free_address
+
+_ADDRESS = re.compile(r"(?<![\w.-])([a-z0-9][a-z0-9.-]*):([0-9]{4,5})\b")
+
+
+class Rehearsal:
+    def __init__(self, containers, folder, database_url):
+        self.containers = {container.name: container for container in containers}
+        self._folder = folder
+        self._database_url = database_url
+        self._addresses = defaultdict(free_address)
+
+    def address(self, host, port, caller=None):
+        if host in ("0.0.0.0", "127.0.0.1"):
+            return self._addresses[caller.name, port]
+        target = self._reached_by(host, port)
+        return self._addresses[target.name, port]
+
+    def own_address(self, name, port):
+        return self._addresses[name, port]
+
+    def command(self, container, words):
+        program = {"flipdeck": FLIPDECK, "nats-server": [find_nats()]}[words[0]]
+        return [*program, *(self._mapped(word, container) for word in words[1:])]
+
+    def environment(self, container):
+        return clean_env({key: self._mapped(value, container) for key, value in container.env.items()})
+
+    @contextmanager
+    def running(self):
+        with ExitStack() as cleanup:
+            for wanted in (["nats-server", "--config"], ["flipdeck", "serve"]):
+                wave = [c for c in self.containers.values() if c.command[:2] == wanted]
+                processes = [cleanup.enter_context(self._process(container)) for container in wave]
+                for container, process in zip(wave, processes, strict=True):
+                    self._wait_until_ready(container, process)
+            yield self
+
+    def _reached_by(self, host, port):
+        for container in self.containers.values():
+            if host in container.hosts and port in (container.hosts[host] or [port]):
+                return container
+        raise AssertionError(f"nothing answers at {host}:{port}")
+
+    def _mapped(self, text, container):
+        if text.startswith("postgresql://"):
+            url = urlsplit(text)
+            server = self._reached_by(url.hostname, url.port).env
+            made = server["POSTGRES_USER"], server["POSTGRES_PASSWORD"], "/" + server["POSTGRES_DB"]
+            assert (url.username, url.password, url.path) == made
+            return self._database_url
+        if text in container.files:
+            path = self._folder / container.name / "config"
+            path.write_text(self._mapped(container.files[text], container).replace('"/data"', '"."'))
+            return str(path)
+        return _ADDRESS.sub(lambda m: self.address(m[1], int(m[2]), container), text)
+
+    @contextmanager
+    def _process(self, container):
+        home = self._folder / container.name
+        home.mkdir()
+        with (home / "log").open("w") as log:
+            command, env = self.command(container, container.command), self.environment(container)
+            process = subprocess.Popen(command, env=env, cwd=home, stdout=log, stderr=log)
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+
+    def _wait_until_ready(self, container, process):
+        def passes(probe):
+            assert process.poll() is None, (self._folder / container.name / "log").read_text()
+            if isinstance(probe, list):
+                command, env = self.command(container, probe), self.environment(container)
+                return subprocess.run(command, env=env, capture_output=True, timeout=60).returncode == 0
+            try:
+                return httpx.get(self._mapped(probe, container), trust_env=False).is_success
+            except httpx.TransportError:
+                return False
+
+        for probe in {str(probe): probe for probe in container.probes}.values():
+            eventually(lambda probe=probe: passes(probe), timeout=90, interval=0.3)
+
+
+def new_database(stack):
+    """The URL of an empty database. The Postgres image's own start-up cannot run outside its container."""
+    name = "deploy_" + uuid.uuid4().hex
+    subprocess.run([find_postgres() / "createdb", "--maintenance-db", stack.postgres, name], check=True)
+    return urlsplit(stack.postgres)._replace(path="/" + name).geturl()
+
+
+def play_through(rehearsal):
+    """An arena run, a live game, a call through the site, and each service's metrics."""
+    table, web = rehearsal.address("table", 7700), rehearsal.address("web", 7780)
+    admin = {"FLIPDECK_ADMIN_TOKEN": SECRETS["FLIPDECK_ADMIN_TOKEN"]}
+
+    run = cli("arena", "--server", table, "--games", 100, "--json", env=admin)
+    assert run.returncode == 0, run.stderr
+    assert json.loads(run.stdout)["games"] == 100
+
+    example = [sys.executable, ROOT / "examples/bot.py", table]
+    game = re.match(r"Game (\w+) was won", subprocess.check_output(example, env=clean_env(), text=True))[1]
+    assert httpx.get(f"http://{web}/api/v1/games/{game}/log", trust_env=False, timeout=30).is_success
+
+    for service in ("table", "bot", "stats", "web"):
+        metrics = httpx.get(f"http://{rehearsal.own_address(service, 9464)}/metrics", trust_env=False)
+        assert metrics.is_success
+
+
+def run_load_job(rehearsal):
+    """The Job's own command, made small, and with no limit on time that a busy machine could miss."""
+    job = rehearsal.containers["load"]
+    command = rehearsal.command(job, job.command)
+    for flag, value in {"--tables": "4", "--seconds": "1", "--max-p99-ms": "60000"}.items():
+        command[command.index(flag) + 1] = value
+    done = subprocess.run(command, env=rehearsal.environment(job), capture_output=True, text=True, timeout=90)
+    assert done.returncode == 0, done.stdout + done.stderr
+    report = json.loads(done.stdout)
+    assert (report["lost"], report["duplicated"]) == (0, 0)

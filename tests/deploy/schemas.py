@@ -1,0 +1,29 @@
+"""Validates the JSON list of objects on standard input, offline. It runs in .tools/schemas."""
+
+import json
+import sys
+
+import jsonschema
+import kubernetes_validate
+import pydantic
+from cloudcoil.models.keda.v1alpha1 import ScaledObject
+
+OLDEST_KUBERNETES = "1.30"
+
+
+def faults(objects):
+    for found in objects:
+        name = f"{found['kind']} {found['metadata']['name']}"
+        try:
+            if found["kind"] == "ScaledObject":
+                ScaledObject.model_validate(found, extra="forbid")
+            else:
+                kubernetes_validate.validate(found, OLDEST_KUBERNETES, strict=True)
+        except jsonschema.ValidationError as error:
+            yield f"{name}: {error.json_path}: {error.message}"
+        except pydantic.ValidationError as error:
+            yield f"{name}: {error}"
+
+
+if __name__ == "__main__":
+    print(json.dumps(list(faults(json.load(sys.stdin)))))
