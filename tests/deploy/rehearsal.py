@@ -121,9 +121,21 @@ def play_through(rehearsal):
     game = re.match(r"Game (\w+) was won", subprocess.check_output(example, env=clean_env(), text=True))[1]
     assert httpx.get(f"http://{web}/api/v1/games/{game}/log", trust_env=False, timeout=30).is_success
 
-    for service in ("table", "bot", "stats", "web"):
-        metrics = httpx.get(f"http://{rehearsal.own_address(service, 9464)}/metrics", trust_env=False)
-        assert metrics.is_success
+    eventually(lambda: _metrics_in_use() <= _metrics_served(rehearsal), interval=0.5)
+
+
+def _metrics_in_use():
+    """Those that the dashboard and the autoscaler name."""
+    files = ("deploy/grafana/flipdeck.json", "k8s/components/keda/bot.yaml")
+    return {name for file in files for name in re.findall(r"flipdeck_\w+", (ROOT / file).read_text())}
+
+
+def _metrics_served(rehearsal):
+    urls = [
+        f"http://{rehearsal.own_address(name, 9464)}/metrics" for name in ("table", "bot", "stats", "web")
+    ]
+    pages = [httpx.get(url, trust_env=False, timeout=30).raise_for_status().text for url in urls]
+    return set(re.findall(r"^flipdeck_\w+", "\n".join(pages), re.MULTILINE))
 
 
 def run_load_job(rehearsal):

@@ -3,7 +3,7 @@
 import asyncio
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
-from typing import Annotated
+from typing import Annotated, Any
 
 import grpc
 import typer
@@ -33,8 +33,9 @@ def command(
 
 async def _is_serving(address: str) -> bool:
     async with open_channel(address) as channel:
+        health: Any = HealthStub(channel)
         try:
-            answer = await HealthStub(channel).Check(HealthCheckRequest(), timeout=PATIENCE_SECONDS)
+            answer = await health.Check(HealthCheckRequest(), timeout=PATIENCE_SECONDS)
         except grpc.RpcError:
             return False
     return bool(answer.status == HealthCheckResponse.SERVING)
