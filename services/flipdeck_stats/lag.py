@@ -3,10 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from nats.js.api import RawStreamMsg
-from nats.js.errors import NotFoundError
-
-from flipdeck.log.stream import Stream, reachable
+from flipdeck.log.stream import Stream
 from flipdeck.v1.audit_service_pb2 import ProjectionLag
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
@@ -29,19 +26,9 @@ async def lags(database: Database, projections: Sequence[Projection]) -> list[Pr
 
 async def _behind(stream: Stream, position: int) -> tuple[int, float]:
     state = (await stream.info()).state
-    oldest = await _first_after(stream, position) if state.last_seq > position else None
+    oldest = await stream.first_after(position) if state.last_seq > position else None
     if not (oldest and oldest.seq and oldest.time):
         return 0, 0.0
     # Purges leave holes among the sequences, and NATS's clock may be ahead of ours.
     entries = min(state.last_seq - oldest.seq + 1, state.messages)
     return max(entries, 1), max(time.time() - oldest.time.timestamp(), 0.0)
-
-
-async def _first_after(stream: Stream, sequence: int) -> RawStreamMsg | None:
-    if message := await stream.at(sequence + 1):
-        return message
-    with reachable():
-        try:
-            return await stream.js.get_msg(stream.name, sequence + 1, ">", next=True)
-        except NotFoundError:
-            return None

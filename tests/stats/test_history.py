@@ -92,6 +92,7 @@ async def test_no_rpc_reveals_an_open_tables_secrets(stats, tables):
             api.GetGameStateRequest(game_id=table.id, source=s) for s in api.StateSource.values()
         ],
         "SearchTables": [api.SearchTablesRequest(phases=[PHASE_PLAYING])],
+        "ReplayGame": [api.ReplayGameRequest(game_id=table.id)],
         "ListPlayerResults": [api.ListPlayerResultsRequest()],
         "Rebuild": [api.RebuildRequest()],
     }

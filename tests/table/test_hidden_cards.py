@@ -68,6 +68,7 @@ async def all_that_is_shown(stack, seats, token):
     async with open_channel(stack.table) as channel:
         stats = StatsServiceStub(channel)
         shown.append(await stats.GetGameLog(stats_api.GetGameLogRequest(game_id=host.id)))
+        shown.append(await stats.ReplayGame(stats_api.ReplayGameRequest(game_id=host.id)))
         for source in (stats_api.STATE_SOURCE_PROJECTION, stats_api.STATE_SOURCE_LOG):
             shown.append(
                 await stats.GetGameState(stats_api.GetGameStateRequest(game_id=host.id, source=source))

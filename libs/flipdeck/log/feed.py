@@ -19,7 +19,6 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from nats.errors import Error as NatsError
 from nats.js import api
-from nats.js.errors import NotFoundError
 
 from flipdeck.errors import NotNow
 from flipdeck.log.stream import Stream, reachable
@@ -28,7 +27,6 @@ from flipdeck.runtime import tracing
 CHUNK_ENTRIES = 8192
 # Above the largest message, and well below what NATS buffers for one connection.
 CHUNK_BYTES = 16 * 1024 * 1024
-_NO_SUCH_MESSAGE = 10037
 _SILENCE_SECONDS = 2.0
 _CONSUMER_IDLE_SECONDS = 30.0
 # No messages, time is up, and the next message would not fit.
@@ -216,9 +214,5 @@ class Feed:
 
     async def _next_after(self, sequence: int) -> int:
         """The sequence of the stream's next entry, or 0."""
-        try:
-            return (await self._stream.js.get_msg(self._stream.name, sequence + 1, ">", next=True)).seq or 0
-        except NotFoundError as error:
-            if error.err_code != _NO_SUCH_MESSAGE:
-                raise
-            return 0
+        message = await self._stream.first_after(sequence)
+        return (message and message.seq) or 0

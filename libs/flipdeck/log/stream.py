@@ -134,11 +134,17 @@ class Stream:
     async def at(self, sequence: int) -> RawStreamMsg | None:
         return await self._get(sequence=sequence)
 
+    async def first_after(self, sequence: int) -> RawStreamMsg | None:
+        # Searching by wildcard is slow where there are many subjects, and is needed only after a purge.
+        return await self.at(sequence + 1) or await self._get(sequence + 1, ">")
+
     async def _get(self, sequence: int | None = None, subject: str | None = None) -> RawStreamMsg | None:
         # Asks the stream's leader: a direct get may come from a replica that is behind.
         with reachable():
             try:
-                return await self.js.get_msg(self.name, seq=sequence, subject=subject)
+                return await self.js.get_msg(
+                    self.name, seq=sequence, subject=subject, next=bool(sequence and subject)
+                )
             except NotFoundError as error:
                 if error.err_code != _NO_SUCH_MESSAGE:
                     raise
