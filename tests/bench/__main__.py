@@ -3,10 +3,11 @@ from importlib import import_module
 
 from tests.bench.measuring import hardware
 
-BENCHMARKS = ("engine", "arena", "act", "spectators", "advice")
+USUAL = ("engine", "arena", "act", "spectators", "advice", "memory")
+BENCHMARKS = (*USUAL, "soak")
 
 print(hardware())
-for name in sys.argv[1:] or BENCHMARKS:
+for name in sys.argv[1:] or USUAL:
     if name not in BENCHMARKS:
         sys.exit(f"Unknown benchmark {name!r}. Choose from: {', '.join(BENCHMARKS)}.")
     print(f"\n{name}")
