@@ -1,5 +1,6 @@
 """People at ordinary tables, through the SDK. Unlike a load test's, their games need seat jobs and alarms."""
 
+from flipdeck.errors import FlipdeckError
 from flipdeck.replay.verify import verify
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 
@@ -22,7 +23,10 @@ async def keep_playing(client, stopping):
 
 
 async def problems_of(client, game_id):
-    log = await client.game_log(game_id)
+    try:
+        log = await client.game_log(game_id)
+    except FlipdeckError as error:
+        return [f"{game_id} cannot be read: {error}"]
     if not (verdict := verify(log)).passed:
         return [f"{game_id} does not verify: {verdict}"]
     if (await client.get_table(game_id)).table.phase != PHASE_FINISHED:

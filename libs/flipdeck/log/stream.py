@@ -42,6 +42,10 @@ def reachable() -> Iterator[None]:
         raise Unavailable("LOG_UNAVAILABLE", f"The log does not answer: {error or 'timed out'}.") from error
 
 
+def _conflict() -> Conflict:
+    return Conflict("LOG_CONFLICT", "Another writer got there first.")
+
+
 def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = False) -> StreamConfig:
     """A stream that never drops a message to make room."""
     return StreamConfig(
@@ -59,6 +63,7 @@ class Stream:
         self.client = client
         self.js = client.jetstream(timeout=REQUEST_SECONDS)
         self.name = name
+        self._is_replicated = False
         self._span = (f"append {name}", {"messaging.system": "nats", "messaging.destination.name": name})
 
     async def create(self, config: StreamConfig, limit: int = 0, default_limit: int = -1) -> None:
@@ -68,6 +73,7 @@ class Stream:
                 existing = (await self.js.stream_info(self.name)).config
             except NotFoundError:
                 existing = None
+            self._is_replicated = ((existing or config).num_replicas or 1) > 1
             size = limit or (existing.max_bytes if existing else default_limit) or -1
             while not await self._configure(existing, replace(config, max_bytes=size)):
                 if limit or existing or size < _SMALLEST_LIMIT:
@@ -114,19 +120,26 @@ class Stream:
             )
             raise Exhausted("RECORD_TOO_LARGE", message)
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        if after and self._is_replicated:
+            # A NATS 2.9 cluster checks a sequence other than 0 only before it replicates, so appends that
+            # are in flight together all pass. Ids are checked after, and rivals share this one.
+            once = f"after {after}"
         if once:
             headers["Nats-Msg-Id"] = once
         with tracing.step(*self._span, "PRODUCER"), reachable():
             if traceparent := tracing.sampled_traceparent():
                 headers[tracing.HEADER] = traceparent
             try:
-                return (await self.js.publish(subject, data, headers=headers or None)).seq
+                stored = await self.js.publish(subject, data, headers=headers or None)
             except APIError as error:
                 if error.err_code in _WRONG_LAST_SEQUENCE:
-                    raise Conflict("LOG_CONFLICT", "Another writer got there first.") from None
+                    raise _conflict() from None
                 if error.err_code in _NO_ROOM_TO_STORE or "maximum bytes" in (error.description or ""):
                     raise Exhausted("LOG_FULL", f"The log {self.name} is full.") from None
                 raise
+        if after and stored.duplicate:
+            raise _conflict()
+        return stored.seq
 
     async def last(self, subject: str) -> RawStreamMsg | None:
         return await self._get(subject=subject)
