@@ -16,7 +16,7 @@ from flipdeck.local.programs import find_nats
 from tests.support import cli, eventually, free_address, is_running, refusal
 from tests.support.ordinary_user import ordinary_user
 
-CHILDREN = {"nats", "postgres", "table", "bot", "stats"}
+CHILDREN = {"nats", "postgres", "table", "bot", "stats", "web"}
 
 
 async def check_health(stack):
@@ -126,7 +126,7 @@ def test_an_ordinary_user_can_run_a_stack_and_another_can_use_its_servers(own_st
             env={"FLIPDECK_NATS_URL": private.nats, "FLIPDECK_POSTGRES_URL": private.postgres}
         )
 
-        assert set(outside.pids()) == {"table", "bot", "stats"}
+        assert set(outside.pids()) == {"table", "bot", "stats", "web"}
         asyncio.run(check_health(outside))
         assert (outside.stop(), private.stop()) == (0, 0)
 
