@@ -35,7 +35,7 @@ class Ownership:
         )
         await db.execute("SELECT pg_advisory_lock_shared($1, hashtext($2))", _CANDIDATE, name)
         try:
-            while not await self._take(db, name):  # noqa: ASYNC110 (the lock is another process's)
+            while not await self._take(db, name):
                 await asyncio.sleep(RETRY_SECONDS)
             yield
         finally:

@@ -8,7 +8,7 @@ from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
 from flipdeck_table.gauges import Gauges
 from flipdeck_table.handlers import Handlers
-from flipdeck_table.limits import Rates, Streams
+from flipdeck_table.limits import Rates, Streams, Turnstile
 from flipdeck_table.opening import Opener
 from flipdeck_table.relay import Relay
 from flipdeck_table.seats import Seats
@@ -36,6 +36,7 @@ async def serve(settings: Settings) -> None:
             seats=seats,
             watching=watching,
             rates=Rates(settings.calls_per_second),
+            turnstile=Turnstile(),
             streams=streams,
             tracing=service.telemetry.tracing,
             stats=StatsServiceStub(stats),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import grpc
 
 from flipdeck.errors import NotFound
-from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.handlers import Behaviour, Context
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.status import error_from_rpc
 from flipdeck.runtime.tokens import require_admin
@@ -21,7 +21,7 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceServicer
 from flipdeck.wire.fields import nested
 from flipdeck.wire.games import game_infos
 from flipdeck_table import commands, inputs
-from flipdeck_table.limits import Rates, Streams
+from flipdeck_table.limits import Rates, Streams, Turnstile
 from flipdeck_table.live import LiveTable
 from flipdeck_table.opening import Opener, private_table_id
 from flipdeck_table.play_stream import PlayStream
@@ -52,6 +52,7 @@ class Handlers(TableServiceServicer):
     seats: Seats
     watching: Watching
     rates: Rates
+    turnstile: Turnstile
     streams: Streams
     tracing: Tracing
     stats: "StatsServiceAsyncStub"
@@ -136,7 +137,15 @@ class Handlers(TableServiceServicer):
     async def Play(self, requests: AsyncIterator[api.PlayRequest], context: Context) -> None:  # type: ignore[override]
         self.rates.spend(context.peer())
         with self.streams.one():
-            await PlayStream(self.seats, self.watching, self.rates, self.tracing, context).run(requests)
+            lobby: dict[str, Behaviour] = {
+                "create": self.CreateTable,
+                "join": self.JoinTable,
+                "start": self.StartGame,
+                "leave": self.LeaveTable,
+            }
+            await PlayStream(
+                self.seats, lobby, self.watching, self.rates, self.turnstile, self.tracing, context
+            ).run(requests)
 
 
 def _grant(live: LiveTable, token: str) -> SeatGrant:

@@ -1,5 +1,6 @@
 """What a replica refuses when there is too much of it. Games that are under way come before new ones."""
 
+import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from flipdeck.runtime.settings import Settings
 NEARLY_FULL = 0.9
 _RECOUNT_SECONDS = 0.5
 _BURST_SECONDS = 2
+_COMMANDS_IN_A_PASS = 64
 _MOST_HOSTS = 100_000
 
 
@@ -104,3 +106,23 @@ class Commands:
 
     def __exit__(self, *_: object) -> None:
         self.under_way -= 1
+
+
+class Turnstile:
+    """Lets only so many of the Play streams' commands begin in one pass of the event loop.
+
+    gRPC accepts one new call every few passes. Long passes would starve unary clients of a busy replica.
+    """
+
+    def __init__(self) -> None:
+        self._admitted = 0
+
+    async def admit(self) -> None:
+        while self._admitted == _COMMANDS_IN_A_PASS:
+            await asyncio.sleep(0)
+        if self._admitted == 0:
+            asyncio.get_running_loop().call_soon(self._reset)
+        self._admitted += 1
+
+    def _reset(self) -> None:
+        self._admitted = 0

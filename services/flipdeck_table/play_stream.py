@@ -1,17 +1,17 @@
 """One Play call: commands run side by side, and the results that are ready go out together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import aclosing, suppress
 from typing import Any
 
 from flipdeck.errors import BadInput, FlipdeckError
-from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.handlers import Behaviour, Context
 from flipdeck.runtime.tracing import Tracing
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.wire.fields import nested, scalar
 from flipdeck.wire.refusals import refusal_for
-from flipdeck_table.limits import Rates
+from flipdeck_table.limits import Rates, Turnstile
 from flipdeck_table.seats import Seats
 from flipdeck_table.viewer import Viewer
 from flipdeck_table.watching import HEARTBEAT_SECONDS, Watching
@@ -26,9 +26,18 @@ _TAG, _UPDATE = scalar(api.PlayResult, "tag"), nested(api.PlayResult, "update")
 
 class PlayStream:
     def __init__(
-        self, seats: Seats, watching: Watching, rates: Rates, tracing: Tracing, context: Context
+        self,
+        seats: Seats,
+        lobby: Mapping[str, Behaviour],
+        watching: Watching,
+        rates: Rates,
+        turnstile: Turnstile,
+        tracing: Tracing,
+        context: Context,
     ) -> None:
         self._seats = seats
+        self._lobby = lobby
+        self._turnstile = turnstile
         self._watching = watching
         self._rates = rates
         self._tracing = tracing
@@ -71,6 +80,7 @@ class PlayStream:
                 raise BadInput("BAD_COMMAND", f"Send at most {MOST_COMMANDS:,} commands in one request.")
             await self._room()
             for command in request.commands:
+                await self._turnstile.admit()
                 self._begin(command)
 
     def _begin(self, command: api.PlayCommand) -> None:
@@ -91,10 +101,17 @@ class PlayStream:
             if kind is None:
                 raise BadInput("BAD_COMMAND", "This command is empty, or unknown to this server.")
             with self._tracing.enter(f"flipdeck.v1.TableService/Play {kind}", command.traceparent):
-                update = await (
-                    self._seats.act(command.act) if kind == "act" else self._seats.get(command.get)
-                )
-            self._reply(command.tag, update)
+                if kind == "act":
+                    self._reply(command.tag, await self._seats.act(command.act))
+                elif kind == "get":
+                    self._reply(command.tag, await self._seats.get(command.get))
+                else:
+                    done = await self._lobby[kind](getattr(command, kind), self._context)
+                    self._put(
+                        api.PlayResult(
+                            tag=command.tag, update=done.update, grant=getattr(done, "grant", None)
+                        )
+                    )
         except FlipdeckError as error:
             self._refuse(command.tag, error)
         finally:
@@ -124,7 +141,10 @@ class PlayStream:
     def _refuse(self, tag: int, error: FlipdeckError) -> None:
         with suppress(FlipdeckError):
             self._rates.spend(self._peer)
-        self._results.append(_RESULT(api.PlayResult(tag=tag, refusal=refusal_for(error)).SerializeToString()))
+        self._put(api.PlayResult(tag=tag, refusal=refusal_for(error)))
+
+    def _put(self, result: api.PlayResult) -> None:
+        self._results.append(_RESULT(result.SerializeToString()))
         self._has_results.set()
 
     async def _room(self) -> None:

@@ -3,7 +3,7 @@ from importlib import import_module
 
 from tests.bench.measuring import hardware
 
-USUAL = ("engine", "arena", "act", "spectators", "advice", "memory")
+USUAL = ("engine", "arena", "act", "spectators", "advice", "live", "memory")
 BENCHMARKS = (*USUAL, "soak")
 
 print(hardware())

@@ -204,7 +204,7 @@ async def test_replicas_share_projections_and_take_over_from_one_that_ends(datab
             with suppress(Unavailable):
                 async with database.writer() as db, ownership.of(db, name):
                     owners[name] = replica
-                    while await ownership.keeps(db, name):  # noqa: ASYNC110
+                    while await ownership.keeps(db, name):
                         await asyncio.sleep(0.02)
 
     def start_replica(replica):

@@ -90,6 +90,14 @@ async def test_one_play_stream_carries_many_seats(stack, stub):
         assert await asyncio.gather(*(play(stream, seat) for seat in seats)) == [seat.id for seat in seats]
 
 
+async def test_a_table_is_opened_and_left_on_a_play_stream(stack):
+    async with open_channel(stack.table) as channel, PlayStream(channel) as stream:
+        grant, opened = await stream.create(api.CreateTableRequest(name="Ada"))
+        left = await stream.leave(api.LeaveTableRequest(table_id=grant.table_id, seat_token=grant.seat_token))
+
+    assert (grant.seat, opened.table.players[0].name, is_closed(left)) == (1, "Ada", True)
+
+
 async def test_a_play_stream_ends_once_all_that_was_sent_is_answered(stub):
     seat = await Seat.create(stub, start=False)
     commands = [api.PlayCommand(tag=1, get=api.GetTableRequest(table_id=seat.id)), api.PlayCommand(tag=2)]

@@ -1,5 +1,6 @@
 """`flipdeck serve`: one service, found by its entry point, with a flag for each field of Settings."""
 
+import gc
 from dataclasses import Field, fields
 from inspect import Parameter, Signature
 from typing import Annotated, Any
@@ -8,6 +9,8 @@ import typer
 
 from flipdeck.errors import unknown
 from flipdeck.runtime.settings import Settings, variable
+
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def command(service: str, **flags: str | None) -> None:
@@ -20,7 +23,11 @@ def command(service: str, **flags: str | None) -> None:
     if service not in services.names:
         raise unknown("service", service, sorted(services.names))
     settings = Settings.load(flags)
-    uvloop.run(services[service].load()(settings))
+    serve = services[service].load()
+    # Nearly all that a service makes is freed by reference counts, so frequent collections only add pauses.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 10, 100)
+    uvloop.run(serve(settings))
 
 
 def _flag(setting: Field[Any]) -> Parameter:

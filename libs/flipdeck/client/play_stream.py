@@ -15,7 +15,7 @@ from flipdeck.client.tracing import traceparent
 from flipdeck.errors import FlipdeckError, Unavailable
 from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Update
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.refusals import error_from_refusal
 
@@ -27,12 +27,13 @@ Listener = Callable[[Update | FlipdeckError], None]
 
 
 class PlayStream:
-    def __init__(self, channel: grpc.aio.Channel) -> None:
+    def __init__(self, channel: grpc.aio.Channel, metadata: tuple[tuple[str, str], ...] = ()) -> None:
+        self._metadata = metadata
         self._stub: Any = TableServiceStub(channel)
         self._tags = count(1)
         self._unsent: list[api.PlayCommand] = []
         self._has_unsent = asyncio.Event()
-        self._answers: dict[int, asyncio.Future[Update]] = {}
+        self._answers: dict[int, asyncio.Future[api.PlayResult]] = {}
         self._listeners: dict[int, Listener] = {}
         self._session: asyncio.Task[None] | None = None
 
@@ -46,11 +47,18 @@ class PlayStream:
             self._session.cancel()
             await asyncio.wait([self._session])
 
-    def act(self, request: api.ActRequest) -> asyncio.Future[Update]:
-        return self._ask(api.PlayCommand(tag=next(self._tags), act=request))
+    async def act(self, request: api.ActRequest) -> Update:
+        return (await self._ask(api.PlayCommand(tag=next(self._tags), act=request))).update
 
-    def get(self, request: api.GetTableRequest) -> asyncio.Future[Update]:
-        return self._ask(api.PlayCommand(tag=next(self._tags), get=request))
+    async def get(self, request: api.GetTableRequest) -> Update:
+        return (await self._ask(api.PlayCommand(tag=next(self._tags), get=request))).update
+
+    async def create(self, request: api.CreateTableRequest) -> tuple[SeatGrant, Update]:
+        result = await self._ask(api.PlayCommand(tag=next(self._tags), create=request))
+        return result.grant, result.update
+
+    async def leave(self, request: api.LeaveTableRequest) -> Update:
+        return (await self._ask(api.PlayCommand(tag=next(self._tags), leave=request))).update
 
     def watch(self, request: api.WatchRequest, listener: Listener) -> int:
         """Calls `listener` with each update until the table closes, or with the error that ends the watch."""
@@ -63,7 +71,7 @@ class PlayStream:
         if self._listeners.pop(tag, None):
             self._send(api.PlayCommand(tag=tag, unwatch=True))
 
-    def _ask(self, command: api.PlayCommand) -> asyncio.Future[Update]:
+    def _ask(self, command: api.PlayCommand) -> asyncio.Future[api.PlayResult]:
         if parent := traceparent():
             command.traceparent = parent
         answer = self._answers[command.tag] = asyncio.get_running_loop().create_future()
@@ -77,13 +85,15 @@ class PlayStream:
             self._session = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
-        call = self._stub.Play()
+        call = self._stub.Play(metadata=self._metadata)
         writer = asyncio.create_task(self._write(call))
         error: FlipdeckError = Unavailable("STREAM_ENDED", "The stream to the table service has ended.")
         try:
-            while (response := await asyncio.wait_for(call.read(), SILENCE_SECONDS)) is not grpc.aio.EOF:
-                for result in response.results:
-                    self._deliver(result)
+            async with asyncio.timeout(SILENCE_SECONDS) as silence:
+                while (response := await call.read()) is not grpc.aio.EOF:
+                    silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+                    for result in response.results:
+                        self._deliver(result)
         except grpc.RpcError as failure:
             if failure.code() is not grpc.StatusCode.CANCELLED:
                 error = error_from_rpc(failure)
@@ -113,7 +123,7 @@ class PlayStream:
             if refusal:
                 answer.set_exception(refusal)
             else:
-                answer.set_result(result.update)
+                answer.set_result(result)
         elif listener := self._listeners.get(result.tag):
             if refusal or result.update.table.phase in (PHASE_FINISHED, PHASE_ABANDONED):
                 del self._listeners[result.tag]

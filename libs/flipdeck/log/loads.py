@@ -66,6 +66,9 @@ class LoadLog:
         """Pass its entries to `reports_in`."""
         return Feed(self.stream, Position(record.reports_after))
 
+    async def count(self) -> int:
+        return len(await self.stream.subjects("flipdeck.report.*.record"))
+
     async def is_under_way(self, load_id: str) -> bool:
         return bool(await self._jobs.subjects(f"flipdeck.job.load.{check_id(load_id)}.*"))
 

@@ -5,8 +5,6 @@ The only lock in Flipdeck is `append`'s expectation of a subject's last sequence
 
 import json
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from nats.aio.client import Client
@@ -15,6 +13,7 @@ from nats.js.api import DiscardPolicy, RawStreamMsg, StreamConfig, StreamInfo
 from nats.js.errors import APIError, NotFoundError
 
 from flipdeck.errors import BadInput, Conflict, Exhausted, Unavailable
+from flipdeck.log.requests import Requests
 from flipdeck.runtime import tracing
 
 SHARDS = 16
@@ -34,12 +33,16 @@ def shard_of(key: str) -> str:
     return format(zlib.crc32(key.encode()) % SHARDS, "x")
 
 
-@contextmanager
-def reachable() -> Iterator[None]:
-    try:
-        yield
-    except (NatsError, TimeoutError, OSError) as error:
-        raise Unavailable("LOG_UNAVAILABLE", f"The log does not answer: {error or 'timed out'}.") from error
+class reachable:
+    """A context manager that turns NATS's failures into ours. A class is quicker than a generator."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if error and isinstance(error, NatsError | TimeoutError | OSError):
+            cause = str(error) or "timed out"
+            raise Unavailable("LOG_UNAVAILABLE", f"The log does not answer: {cause}.") from error
 
 
 def _conflict() -> Conflict:
@@ -63,6 +66,7 @@ class Stream:
         self.client = client
         self.js = client.jetstream(timeout=REQUEST_SECONDS)
         self.name = name
+        self._requests = Requests(client, REQUEST_SECONDS)
         self._is_replicated = False
         self._span = (f"append {name}", {"messaging.system": "nats", "messaging.destination.name": name})
 
@@ -129,17 +133,18 @@ class Stream:
         with tracing.step(*self._span, "PRODUCER"), reachable():
             if traceparent := tracing.sampled_traceparent():
                 headers[tracing.HEADER] = traceparent
-            try:
-                stored = await self.js.publish(subject, data, headers=headers or None)
-            except APIError as error:
-                if error.err_code in _WRONG_LAST_SEQUENCE:
-                    raise _conflict() from None
-                if error.err_code in _NO_ROOM_TO_STORE or "maximum bytes" in (error.description or ""):
-                    raise Exhausted("LOG_FULL", f"The log {self.name} is full.") from None
-                raise
-        if after and stored.duplicate:
+            stored = json.loads(await self._requests.ask(subject, data, headers or None))
+            if error := stored.get("error"):
+                if error.get("err_code") in _WRONG_LAST_SEQUENCE:
+                    raise _conflict()
+                if error.get("err_code") in _NO_ROOM_TO_STORE or "maximum bytes" in error.get(
+                    "description", ""
+                ):
+                    raise Exhausted("LOG_FULL", f"The log {self.name} is full.")
+                APIError.from_error(error)
+        if after and stored.get("duplicate"):
             raise _conflict()
-        return stored.seq
+        return int(stored["seq"])
 
     async def last(self, subject: str) -> RawStreamMsg | None:
         return await self._get(subject=subject)
@@ -180,6 +185,6 @@ class Stream:
                 if not page or len(found) >= info.get("total", 0):
                     return found
 
-    async def purge(self, pattern: str) -> None:
+    async def purge(self, pattern: str | None = None, before: int | None = None) -> None:
         with reachable():
-            await self.client.jetstream(timeout=60).purge_stream(self.name, subject=pattern)
+            await self.client.jetstream(timeout=60).purge_stream(self.name, seq=before, subject=pattern)

@@ -73,8 +73,13 @@ class TableLog:
     async def append(self, table_id: str, commit: bytes, after: int) -> int:
         return await self.stream_of(table_id).append(_subject(table_id), commit, after)
 
-    async def delete_load(self, load_id: str) -> None:
-        await self.load_stream.purge(f"flipdeck.load.*.{check_id(load_id)}.*")
+    async def delete_load(self, load_id: str, alone_up_to: int = 0) -> None:
+        """Give `alone_up_to` if no other test has a commit up to that sequence."""
+        if alone_up_to:
+            await self.load_stream.purge(before=alone_up_to + 1)
+        # NATS 2.9 takes minutes to purge many subjects by wildcard, and holds its other calls up meanwhile.
+        for subject in await self.load_stream.subjects(f"flipdeck.load.*.{check_id(load_id)}.*"):
+            await self.load_stream.purge(subject)
         await self.load_stream.append(_LOAD_DELETED + load_id, b"", after=None)
 
     async def head(self, table_id: str) -> Stored | None:

@@ -590,6 +590,10 @@ class PlayCommand(_message.Message):
     GET_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     UNWATCH_FIELD_NUMBER: _builtins.int
+    CREATE_FIELD_NUMBER: _builtins.int
+    JOIN_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    LEAVE_FIELD_NUMBER: _builtins.int
     TRACEPARENT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """The client's label for it, which its results carry."""
@@ -609,6 +613,22 @@ class PlayCommand(_message.Message):
     def watch(self) -> Global___WatchRequest:
         """As Watch: a result for each version."""
 
+    @_builtins.property
+    def create(self) -> Global___CreateTableRequest:
+        """As CreateTable: one result, with a grant."""
+
+    @_builtins.property
+    def join(self) -> Global___JoinTableRequest:
+        """As JoinTable: one result, with a grant."""
+
+    @_builtins.property
+    def start(self) -> Global___StartGameRequest:
+        """As StartGame: one result."""
+
+    @_builtins.property
+    def leave(self) -> Global___LeaveTableRequest:
+        """As LeaveTable: one result."""
+
     def __init__(
         self,
         *,
@@ -617,13 +637,17 @@ class PlayCommand(_message.Message):
         get: Global___GetTableRequest | None = ...,
         watch: Global___WatchRequest | None = ...,
         unwatch: _builtins.bool = ...,
+        create: Global___CreateTableRequest | None = ...,
+        join: Global___JoinTableRequest | None = ...,
+        start: Global___StartGameRequest | None = ...,
+        leave: Global___LeaveTableRequest | None = ...,
         traceparent: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "get", b"get", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "create", b"create", "get", b"get", "join", b"join", "leave", b"leave", "start", b"start", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "get", b"get", "tag", b"tag", "traceparent", b"traceparent", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "command", b"command", "create", b"create", "get", b"get", "join", b"join", "leave", b"leave", "start", b"start", "tag", b"tag", "traceparent", b"traceparent", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["act", "get", "watch", "unwatch"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["act", "get", "watch", "unwatch", "create", "join", "start", "leave"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_command) -> _WhichOneofReturnType_command | None: ...
 
@@ -662,6 +686,7 @@ class PlayResult(_message.Message):
     TAG_FIELD_NUMBER: _builtins.int
     UPDATE_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
+    GRANT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """The command's tag."""
     @_builtins.property
@@ -672,16 +697,21 @@ class PlayResult(_message.Message):
     def refusal(self) -> Global___Refusal:
         """It was refused, which ends a watch but not the stream."""
 
+    @_builtins.property
+    def grant(self) -> _table_pb2.SeatGrant:
+        """For a create or a join that was carried out, the seat."""
+
     def __init__(
         self,
         *,
         tag: _builtins.int = ...,
         update: _table_pb2.Update | None = ...,
         refusal: Global___Refusal | None = ...,
+        grant: _table_pb2.SeatGrant | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal", "result", b"result", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "refusal", b"refusal", "result", b"result", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal", "result", b"result", "tag", b"tag", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "refusal", b"refusal", "result", b"result", "tag", b"tag", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["update", "refusal"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015

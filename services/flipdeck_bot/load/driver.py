@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
 
 import grpc
 
@@ -11,8 +10,6 @@ from flipdeck.errors import NotFound, Unavailable
 from flipdeck.ids import new_id
 from flipdeck.log.loads import LoadLog
 from flipdeck.log.queue import Job
-from flipdeck.runtime.status import error_from_rpc
-from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.load.meter import Meter
 from flipdeck_bot.load.plan import Clock, share_count
@@ -20,14 +17,12 @@ from flipdeck_bot.load.share import Share
 
 MOST_SHARES = 200
 REPORT_SECONDS = 0.5
-_CALL_SECONDS = 15
 
 
 class Drivers:
     def __init__(self, log: LoadLog, table: grpc.aio.Channel, chooser: Chooser, admin_token: str) -> None:
         self._log = log
         self._table = table
-        self._stub = TableServiceStub(table)
         self._chooser = chooser
         self._metadata = (("authorization", f"Bearer {admin_token}"),) if admin_token else ()
         self._worker = new_id()[:6]
@@ -42,8 +37,8 @@ class Drivers:
         with suppress(NotFound):
             record, meter = await self._log.get(load_id), Meter(self._log, load_id, self._worker)
             plan = record.load.plan
-            async with PlayStream(self._table) as stream:
-                share = Share(record, self._worker, meter, stream, self._call, self._chooser)
+            async with PlayStream(self._table, self._metadata) as stream:
+                share = Share(record, self._worker, meter, stream, self._chooser)
                 slots = asyncio.gather(
                     *map(share.keep_playing, range(number, plan.tables, share_count(plan)))
                 )
@@ -55,16 +50,9 @@ class Drivers:
                     slots.result()
                 finally:
                     slots.cancel()
+                    await asyncio.gather(slots, return_exceptions=True)
             await _report_the_end(meter, number)
         await job.done()
-
-    async def _call(self, method: str, request: Any) -> Any:
-        try:
-            return await getattr(self._stub, method)(request, metadata=self._metadata, timeout=_CALL_SECONDS)
-        except grpc.RpcError as error:
-            if error.code() is grpc.StatusCode.CANCELLED:
-                raise Unavailable("CANCELLED", "The server is stopping.") from None
-            raise error_from_rpc(error) from None
 
 
 async def _report_the_end(meter: Meter, share: int) -> None:

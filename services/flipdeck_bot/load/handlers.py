@@ -71,7 +71,9 @@ class LoadHandlers(LoadServiceServicer):
             deadline = time.monotonic() + _STOPPING_SECONDS
             while await self._log.loads.is_under_way(request.load_id) and time.monotonic() < deadline:
                 await asyncio.sleep(REPORT_SECONDS / 2)
-            await self._log.tables.delete_load(request.load_id)
+            head = (await self._log.tables.load_stream.info()).state.last_seq
+            is_alone = await self._log.loads.count() == 1
+            await self._log.tables.delete_load(request.load_id, head if is_alone else 0)
             await self._log.loads.delete(request.load_id)
         return api.DeleteLoadResponse()
 

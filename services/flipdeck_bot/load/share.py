@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.errors import Conflict, Exhausted, FlipdeckError, NotFound, NotNow, Unavailable
@@ -40,7 +40,6 @@ class Share:
         worker: str,
         meter: Meter,
         stream: PlayStream,
-        call: Callable[[str, Any], Awaitable[Any]],
         chooser: Chooser,
     ) -> None:
         self.clock = Clock.of(record)
@@ -50,7 +49,6 @@ class Share:
         self._worker = worker
         self._meter = meter
         self._stream = stream
-        self._call = call
         self._chooser = chooser
 
     async def keep_playing(self, slot: int) -> None:
@@ -84,8 +82,8 @@ class Share:
             load_table_id=table_id,
             seat_token=id_from(self._record.secret, table_id, length=32),
         )
-        opened = await self._persistently(lambda: self._call("CreateTable", request))
-        token, update = opened.grant.seat_token, opened.update
+        grant, update = await self._persistently(lambda: self._stream.create(request))
+        token = grant.seat_token
         with self._spectators(table_id):
             while update.view.legal:
                 due = next(dues)
@@ -93,7 +91,7 @@ class Share:
                     await self._wait_until(due)
                 if time.time() >= self.clock.end and not self._plan.finish:
                     leave = api.LeaveTableRequest(table_id=table_id, seat_token=token)
-                    await self._persistently(partial(self._call, "LeaveTable", leave))
+                    await self._persistently(partial(self._stream.leave, leave))
                     return
                 update = await self._move(table_id, token, update, due)
 
