@@ -7,6 +7,7 @@ from collections import defaultdict
 import structlog
 
 from flipdeck.games.generator import Generator
+from flipdeck.games.spec import Setup
 from flipdeck.outside.catalog import OutsideBot, bot_named
 from flipdeck.outside.protocol import ChooseMove
 from flipdeck.outside.sandbox import BotFailed, Sandbox
@@ -33,11 +34,13 @@ class Chooser:
     async def aclose(self) -> None:
         await asyncio.gather(*(sandbox.close() for sandbox in self._sandboxes.values()))
 
-    async def move_for(self, update: Update) -> str:
+    async def move_for(self, update: Update, setup: Setup | None = None) -> str:
         """The move of the bot whose view this is. If an outside bot fails, the people's game goes on."""
-        table, setup = update.table, setup_of(update.table.settings)
-        view, seed = view_of(update, setup), _seed(update)
-        named = bot_named(table.players[view.seat - 1].bot, setup.spec)
+        table, seed = update.table, _seed(update)
+        setup = setup or setup_of(table.settings)
+        named = bot_named(table.players[update.view.seat - 1].bot, setup.spec)
+        # The built-in bots work out for themselves what has been seen.
+        view = view_of(update, setup, with_seen=isinstance(named, OutsideBot))
         if isinstance(named, OutsideBot):
             try:
                 return (await self._sandboxes[named.name].ask(ChooseMove(named, view, seed))).decode()

@@ -20,7 +20,7 @@ from flipdeck_stats.schema import Connection
 GATHER_SECONDS = 0.05
 # The busier the stream, the longer: a table that moved five times is still written once.
 _GATHER_SECONDS_PER_ENTRY = 0.002
-_LONGEST_GATHER_SECONDS = 0.5
+_LONGEST_GATHER_SECONDS = 1.2
 _SHARE_SECONDS = 2.0
 
 log = structlog.get_logger()

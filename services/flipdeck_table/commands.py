@@ -99,7 +99,7 @@ def act(draft: Draft, seat: int, version: int, move: str, command_id: str) -> No
 
 def see_to(draft: Draft, abandon_seconds: float) -> None:
     """Does what is due once a table's deadline has passed."""
-    table, now = draft.table, draft.commit.time_ms
+    table, now = draft.table, draft.now_ms
     if table.is_closed or now < table.deadline_ms:
         return
     if table.phase == PHASE_LOBBY:

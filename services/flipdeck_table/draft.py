@@ -17,17 +17,16 @@ class Draft:
     def __init__(self, table: Table, now_ms: int) -> None:
         self.table = table
         self.commit = Commit(version=table.version + 1, time_ms=now_ms)
+        self.now_ms = now_ms
+        self.is_empty = True
         self.game: Game | None = None
         # What the table will be once the changes so far are applied: each seat's bot, or "" for a person.
         self.bots = {seat: occupant.bot for seat, occupant in table.occupants.items()}
         self.closes = False
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.commit.changes and not self.commit.events
-
     def change(self, seat: int = 0, **change: Any) -> None:
         self.commit.changes.add(seat=seat, **change)
+        self.is_empty = False
 
     def give_to_bot(self, seat: int, bot: str) -> None:
         self.change(seat, **{"stand_in" if seat in self.bots else "bot_seated": bot})
@@ -63,7 +62,7 @@ class Draft:
         return self.commit
 
     def _lent_game(self) -> Game:
-        if self.table.opened.rules_revision > self.table.setup.spec.revision:
+        if self.table.is_of_later_rules:
             raise NotNow(
                 "OTHER_REVISION", "This table has newer rules than this server. Try another replica."
             )
@@ -71,18 +70,17 @@ class Draft:
 
     def _record(self, game: Game) -> None:
         self.commit.packing, self.commit.events = packing.VERSION, game.take_events()
-        self.game, self.closes = game, game.over
+        self.game, self.closes, self.is_empty = game, game.over, False
 
     def _deadline_ms(self, abandon_ms: int) -> int:
-        table, now = self.table, self.commit.time_ms
-        settings = table.opened.settings
+        table, now = self.table, self.now_ms
         if self.game is None and not table.has_started:
-            wait = round(settings.lobby_seconds * 1000)
+            wait = round(table.opened.settings.lobby_seconds * 1000)
             return table.opened.time_ms + wait if wait else now + abandon_ms
-        seconds = settings.turn_seconds
+        seconds = table.turn_seconds
         if self.bots[(self.game or table.game).turn + 1]:
-            seconds = max(seconds, BOT_SECONDS) + settings.bot_pace_seconds
+            seconds = max(seconds, BOT_SECONDS) + table.bot_pace_seconds
         deadline = (now if self.game else table.asked_ms) + round(seconds * 1000)
-        if table.host and all(self.bots.values()):
+        if (table.deserted_ms or self.commit.changes) and table.host and all(self.bots.values()):
             return min(deadline, (table.deserted_ms or now) + abandon_ms)
         return deadline

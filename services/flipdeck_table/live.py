@@ -5,14 +5,14 @@ Updates are serialized here, once for each seat that watches.
 
 import asyncio
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from flipdeck.games.game import Game
 from flipdeck.log.tables import Stored, no_such_table
 from flipdeck.tables.loading import table_from
 from flipdeck.tables.messages import serialized_update
 from flipdeck.tables.table import Table
-from flipdeck.v1.log_pb2 import Commit
+from flipdeck.v1.log_pb2 import Commit, TableChange
 from flipdeck_table.viewer import Viewer
 
 MOST_UPDATES_WAITING = 256
@@ -42,7 +42,9 @@ class LiveTable:
         self.sequence = 0
         self.watchers: set[Watcher] = set()
         self._table: Table | None = None
+        self.version = 0
         self._commits: list[bytes] = []
+        self._latest_changes: Sequence[TableChange] = ()
         self._versions: dict[str, int] = {}
 
     @property
@@ -50,10 +52,6 @@ class LiveTable:
         if self._table is None:
             raise no_such_table(self.id)
         return self._table
-
-    @property
-    def version(self) -> int:
-        return len(self._commits)
 
     def version_made_by(self, seat: int, command_id: str) -> int | None:
         return self._versions.get(f"{seat} {command_id}")
@@ -68,16 +66,20 @@ class LiveTable:
         else:
             self._table.apply(commit, played)
         self.sequence = stored.sequence
+        self.version += 1
+        self._latest_changes = commit.changes or ()
         self._commits.append(stored.data)
-        if commit.command_id:
-            self._versions[f"{commit.seat} {commit.command_id}"] = commit.version
+        if command_id := commit.command_id:
+            self._versions[f"{commit.seat} {command_id}"] = self.version
         if self.watchers:
             self._tell_watchers(commit)
         return True
 
     def update_at(self, version: int, viewer: Viewer) -> bytes:
-        table = self.table if version == self.version else table_from(self.id, self._commits[:version])
-        return _update(table, viewer.seat(table), Commit.FromString(self._commits[version - 1]))
+        if version < self.version:
+            return next(self.updates(version - 1, version, viewer))
+        table = self.table
+        return serialized_update(table, viewer.seat(table), version - 1, self._latest_changes)
 
     def updates(self, after: int, last: int, viewer: Viewer) -> Iterator[bytes]:
         """Past versions, made again from the commits."""

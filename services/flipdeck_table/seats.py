@@ -47,7 +47,7 @@ class Seats:
         def move(live: LiveTable, draft: Draft) -> None:
             nonlocal version, is_new
             seat = 0 if viewer.is_bot_service(live.table) else viewer.own_seat(live.table)
-            version = live.version_made_by(seat, command_id) or draft.commit.version
+            version = live.version_made_by(seat, command_id) or live.version + 1
             if is_new := version > live.version:
                 commands.act(draft, seat, request.version, request.move, command_id)
 

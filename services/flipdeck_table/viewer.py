@@ -1,6 +1,7 @@
 """Whose eyes a token gives: a person's seat, the bot whose turn it is, or a spectator's."""
 
 import hmac
+from functools import cached_property
 
 from flipdeck.errors import Forbidden, Unauthenticated
 from flipdeck.tables.table import SPECTATOR, Table, token_hash
@@ -9,17 +10,18 @@ from flipdeck.tables.table import SPECTATOR, Table, token_hash
 class Viewer:
     def __init__(self, token: str) -> None:
         self._token = token.encode()
-        self.hash = token_hash(token) if token else None
+
+    @cached_property
+    def hash(self) -> bytes | None:
+        return token_hash(self._token.decode()) if self._token else None
 
     def is_bot_service(self, table: Table) -> bool:
-        return self.hash is not None and hmac.compare_digest(self._token, table.opened.bot_token.encode())
+        return bool(self._token) and hmac.compare_digest(self._token, table.bot_token)
 
     def seat(self, table: Table) -> int:
-        if self.hash is None:
-            return SPECTATOR
         if self.is_bot_service(table):
             return table.turn if table.waits_for_bot else SPECTATOR
-        return table.seat_of(self.hash)
+        return table.seat_of(self.hash) if self.hash else SPECTATOR
 
     def own_seat(self, table: Table) -> int:
         """The seat of the person who has this token."""

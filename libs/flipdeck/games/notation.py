@@ -134,7 +134,8 @@ class Notation:
     # Events
 
     def type_of(self, event: bytes) -> EventType:
-        return self.type_of_kind(packing.kind_of(packing.word_at(event, 0)))
+        kind = packing.kind_of(packing.word_at(event, 0))
+        return self._by_kind.get(kind) or self.type_of_kind(kind)
 
     def type_of_kind(self, kind: int) -> EventType:
         if kind not in self._by_kind:

@@ -65,6 +65,9 @@ class Plan:
         self._addresses.setdefault(service, []).append(listen)
         self.metrics[name] = f"{LOOPBACK}:{self._folder.port(f'{name} metrics')}"
         command = [sys.executable, "-P", "-m", "flipdeck", "serve", service, "--listen", listen]
+        if service == "stats":
+            # It works in bursts, which on a small machine must not come between a move and its answer.
+            command = ["nice", "-n", "10", *command]
         env = ChainMap({variable("metrics_listen"): self.metrics[name]}, self._env)
         self.services[name] = Child(name, self._folder, command, env)
 

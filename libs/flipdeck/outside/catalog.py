@@ -56,7 +56,7 @@ def bots_for(spec: GameSpec | None) -> list[registry.BotKind | OutsideBot]:
 
 
 def bot_named(name: str, spec: GameSpec) -> AnyBot:
-    if bot := installed().get(tidy(name)):
+    if installed() and (bot := installed().get(tidy(name))):
         return bot
     try:
         return registry.bot_named(name, spec)

@@ -37,7 +37,18 @@ class Table:
         # A copy, so that the whole first commit is not kept alive.
         self.opened = TableOpened.FromString(first.changes[0].opened.SerializeToString())
         self.setup = setup_of(self.opened.settings)
+        # Copied out, because each move reads them, and reading a protobuf field is slow.
+        self.seed, self.bot_token = self.opened.seed, self.opened.bot_token.encode()
+        self.turn_seconds, self.bot_pace_seconds = (
+            self.opened.settings.turn_seconds,
+            self.opened.settings.bot_pace_seconds,
+        )
+        self.is_of_later_rules = self.opened.rules_revision > self.setup.spec.revision
+        self._past = len(self.opened.past)
         self.phase = PHASE_LOBBY
+        self.is_closed = False
+        # The seat that must choose, or 0.
+        self.turn = 0
         self.occupants: dict[int, Occupant] = {}
         # The hashed tokens of those who left the lobby, so that leaving is safe to retry.
         self.departed: set[bytes] = set()
@@ -60,10 +71,6 @@ class Table:
         self.apply(first)
 
     @property
-    def is_closed(self) -> bool:
-        return self.phase in (PHASE_FINISHED, PHASE_ABANDONED)
-
-    @property
     def has_started(self) -> bool:
         return self.event_count > 0
 
@@ -71,10 +78,6 @@ class Table:
     def host(self) -> int:
         """Of the people at the table, the one who came first."""
         return next((seat for seat, occupant in self.occupants.items() if occupant.human), 0)
-
-    @property
-    def turn(self) -> int:
-        return self.game.turn + 1 if self.phase == PHASE_PLAYING else 0
 
     @property
     def waits_for_bot(self) -> bool:
@@ -95,7 +98,7 @@ class Table:
     def lend_game(self) -> Game:
         """The game, to play on. Until its commit is applied, this table reads from the events instead."""
         game = self.game
-        game.chance = FairChance(self.opened.seed, self._drawn)
+        game.chance = FairChance(self.seed, self._drawn)
         self._game = None
         return game
 
@@ -126,8 +129,9 @@ class Table:
             self.occupants[commit.seat].timeouts = 0
         if commit.changes:
             self._apply_changes(commit)
-        if commit.events:
-            self._apply_events(commit)
+        if events := commit.events:
+            packing.check_version(commit.packing)
+            self._apply_events(events)
         self._ends.append(len(self._events))
         if played is not None:
             self._game, self._game_end = played, len(self._events)
@@ -160,27 +164,28 @@ class Table:
             case "returned":
                 self.occupants[change.seat].bot, self.occupants[change.seat].timeouts = "", 0
             case "abandoned":
-                self.phase = PHASE_ABANDONED
+                self.phase, self.is_closed, self.turn = PHASE_ABANDONED, True, 0
             case _:
                 raise NotNow(
                     "UNKNOWN_CHANGE", f"Table {self.id} has a record from a later version of Flipdeck."
                 )
 
-    def _apply_events(self, commit: Commit) -> None:
-        packing.check_version(commit.packing)
-        self.asked_at, self.asked_ms = commit.version, commit.time_ms
+    def _apply_events(self, events: bytes) -> None:
+        self.asked_at, self.asked_ms = self.version, self.time_ms
         type_of, end = self.setup.spec.notation.type_of, len(self._events)
-        # A fork's past was not drawn by this table's seed.
-        past = len(self.opened.past)
-        for event in packing.split_events(commit.events):
+        for event in packing.split_events(events):
             event_type = type_of(event)
             end += len(event)
             self.event_count += 1
-            self._drawn += event_type.draws and end > past
-            if event_type.kind == packing.ROUND_SCORED:
+            if event_type.draws:
+                # A fork's past was not drawn by this table's seed.
+                self._drawn += end > self._past
+            elif event_type.kind == packing.CHOICE_ASKED:
+                self.turn = packing.seat_of(packing.word_at(event, 0)) + 1
+            elif event_type.kind == packing.ROUND_SCORED:
                 self.rounds.append(packing.operands(event))
                 self.serialized = None
             elif event_type.kind == packing.GAME_ENDED:
                 self.winners = [seat + 1 for seat in packing.operands(event)]
-                self.phase = PHASE_FINISHED
-        self._events += commit.events
+                self.phase, self.is_closed, self.turn = PHASE_FINISHED, True, 0
+        self._events += events

@@ -79,7 +79,7 @@ def _serialized_seat(seat: SeatView) -> bytes:
     return _SEAT(fields)
 
 
-def view_of(update: Update, setup: Setup | None = None) -> View:
+def view_of(update: Update, setup: Setup | None = None, with_seen: bool = True) -> View:
     setup, message = setup or setup_of(update.table.settings), update.view
     return View(
         game=setup.spec.name,
@@ -93,7 +93,7 @@ def view_of(update: Update, setup: Setup | None = None) -> View:
         seats=[_seat_of(seat) for seat in message.seats],
         draw_pile=message.draw_pile,
         cards_left=_counts(message.cards_left),
-        cards_seen=_counts(message.cards_seen),
+        cards_seen=_counts(message.cards_seen) if with_seen else {},
         held=[
             HeldCard(h.card, h.seat, h.target, h.forcing, h.flips_left, h.waiting[:]) for h in message.held
         ],

@@ -19,6 +19,7 @@ from flipdeck.ids import id_from, load_table_id
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.load_log_pb2 import LoadRecord
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Update
+from flipdeck.wire.views import setup_of
 from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.load.latencies import bucket_of
 from flipdeck_bot.load.meter import Meter
@@ -46,6 +47,7 @@ class Share:
         self._record = record
         self._plan = record.load.plan
         self._period = self._plan.tables / self._plan.rate if self._plan.rate else 0.0
+        self._setup = setup_of(self._plan.settings)
         self._worker = worker
         self._meter = meter
         self._stream = stream
@@ -100,7 +102,7 @@ class Share:
             table_id=table_id,
             seat_token=token,
             version=update.version,
-            move=await self._chooser.move_for(update),
+            move=await self._chooser.move_for(update, self._setup),
             command_id=f"{self._worker}.{update.version}",
         )
         try:
