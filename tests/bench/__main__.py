@@ -3,7 +3,7 @@ from importlib import import_module
 
 from tests.bench.measuring import hardware
 
-USUAL = ("engine", "arena", "act", "spectators", "advice", "live", "memory")
+USUAL = ("engine", "arena", "act", "spectators", "advice", "live", "telemetry", "startup", "memory")
 BENCHMARKS = (*USUAL, "soak")
 
 print(hardware())

@@ -1,6 +1,8 @@
 """Bots and the engine on one core, with every event recorded. The line-ups take turns, as speeds drift."""
 
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from statistics import median
 
 from flipdeck.arena.player import Player
@@ -8,6 +10,7 @@ from flipdeck.games.packing import split_events
 from flipdeck.games.registry import setup_for
 from flipdeck.strategies.registry import bot_named
 from tests.bench.measuring import report
+from tests.bench.yardstick import yardstick
 
 PLAIN = ["threshold:25"] * 4
 LINEUPS = [
@@ -32,7 +35,28 @@ def games_a_second(player, seconds=0.25, step=100):
     return played / (time.perf_counter() - began)
 
 
+def _play_alone(start):
+    player = player_for("flip7", PLAIN)
+    time.sleep(max(start - time.time(), 0))
+    return games_a_second(player, seconds=0.5)
+
+
+def two_against_one():
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+
+        def together(workers):
+            return sum(pool.map(_play_alone, [time.time() + 0.05] * workers))
+
+        together(2)
+        return median(together(2) / together(1) for _ in range(7))
+
+
 def run():
+    plain = player_for("flip7", PLAIN)
+    pairs = [(games_a_second(plain), yardstick()) for _ in range(TURNS)]
+    report("flop7, the yardstick", f"{median(theirs for _, theirs in pairs):,.0f} games/s")
+    report("flip7 against it", f"{median(ours / theirs for ours, theirs in pairs):.0f} x")
+    report("two processes against one", f"{two_against_one():.2f} x")
     players = [player_for(game, bots) for game, bots in LINEUPS]
     turns = [[games_a_second(player) for player in players] for _ in range(TURNS)]
     events = [len(split_events(player.play(1, 500))) / 500 for player in players]

@@ -15,7 +15,9 @@ DEFAULT_LIMIT = 32 << 30
 
 
 def compress(events: bytes) -> bytes:
-    return zstandard.compress(events, 1)
+    # Short matches cost more time to find than the bytes they save are worth.
+    parameters = zstandard.ZstdCompressionParameters.from_level(1, min_match=7, hash_log=12)
+    return zstandard.ZstdCompressor(compression_params=parameters).compress(events)
 
 
 def new_batch(run_id: str, first_game: int, games: int, events: bytes, worker: str) -> BatchRecord:
