@@ -6,7 +6,7 @@ PIP_INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/pyth
 WITH_TOOLS := PATH="$(CURDIR)/.tools/deploy/bin:$(CURDIR)/.tools/apiserver/bin:$$PATH"
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/odds libs/flipdeck/arena -name '*.py')
 
-.PHONY: help demo test lint bench chaos secrets check-deploy check-apiserver check-install proto vendor lock build servers browser
+.PHONY: help demo test lint bench chaos secrets check-deploy check-apiserver check-install proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -23,6 +23,7 @@ lint: build web/node_modules/.installed ## Check style, types, imports, the prot
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
+	$(BIN)/buf breaking proto --against proto/baseline.binpb
 	$(BIN)/python scripts/generate_proto.py --check
 	web/node_modules/.bin/tsc --project web
 	node web/vendor.js --check
@@ -49,6 +50,10 @@ check-install: servers ## Install from a wheel and from git into clean environme
 
 proto: .venv/.locked ## Generate libs/flipdeck/v1 from proto/
 	$(BIN)/python scripts/generate_proto.py
+
+baseline: .venv/.locked ## At a release, record the API that `make lint` holds later ones to
+	$(BIN)/buf breaking proto --against proto/baseline.binpb
+	$(BIN)/buf build proto --exclude-source-info --output proto/baseline.binpb
 
 vendor: web/node_modules/.installed ## Copy the site's libraries from web/node_modules
 	node web/vendor.js

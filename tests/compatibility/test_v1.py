@@ -1,0 +1,108 @@
+"""What release 1.0 stored still opens whole. If this fails, mend the code: the files never change."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from flipdeck.client import Client
+from flipdeck.games.registry import GAMES
+from flipdeck.v1.table_pb2 import PHASE_FINISHED
+from tests.support import Stack, cli, eventually
+
+V1 = Path(__file__).parent / "v1"
+EXPECTED = json.loads((V1 / "expected.json").read_text())
+OPEN = "flip7-open"
+FINISHED = [name for name in EXPECTED["replays"] if name != OPEN]
+
+
+def known_keys(now, then):
+    """`now` without the keys that were added since `then`, which a later release is free to do."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: known_keys(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [known_keys(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def output(result):
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def exported(name):
+    return records((V1 / f"{name}.jsonl").read_text())
+
+
+def has_todays_rules(header):
+    return header["rules_revision"] == GAMES[header["game"]].revision
+
+
+@pytest.fixture(scope="module")
+def restored(tmp_path_factory):
+    stack = Stack(tmp_path_factory.mktemp("v1"), workers=1)
+    try:
+        output(stack.wait_until_ready().cli("restore", V1 / "log.backup"))
+        yield stack
+    finally:
+        stack.stop()
+
+
+@pytest.mark.parametrize("name", EXPECTED["replays"])
+def test_an_export_replays_and_verifies_with_no_server(name, tmp_path):
+    file, then, env = V1 / f"{name}.jsonl", EXPECTED["replays"][name], {"FLIPDECK_DATA": tmp_path}
+
+    shown = json.loads(output(cli("replay", file, "--json", env=env)))
+    checked = json.loads(cli("replay", file, "--verify", "--json", env=env).stdout)
+
+    assert known_keys(shown, then) == then
+    if has_todays_rules(exported(name)[0]):
+        assert checked["verified"], checked
+    else:
+        assert checked["verdict"]["fault"] == "other_revision"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_restored_runs_have_the_same_results(restored):
+    for run, then in EXPECTED["runs"].items():
+        now = json.loads(output(restored.cli("stats", run, "--json")))
+
+        assert known_keys(now, then) == then
+        assert output(restored.cli("export", run, "--summary")).splitlines() == EXPECTED["summaries"][run]
+
+
+def test_the_restored_tables_have_the_same_history(restored):
+    def history(*flags):
+        return json.loads(output(restored.cli("history", "--json", *flags)))
+
+    eventually(lambda: len(history()["tables"]) >= len(EXPECTED["history"]["tables"]))
+
+    assert known_keys(history(), EXPECTED["history"]) == EXPECTED["history"]
+    assert known_keys(history("--results"), EXPECTED["results"]) == EXPECTED["results"]
+
+
+def test_the_restored_games_export_the_same(restored):
+    for then in map(exported, FINISHED):
+        now = records(output(restored.cli("export", then[0]["id"])))
+
+        del then[0]["checksum"]  # It covers the header's keys, new ones too.
+        assert known_keys(now, then) == then
+
+
+def test_the_restored_open_table_goes_on_from_where_it_was(restored):
+    header, *then = exported(OPEN)
+
+    # Its turn ran out long ago, so the table may have moved already.
+    now = records(output(restored.cli("export", header["id"])))[1 : len(then) + 1]
+
+    assert known_keys(now, then) == then
+    with Client(restored.table) as client:
+        seat = client.resume(EXPECTED["open_seat"])
+        last = seat.play(lambda view: "stay" if "stay" in view.legal else view.legal[0])
+    assert last.table.phase == PHASE_FINISHED
+    if has_todays_rules(header):
+        output(restored.cli("replay", header["id"], "--verify"))
