@@ -10,6 +10,15 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 PURE_PACKAGES = ("games", "strategies", "odds", "arena")
+COMPILER_FLAGS = [
+    # The engine is many small methods, and mypyc's error paths make each look too large to inline.
+    "-fvisibility=hidden",
+    "--param=max-inline-insns-auto=120",
+    "--param=inline-unit-growth=150",
+    "--param=early-inlining-insns=30",
+    # Keeps the solver's floating point alike on every machine.
+    "-ffp-contract=off",
+]
 
 
 def hot_modules() -> list[str]:
@@ -33,11 +42,6 @@ class BuildIfPossible(build_ext):
 os.environ["MYPYPATH"] = "libs"
 extensions = mypycify(["--config-file=", *hot_modules()], group_name="flipdeck.engine", debug_level="0")
 for extension in extensions:
-    # The first lets one function be inlined in another; the second keeps float results alike on all machines.
-    extension.extra_compile_args = [
-        *extension.extra_compile_args,
-        "-fvisibility=hidden",
-        "-ffp-contract=off",
-    ]
+    extension.extra_compile_args = [*extension.extra_compile_args, *COMPILER_FLAGS]
 
 setup(ext_modules=extensions, cmdclass={"build_ext": BuildIfPossible})

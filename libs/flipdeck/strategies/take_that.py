@@ -6,13 +6,13 @@ A steal, discard or swap changes one or two rows by a card each, so each is weig
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from flipdeck.games.cards import NO_CARD, Card
 from flipdeck.games.moves import Move, move_of
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW
 from flipdeck.games.rows.rules import AIM, TARGET
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, next_after, only, only_if
+from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, next_after, only
 from flipdeck.games.vengeance.rules import PENALIZE, STEAL_CARD, SWAP_CARDS, TAKE_BONUS, Vengeance, pick_for
 from flipdeck.games.vengeance.state import (
     FACES,
@@ -58,7 +58,15 @@ def _keeps(game: Vengeance, card: Card, wants_flips: bool) -> bool:
     if card == FLIP_FOUR:
         return wants_flips
     # A steal is the only pick that can leave its user no harmless choice.
-    return card > JUST_ONE_MORE and (pick_for(card) != STEAL_CARD or _Picker(game, STEAL_CARD).gain > 0)
+    return card > JUST_ONE_MORE and (pick_for(card) != STEAL_CARD or _has_safe_steal(game))
+
+
+def _has_safe_steal(game: Vengeance) -> bool:
+    """Whether a standing seat has a number, other than the Zero, that the chooser lacks."""
+    offered: i64 = 0
+    for seat in range(game.seats):
+        offered |= game.rows[seat].clashes * i64(includes(game.standing, seat))
+    return offered & ~game.rows[game.turn].clashes & ~(1 << ZERO) != 0
 
 
 def _victim(game: Vengeance, card: Card, seats: SeatSet) -> Seat:
@@ -132,6 +140,7 @@ def _bonus_or_penalty(game: Vengeance) -> Move:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class _Picker:
     """Finds the best steal, discard or swap for the seat that is to choose."""
 
@@ -143,8 +152,14 @@ class _Picker:
         holders = game.holders()
         if verb == SWAP_CARDS:
             self._try_swaps(holders)
+        elif verb == STEAL_CARD:
+            self._try_takes(verb, holders & ~only(game.turn))
         else:
-            self._try_takes(verb, holders & ~only_if(verb == STEAL_CARD, game.turn))
+            # A discard is worth most on the chooser's row or the leader's.
+            is_worth_it = self._leader != NOBODY and includes(holders, self._leader)
+            self._try_takes(
+                verb, holders & (only(game.turn) | only(self._leader)) if is_worth_it else holders
+            )
 
     def _try_takes(self, verb: i64, seats: SeatSet) -> None:
         game = self._game

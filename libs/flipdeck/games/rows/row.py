@@ -20,7 +20,9 @@ BONUS: Final = 15
 class Faces:
     """What is printed on a game's cards. They are numbered: plain numbers, special ones, then the rest."""
 
-    def __init__(self, values: list[int], clashes: list[int], plain: i64, scaler: Card) -> None:
+    def __init__(
+        self, values: list[int], clashes: list[int], plain: i64, scaler: Card, binding: i64 = 0
+    ) -> None:
         self.values: Final = vec[i64](values)
         # For each number card, a bit that it shares with the cards that it duplicates.
         self.clashes: Final = vec[i64](clashes)
@@ -28,6 +30,8 @@ class Faces:
         self.numbers: Final[i64] = len(clashes)
         # The card that multiplies or divides a row, instead of adding to it.
         self.scaler: Final = scaler
+        # One bit for each card whose holder may not stay.
+        self.binding: Final = binding
 
 
 @final

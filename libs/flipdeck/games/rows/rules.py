@@ -9,7 +9,7 @@ from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
 from flipdeck.games.moves import Move, argument, move_of
 from flipdeck.games.rows.held import Held
-from flipdeck.games.rows.row import BUSTED, FULL_ROW, Faces, Row
+from flipdeck.games.rows.row import BUSTED, FULL_ROW, Faces
 from flipdeck.games.rows.state import CARD_DEALT, CARD_FLIPPED, CARD_FORCED, RowState
 from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, next_after, several
 
@@ -107,13 +107,13 @@ class RowGame(RowState):
     def _take_turn(self, seat: Seat) -> None:
         if includes(self.undealt, seat):
             self._flip(CARD_DEALT, seat)
-        elif self._may_stay(self.rows[seat]):
+        elif self._may_stay(seat):
             self._choice_asked(seat, HIT_OR_STAY)
         else:
             self._flip(CARD_FLIPPED, seat)
 
-    def _may_stay(self, row: Row) -> bool:
-        return row.size > 0
+    def _may_stay(self, seat: Seat) -> bool:
+        return self.rows[seat].size > 0 and self.rows[seat].kinds & self.faces.binding == 0
 
     def _flip(self, kind: i64, seat: Seat) -> None:
         if self.pile.size == 0:
@@ -194,5 +194,7 @@ class RowGame(RowState):
         self._close_round()
 
     def _is_decided(self) -> bool:
-        leaders = self.leaders()
-        return self.totals[lowest(leaders)] >= self.target and not several(leaders)
+        reached = False
+        for total in self.totals:
+            reached |= total >= self.target
+        return reached and not several(self.leaders())

@@ -48,22 +48,29 @@ class RowState(Game):
         self.cursor: Seat = 0
 
     def cards_in_play(self) -> list[int]:
-        cards = [card for row in self.rows for card in row.cards()]
-        for held in self.held.all():
-            if self._is_on_table(held):
-                cards.append(held.card)
-            cards.extend(held.waiting_cards())
-        return cards
+        elsewhere = self.deck.copy()
+        self._take_out_cards_in_play(elsewhere)
+        counts = enumerate(self.deck.counts)
+        return [card for card, count in counts for _ in range(count - elsewhere.counts[card])]
 
     def cards_to_come(self) -> Pile:
         """What the next flip is drawn from: the draw pile or, if that is empty, the cards set aside."""
-        return self.pile if self.pile.size > 0 else self._set_aside_or_to_draw()
+        if self.pile.size > 0:
+            return self.pile
+        aside = self.deck.copy()
+        self._take_out_cards_in_play(aside)
+        return aside
 
-    def _set_aside_or_to_draw(self) -> Pile:
-        cards = self.deck.copy()
-        for card in self.cards_in_play():
-            cards.take(card)
-        return cards
+    def _take_out_cards_in_play(self, cards: Pile) -> None:
+        for row in self.rows:
+            for index in range(row.size):
+                cards.take(row.card_at(index))
+        if self.held.size > 0:
+            for held in self.held.all():
+                if self._is_on_table(held):
+                    cards.take(held.card)
+                for card in held.waiting_cards():
+                    cards.take(card)
 
     def _is_on_table(self, held: Held) -> bool:
         return True
@@ -146,8 +153,7 @@ class RowState(Game):
 
     def _deck_reshuffled(self) -> None:
         self.pile.copy_from(self.deck)
-        for card in self.cards_in_play():
-            self.pile.take(card)
+        self._take_out_cards_in_play(self.pile)
         self._record(DECK_RESHUFFLED, 0, 0)
         self._record_also(self.pile.size)
 

@@ -155,9 +155,6 @@ class Vengeance(VengeanceState):
 
     # Cards
 
-    def _may_stay(self, row: Row) -> bool:
-        return row.size > 0 and not row.holds(ZERO)
-
     def _take_special(self, seat: Seat, card: Card) -> None:
         if card <= LUCKY_THIRTEEN:
             self._welcome(seat, card)
@@ -178,9 +175,13 @@ class Vengeance(VengeanceState):
             self._pick(pick_for(held.card), held.target)
 
     def _pick(self, verb: i64, picker: Seat) -> None:
-        # Two kinds of card at another seat make a choice, with no need to list the picks.
+        # Cards at three other seats, or two kinds at one, make a choice: no need to list the picks.
         others = self.holders() & ~only(picker)
-        if (others != 0 and several(self.pickable(lowest(others)))) or len(self._picks(verb, picker)) > 1:
+        if (
+            several(others & (others - 1))
+            or (others != 0 and several(self.pickable(lowest(others))))
+            or len(self._picks(verb, picker)) > 1
+        ):
             self._choice_asked(picker, verb)
         else:
             self._make(picker, self._picks(verb, picker)[0])

@@ -31,6 +31,7 @@ FACES: Final = Faces(
     clashes=[*[1 << number for number in range(14)], 1 << 7, 0],
     plain=UNLUCKY_SEVEN,
     scaler=HALVER,
+    binding=1 << ZERO,
 )
 
 ROW_CLEARED: Final = 20
