@@ -22,6 +22,7 @@ from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.stats_service_pb2 import RunResults
 
+USUAL_SEATS = 4
 USUAL_GAMES = 100_000
 
 
@@ -51,7 +52,7 @@ def command(
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise BadInput("BAD_WORKERS", f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     spec, rules = game_named(game), parse_rules(rule or [])
-    entrants = Entrants(bots, spec, server)
+    entrants = Entrants(bots, spec, server, USUAL_SEATS)
     setup = spec.setup(len(entrants.names), rules)
     usual = entrants.usual_games(USUAL_GAMES, setup, entrants.names)
     request = StartRunRequest(

@@ -30,12 +30,17 @@ _TRIAL_GAMES = 10
 
 
 class Entrants:
-    def __init__(self, text: str | None, spec: GameSpec, server: str | None) -> None:
+    def __init__(
+        self, text: str | None, spec: GameSpec, server: str | None, usual_count: int | None = None
+    ) -> None:
+        """Without `text`, the game's first `usual_count` bots, or all of them."""
         self._spec = spec
         self._server = server
         self._files = FileBots()
         one_of_each = [kind.name.replace(":N", f":{_USUAL_PARAMETER}") for kind in bots_for(spec)]
-        self._bots = [self._find(name) for name in (one_of_each if text is None else expand(text))]
+        self._bots = [
+            self._find(name) for name in (one_of_each[:usual_count] if text is None else expand(text))
+        ]
         self.names = [bot.name for bot in self._bots]
 
     def _find(self, name: str) -> AnyBot:

@@ -187,9 +187,11 @@ class Vengeance(VengeanceState):
             self._make(picker, self._picks(verb, picker)[0])
 
     def _end_flips(self, held: Held) -> None:
-        self._flips_ended(held.target)
-        if held.card == JUST_ONE_MORE and includes(self.active, held.target):
-            self._seat_stayed(held.target)
+        # Read first: ending the flips lets `held` be used for another card.
+        seat, must_stay = held.target, held.card == JUST_ONE_MORE
+        self._flips_ended(seat)
+        if must_stay and includes(self.active, seat):
+            self._seat_stayed(seat)
 
     def _swap(self, picker: Seat, seat: Seat, card: Card, other: Seat, other_card: Card) -> None:
         self._cards_swapped(picker, card, seat, other_card, other)
