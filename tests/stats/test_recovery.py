@@ -16,7 +16,8 @@ from flipdeck.v1.stats_service_pb2 import WatchRunResultsRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from tests.support import FLIPDECK, Stack, clean_env, eventually_async
 
-GAMES = 60_000
+# Enough that a kill comes well before the end.
+GAMES = 300_000
 ARENA = ("arena", "--games", str(GAMES), "--seed", "7", "--json")
 TOKEN = {"FLIPDECK_ADMIN_TOKEN": "the-test-token"}
 
