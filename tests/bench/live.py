@@ -39,6 +39,11 @@ async def bare_appends(url, seconds=4):
     return rate
 
 
+async def stream_state(url, name):
+    async with await nats.connect(url) as client:
+        return (await client.jetstream().stream_info(name)).state
+
+
 def cpu_seconds(stack):
     def spent(pid):
         process = psutil.Process(pid)
@@ -59,5 +64,11 @@ def run():
             for name, now in cpu_seconds(stack).items()
         }
         report("microseconds of CPU for a move, audit included", json.dumps(costs))
-        paced = load(stack, "--tables", TABLES, "--seconds", 20, "--rate", 1000)
+    # On a stack of its own, so that clearing up after the first load is not part of its tail.
+    with fresh_stack() as stack:
+        paced = load(stack, "--tables", TABLES, "--seconds", 20, "--rate", 1000, "--keep")
         report(f"{TABLES:,} tables, 1,000 moves a second", told(paced))
+        stored = uvloop.run(stream_state(stack.nats, "FLIPDECK_LOAD_TABLES"))
+        report(
+            "log size, each table's opening included", f"{stored.bytes / stored.messages:.0f} bytes a commit"
+        )

@@ -67,7 +67,7 @@ class Plan:
         command = [sys.executable, "-P", "-m", "flipdeck", "serve", service, "--listen", listen]
         if service == "stats":
             # It works in bursts, which on a small machine must not come between a move and its answer.
-            command = ["nice", "-n", "5", *command]
+            command = ["nice", "-n", "10", *command]
         env = ChainMap({variable("metrics_listen"): self.metrics[name]}, self._env)
         self.services[name] = Child(name, self._folder, command, env)
 
