@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from flipdeck.log.tables import TableLog, no_such_table
+from flipdeck.log.tables import no_such_table
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 
@@ -15,7 +15,3 @@ def table_from(table_id: str, commits: Iterable[bytes]) -> Table:
     for commit in parsed:
         table.apply(commit)
     return table
-
-
-async def load_table(log: TableLog, table_id: str) -> Table:
-    return table_from(table_id, (stored.data for stored in await log.read(table_id)))
