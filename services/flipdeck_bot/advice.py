@@ -7,12 +7,12 @@ import grpc
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.odds.position import Position, of_row, of_view
 from flipdeck.runtime.handlers import Context
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import advice_pb2 as api
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceServicer
 from flipdeck.v1.table_pb2 import Table, TableSettings, Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.status import error_from_rpc
 from flipdeck.wire.views import view_of
 from flipdeck_bot.advice_pool import AdvicePool
 

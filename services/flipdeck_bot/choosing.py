@@ -8,9 +8,9 @@ import structlog
 
 from flipdeck.games.generator import Generator
 from flipdeck.games.spec import Setup
-from flipdeck.outside.catalog import OutsideBot, bot_named
-from flipdeck.outside.protocol import ChooseMove
-from flipdeck.outside.sandbox import BotFailed, Sandbox
+from flipdeck.plugins.catalog import OutsideBot, bot_named
+from flipdeck.plugins.protocol import ChooseMove
+from flipdeck.plugins.sandbox import BotFailed, Sandbox
 from flipdeck.strategies.registry import cautious_bot
 from flipdeck.v1.table_pb2 import Update
 from flipdeck.wire.views import setup_of, view_of

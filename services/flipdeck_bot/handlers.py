@@ -3,7 +3,7 @@
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.games.registry import game_named
 from flipdeck.log.connection import Log
-from flipdeck.outside.catalog import bots_for
+from flipdeck.plugins.catalog import bots_for
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.runtime.settings import Settings

@@ -9,7 +9,7 @@ from flipdeck.games.registry import setup_for
 from flipdeck.games.spec import GameSpec
 from flipdeck.ids import check_id, id_for_request
 from flipdeck.log.arena import compress
-from flipdeck.outside.catalog import AnyBot, OutsideBot, bot_named, can_name_a_bot, installed, with_stand_ins
+from flipdeck.plugins.catalog import AnyBot, OutsideBot, bot_named, can_name_a_bot, installed, with_stand_ins
 from flipdeck.v1.bot_service_pb2 import PrivateWorkers, StartRunRequest
 from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_RUNNING, Run

@@ -13,7 +13,7 @@ from flipdeck.errors import Unavailable
 from flipdeck.games.registry import GAMES, game_named
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
-from flipdeck.log.feed import Entry
+from flipdeck.log.reader import Entry
 from flipdeck.log.stream import Stream
 from flipdeck.runtime.metrics import games_counter
 from flipdeck.v1.log_pb2 import BatchRecord, RunRecord

@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 
 from flipdeck.errors import NotNow, Unavailable
 from flipdeck.log.connection import Log
-from flipdeck.log.feed import Entry, Feed, Position
 from flipdeck.log.loads import reports_in
+from flipdeck.log.reader import Entry, StreamPosition, StreamReader
 from flipdeck.log.tables import table_id_of
 from flipdeck.v1.audit_service_pb2 import AuditLoadResponse
 from flipdeck.v1.load_log_pb2 import LoadRecord
@@ -50,8 +50,8 @@ class Auditor:
 
     async def _enter_reports(self, ledger: Ledger, record: LoadRecord) -> None:
         head = (await self._log.loads.stream.info()).state.last_seq
-        async with self._log.loads.reports(record) as feed:
-            async for entries in _up_to(feed, head):
+        async with self._log.loads.reports(record) as reader:
+            async for entries in _up_to(reader, head):
                 for report in reports_in(entries, record.load.id):
                     ledger.enter_report(report)
                     await asyncio.sleep(0)
@@ -80,16 +80,16 @@ class Auditor:
 
     async def _enter_commits(self, ledger: Ledger, record: LoadRecord, last: int) -> None:
         prefix = f"load-{record.load.id}-"
-        async with Feed(self._log.tables.load_stream, Position(record.tables_after)) as feed:
-            async for entries in _up_to(feed, last):
+        async with StreamReader(self._log.tables.load_stream, StreamPosition(record.tables_after)) as reader:
+            async for entries in _up_to(reader, last):
                 for entry in entries:
                     if (table_id := table_id_of(entry.subject)).startswith(prefix):
                         ledger.enter_commit(table_id, Commit.FromString(entry.data))
 
 
-async def _up_to(feed: Feed, last: int) -> AsyncIterator[list[Entry]]:
-    while feed.position.sequence < last:
-        entries = [entry for entry in (await feed.read(wait=0)).entries if entry.sequence <= last]
+async def _up_to(reader: StreamReader, last: int) -> AsyncIterator[list[Entry]]:
+    while reader.position.sequence < last:
+        entries = [entry for entry in (await reader.read(wait=0)).entries if entry.sequence <= last]
         for start in range(0, len(entries), _AT_A_TIME):
             yield entries[start : start + _AT_A_TIME]
             await asyncio.sleep(0)

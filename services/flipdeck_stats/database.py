@@ -11,7 +11,7 @@ import asyncpg
 import structlog
 
 from flipdeck.errors import BadInput, Unavailable
-from flipdeck.runtime.addresses import redact
+from flipdeck.wire.addresses import redact
 from flipdeck_stats.schema import SCHEMA, Connection, migrate
 
 START_SECONDS = 10.0

@@ -7,6 +7,7 @@ from flipdeck.errors import BadInput, FlipdeckError, NotFound
 from flipdeck.ids import parse_game_id
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
+from flipdeck.replay.messages import arena_game_log
 from flipdeck.tables.loading import table_from
 from flipdeck.tables.messages import game_log, update_for
 from flipdeck.tables.table import SPECTATOR, Table
@@ -15,7 +16,6 @@ from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
 from flipdeck.v1.stats_service_pb2 import GameRange, GameSummary
 from flipdeck.v1.table_pb2 import Update
-from flipdeck.wire.logs import arena_game_log
 
 # Up to this many, asking for batches that may be missing is quicker than listing those that are there.
 _FEW_BATCHES = 16

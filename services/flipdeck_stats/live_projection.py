@@ -6,7 +6,7 @@ from collections import Counter
 
 from flipdeck.games.chance import seed_hash
 from flipdeck.log.connection import Log
-from flipdeck.log.feed import Entry
+from flipdeck.log.reader import Entry
 from flipdeck.log.stream import Stream
 from flipdeck.log.tables import table_id_of
 from flipdeck.tables.table import Table

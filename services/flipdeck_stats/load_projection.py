@@ -5,7 +5,7 @@ from collections import Counter
 
 from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
-from flipdeck.log.feed import Entry
+from flipdeck.log.reader import Entry
 from flipdeck.log.stream import Stream
 from flipdeck.log.tables import deleted_load_of
 from flipdeck_stats.live_projection import TableApplier

@@ -1,7 +1,7 @@
 """A projection's place in each stream. Every writer locks these rows first, so writers never cross."""
 
 from flipdeck.errors import Conflict
-from flipdeck.log.feed import START, Position
+from flipdeck.log.reader import START, StreamPosition
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.schema import SCHEMA, Connection
 
@@ -13,15 +13,17 @@ class Moved(Conflict):
         super().__init__("POSITION_MOVED", "The projection's position has moved.")
 
 
-async def load(db: Connection, projection: Projection) -> dict[str, Position]:
+async def load(db: Connection, projection: Projection) -> dict[str, StreamPosition]:
     """By stream. Rows whose positions are missing cannot be trusted, so then it starts afresh."""
     rows = await db.fetch("SELECT * FROM positions WHERE projection = $1", projection.name)
     if {row["stream"] for row in rows} != {stream.name for stream in projection.streams}:
         return await start_afresh(db, projection)
-    return {row["stream"]: Position(row["sequence"], row["checksum"]) for row in rows}
+    return {row["stream"]: StreamPosition(row["sequence"], row["checksum"]) for row in rows}
 
 
-async def advance(db: Connection, projection: Projection, stream: str, old: Position, new: Position) -> None:
+async def advance(
+    db: Connection, projection: Projection, stream: str, old: StreamPosition, new: StreamPosition
+) -> None:
     moved = await db.fetchval(
         "UPDATE positions SET sequence = $4, checksum = $5, failure = NULL"
         " WHERE projection = $1 AND stream = $2 AND sequence = $3 RETURNING true",
@@ -38,19 +40,19 @@ async def sequence_of(db: Connection, name: str, stream: str) -> int:
     return -1 if sequence is None else sequence
 
 
-async def confirm(db: Connection, projection: Projection, stream: str, position: Position) -> None:
+async def confirm(db: Connection, projection: Projection, stream: str, position: StreamPosition) -> None:
     if await sequence_of(db, projection.name, stream) != position.sequence:
         raise Moved
 
 
-async def start_afresh(db: Connection, projection: Projection) -> dict[str, Position]:
+async def start_afresh(db: Connection, projection: Projection) -> dict[str, StreamPosition]:
     positions = {stream.name: START for stream in projection.streams}
     async with db.transaction():
         await replace(db, projection, positions)
     return positions
 
 
-async def replace(db: Connection, projection: Projection, positions: dict[str, Position]) -> None:
+async def replace(db: Connection, projection: Projection, positions: dict[str, StreamPosition]) -> None:
     """Sets the positions and empties the tables, for the caller's transaction to fill."""
     # Rows that do not exist yet cannot be locked, so those who replace them queue here.
     await db.execute(

@@ -10,7 +10,7 @@ from typing import Protocol
 from google.protobuf.message import DecodeError
 
 from flipdeck.errors import FlipdeckError, NotNow
-from flipdeck.log.feed import Entry
+from flipdeck.log.reader import Entry
 from flipdeck.log.stream import Stream
 from flipdeck_stats.schema import Connection
 

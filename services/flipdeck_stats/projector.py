@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import structlog
 
-from flipdeck.log.feed import Chunk, Feed, OtherLog, Position
+from flipdeck.log.reader import Chunk, OtherLog, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream
 from flipdeck.runtime.tracing import Attributes, Tracing, step
 from flipdeck_stats import positions
@@ -76,11 +76,11 @@ class Projector:
             await asyncio.wait(running, timeout=1)
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _follow(self, db: Connection, stream: Stream, position: Position) -> NoReturn:
+    async def _follow(self, db: Connection, stream: Stream, position: StreamPosition) -> NoReturn:
         projection, apply = self._projection, self._projection.applier()
-        async with Feed(stream, position) as feed:
+        async with StreamReader(stream, position) as reader:
             while True:
-                chunk = await feed.read()
+                chunk = await reader.read()
                 read_ns = time.time_ns()
                 async with self._turn:
                     if chunk.position == position:

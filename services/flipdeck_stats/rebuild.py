@@ -8,7 +8,7 @@ or locked, so an analyst's views, grants and long queries are safe.
 from collections import Counter
 from collections.abc import Sequence
 
-from flipdeck.log.feed import START, Feed, Position
+from flipdeck.log.reader import START, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
@@ -41,13 +41,13 @@ async def _rebuild(database: Database, projection: Projection, read: Counter[str
 
 
 async def _catch_up(
-    db: Connection, projection: Projection, stream: Stream, start: Position, read: Counter[str]
-) -> Position:
+    db: Connection, projection: Projection, stream: Stream, start: StreamPosition, read: Counter[str]
+) -> StreamPosition:
     head = (await stream.info()).state.last_seq
     apply = projection.applier()
-    async with Feed(stream, start) as feed:
-        while feed.position.sequence < head:
-            chunk = await feed.read(wait=0)
+    async with StreamReader(stream, start) as reader:
+        while reader.position.sequence < head:
+            chunk = await reader.read(wait=0)
             async with db.transaction():
                 read.update(await apply(db, stream, chunk.entries))
-        return feed.position
+        return reader.position

@@ -3,8 +3,8 @@
 import asyncio
 
 from flipdeck.errors import BadInput, Exhausted, NotNow
-from flipdeck.files.game_logs import Entry, read_entries
 from flipdeck.replay.frames import frames
+from flipdeck.replay.game_logs import ExportedGame, read_exported
 from flipdeck.replay.verify import verify
 from flipdeck.runtime.paging import page_size
 from flipdeck.v1.events_pb2 import GameLog
@@ -41,7 +41,7 @@ class Replays:
 
 
 def _file_page(file: bytes, place: int, first: int, size: int) -> ReplayGameResponse:
-    entries = list(read_entries(file, "the file"))
+    entries = list(read_exported(file, "the file"))
     if place > len(entries):
         raise BadInput("NO_SUCH_GAME", f"The file has games 1 to {len(entries):,}, and no game {place:,}.")
     entry = entries[place - 1]
@@ -54,7 +54,7 @@ def _file_page(file: bytes, place: int, first: int, size: int) -> ReplayGameResp
     return page
 
 
-def _verdict(entry: Entry) -> ReplayVerdict:
+def _verdict(entry: ExportedGame) -> ReplayVerdict:
     try:
         found = verify(entry.log, entry.promised_events, entry.header_intact)
     except NotNow:

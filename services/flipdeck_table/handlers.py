@@ -10,16 +10,16 @@ import grpc
 from flipdeck.errors import NotFound
 from flipdeck.runtime.handlers import Behaviour, Context
 from flipdeck.runtime.settings import Settings
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.runtime.tokens import require_admin
 from flipdeck.runtime.tracing import Tracing
+from flipdeck.tables.game_infos import game_infos
 from flipdeck.tables.messages import update_for
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest, SearchTablesRequest
 from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING, SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceServicer
 from flipdeck.wire.fields import nested
-from flipdeck.wire.games import game_infos
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_table import commands, inputs
 from flipdeck_table.limits import Rates, Streams, Turnstile
 from flipdeck_table.live import LiveTable

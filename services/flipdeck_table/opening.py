@@ -8,7 +8,8 @@ from flipdeck.games.packing import CHOICE_ASKED, seat_of, word_at
 from flipdeck.games.registry import game_named
 from flipdeck.ids import check_id, id_from, load_of
 from flipdeck.log.connection import Log
-from flipdeck.outside.catalog import bot_named
+from flipdeck.plugins.catalog import bot_named
+from flipdeck.replay.messages import recording_of
 from flipdeck.replay.recording import is_kind
 from flipdeck.runtime.settings import Settings
 from flipdeck.strategies.registry import usual_bots
@@ -18,7 +19,6 @@ from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.log_pb2 import Commit, TableChange, TableOpened
 from flipdeck.v1.table_pb2 import TableSettings
 from flipdeck.v1.table_service_pb2 import CreateTableRequest, ForkTableRequest
-from flipdeck.wire.logs import recording_of
 from flipdeck_table import commands, inputs
 from flipdeck_table.draft import Draft
 from flipdeck_table.limits import Room

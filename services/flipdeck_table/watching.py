@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
 
 from flipdeck.errors import BadInput, Exhausted, Unavailable
-from flipdeck.log.tables import Stored, TableLog
+from flipdeck.log.tables import CommitLog, Stored
 from flipdeck.tables.messages import serialized_update
 from flipdeck_table.limits import Streams
 from flipdeck_table.live import LiveTable, Watcher
@@ -22,7 +22,7 @@ def check_version(live: LiveTable, version: int | None) -> None:
 
 
 class Watching:
-    def __init__(self, log: TableLog, tables: Tables, streams: Streams) -> None:
+    def __init__(self, log: CommitLog, tables: Tables, streams: Streams) -> None:
         self._log = log
         self._tables = tables
         self._streams = streams

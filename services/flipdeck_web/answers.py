@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 
 from flipdeck import errors
 from flipdeck.errors import FlipdeckError
-from flipdeck.runtime.status import code_for
+from flipdeck.wire.status import code_for
 
 END = b"event: end\ndata: {}\n\n"
 

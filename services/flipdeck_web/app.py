@@ -17,10 +17,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from flipdeck.errors import FlipdeckError
-from flipdeck.runtime.addresses import is_loopback, split_address
-from flipdeck.runtime.certificates import read_key_pair
 from flipdeck.runtime.service import GRACE_SECONDS, Service
 from flipdeck.runtime.settings import Settings
+from flipdeck.wire.addresses import is_loopback, split_address
+from flipdeck.wire.certificates import read_key_pair
 from flipdeck_web.answers import refusal
 from flipdeck_web.bridge import Bridge
 from flipdeck_web.guard import Guard, content_policy

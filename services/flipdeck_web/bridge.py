@@ -14,12 +14,12 @@ from starlette.responses import Response
 
 from flipdeck.errors import BadInput, Exhausted, NotFound, quoted
 from flipdeck.runtime.settings import Settings
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.runtime.tokens import check_admin_token, token_in
 from flipdeck.runtime.tracing import HEADER, Tracing, passed_on
 from flipdeck.v1 import advice_pb2, bot_service_pb2, stats_service_pb2, table_service_pb2
 from flipdeck.v1.table_service_pb2 import WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_web.answers import as_event, as_json
 from flipdeck_web.gallery import Gallery
 from flipdeck_web.streams import Events, EventStream

@@ -7,8 +7,8 @@ from typing import Any
 import grpc
 
 from flipdeck.errors import Exhausted, FlipdeckError
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1.table_service_pb2 import WatchRequest, WatchResponse
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_web.answers import as_event
 from flipdeck_web.streams import Events
 

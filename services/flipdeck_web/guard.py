@@ -9,7 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flipdeck.errors import Forbidden
-from flipdeck.runtime.addresses import is_loopback
+from flipdeck.wire.addresses import is_loopback
 from flipdeck_web.answers import refusal
 
 _POLICY = (

@@ -10,11 +10,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from flipdeck.errors import NotFound, quoted
-from flipdeck.files.game_logs import log_lines
+from flipdeck.replay.game_logs import log_lines
 from flipdeck.runtime.settings import Settings
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_web.bridge import CALL_SECONDS
 
 STATIC = Path(__file__).parent / "static"
@@ -28,11 +28,11 @@ class Pages:
         markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
         self._rules = {
             # The content policy allows no style attributes, which is how a column's alignment comes.
-            page.name.removesuffix(".md"): markdown.render(page.read_text("utf-8")).replace(
+            folder.name: markdown.render((folder / "rules.md").read_text("utf-8")).replace(
                 " style=", " data-style="
             )
-            for page in (files("flipdeck") / "rules").iterdir()
-            if page.name.endswith(".md")
+            for folder in (files("flipdeck") / "games").iterdir()
+            if (folder / "rules.md").is_file()
         }
 
     async def index(self, request: Request) -> Response:

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from flipdeck.errors import FlipdeckError, Unavailable
-from flipdeck.runtime.status import error_from_rpc
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_web.answers import END, error_event, refusal
 
 Events = AsyncGenerator[bytes, None]

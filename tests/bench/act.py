@@ -4,8 +4,8 @@ import asyncio
 import time
 from statistics import median, quantiles
 
-from flipdeck.client.channel import open_channel
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.channels import open_channel
 from tests.bench.measuring import fresh_stack, report
 from tests.support.tables import Seat
 

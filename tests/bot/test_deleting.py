@@ -1,24 +1,24 @@
 from flipdeck.log.connection import connect
-from flipdeck.log.feed import Feed
+from flipdeck.log.reader import StreamReader
 from flipdeck.runtime.settings import Settings
 
 
 async def test_a_reader_misses_nothing_when_another_run_is_purged(own_stack):
     stack = own_stack()
-    async with connect(Settings(nats_url=stack.nats)) as log, Feed(log.arena.stream) as feed:
+    async with connect(Settings(nats_url=stack.nats)) as log, StreamReader(log.arena.stream) as reader:
         stream = log.arena.stream
 
         async def store(run, index):
             return await stream.append(f"flipdeck.arena.0.{run}.{index}", b"", None)
 
         await store("gone", 0)
-        await feed.read(wait=0)
+        await reader.read(wait=0)
         unread = [await store("kept", index) for index in range(3)]
 
         await stream.purge("flipdeck.arena.0.gone.*")
         unread.append(await store("kept", 3))
 
         read = []
-        while feed.position.sequence < unread[-1]:
-            read += (await feed.read(wait=0)).entries
+        while reader.position.sequence < unread[-1]:
+            read += (await reader.read(wait=0)).entries
     assert [entry.sequence for entry in read] == unread

@@ -4,8 +4,8 @@ import signal
 from flipdeck.client import AsyncClient
 from flipdeck.local.child import accepts
 from flipdeck.log.connection import connect
-from flipdeck.runtime.addresses import split_address
 from flipdeck.runtime.settings import Settings
+from flipdeck.wire.addresses import split_address
 from tests.chaos import load, players
 from tests.chaos.faults import KINDS, Fault, schedule
 from tests.chaos.trial import CLUSTER, ENV, run_trial

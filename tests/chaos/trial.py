@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 
-from flipdeck.cli.results_json import results_json
+from flipdeck.cli.output.results_json import results_json
 from flipdeck.client import AsyncClient
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings

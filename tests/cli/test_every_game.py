@@ -11,8 +11,8 @@ from flipdeck.client import Client
 from flipdeck.errors import BadInput
 from flipdeck.games.registry import GAMES
 from flipdeck.strategies.registry import bots_for
+from flipdeck.tables.game_infos import game_infos
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
-from flipdeck.wire.games import game_infos
 from tests.support import refusal
 
 SHORT = {"flip7": {"target": 40}, "vengeance": {"target": 40, "brutal": True}, "flinch": {}}
@@ -143,7 +143,7 @@ def test_games_are_listed_alike_with_and_without_a_server(cli, stack, tmp_path):
 
 @pytest.mark.parametrize("info", game_infos(), ids=list(GAMES))
 def test_a_rules_page_names_every_option_bot_and_special_card(info):
-    page = (resources.files("flipdeck") / "rules" / f"{info.name}.md").read_text()
+    page = (resources.files("flipdeck") / "games" / info.name / "rules.md").read_text()
 
     names = [thing.name for thing in (*info.options, *bots_for(GAMES[info.name]))]
     names += [card.token for card in info.cards if not card.token.isdigit()]

@@ -9,7 +9,7 @@ import pytest
 
 from flipdeck.client import Client
 from flipdeck.log.connection import connect
-from flipdeck.outside.files import FileBots
+from flipdeck.plugins.files import FileBots
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.run_pb2 import RUN_STATE_FAILED
 from tests.support import FLIPDECK, clean_env, refusal

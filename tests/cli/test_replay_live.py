@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from flipdeck.client.channel import open_channel
 from flipdeck.v1.table_service_pb2 import ForkTableRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.channels import open_channel
 from tests.support import cli
 from tests.support.tables import Seat
 

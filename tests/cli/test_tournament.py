@@ -10,7 +10,7 @@ import pytest
 from flipdeck.arena.games import seating
 from flipdeck.arena.ranking import Outcome, rank
 from flipdeck.arena.schedule import schedule
-from flipdeck.cli.tournament_view import Report, Section, print_tables
+from flipdeck.cli.output.tournament_view import Report, Section, print_tables
 from flipdeck.games.registry import setup_for
 from tests.support import FLIPDECK, clean_env, refusal
 

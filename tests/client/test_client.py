@@ -132,8 +132,8 @@ def test_the_blocking_classes_have_all_that_the_async_ones_have(blocking, twin):
 
 
 def test_the_channel_loads_without_the_rest():
-    code = "import sys, flipdeck.client.channel; print(*sys.modules)"
+    code = "import sys, flipdeck.wire.channels; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
-    assert "flipdeck.client.channel" in loaded
+    assert "flipdeck.wire.channels" in loaded
     assert not {"flipdeck.client.async_client", "flipdeck.games.registry"} & set(loaded)

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flipdeck.files.scenarios import scenario_from
 from flipdeck.games import COMPILED
 from flipdeck.games.game import IllegalMove
 from flipdeck.games.generator import Generator
@@ -16,6 +15,7 @@ from flipdeck.games.moves import move_of
 from flipdeck.games.packing import split_events
 from flipdeck.games.registry import GAMES
 from flipdeck.replay.scenario import result_of, scenario_of
+from flipdeck.replay.scenario_files import scenario_from
 from flipdeck.strategies.registry import bot_named, bots_for
 from tests.games.playing import decisions, random_game, random_move, setups, started, state_of
 

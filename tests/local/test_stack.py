@@ -10,9 +10,9 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from flipdeck.cli.common import connect
-from flipdeck.client.channel import open_channel
 from flipdeck.errors import Unavailable
 from flipdeck.local.programs import find_nats
+from flipdeck.wire.channels import open_channel
 from tests.support import cli, eventually, free_address, is_running, refusal
 from tests.support.ordinary_user import ordinary_user
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from flipdeck.errors import BadInput
-from flipdeck.files.game_logs import read_entries
 from flipdeck.games.chance import FairChance, seed_hash
+from flipdeck.replay.game_logs import read_exported
+from flipdeck.replay.messages import recording_of
 from flipdeck.replay.scenario import result_of
 from flipdeck.replay.verify import verify
-from flipdeck.wire.logs import recording_of
 from tests.support.logs import SETUP, arena_log, file_of, fork_log, live_log, log_of, records
 
 FINISHED = pytest.mark.parametrize("make", [arena_log, live_log, fork_log])
@@ -21,7 +21,7 @@ CARDS = SETUP.spec.notation.cards
 def verdict_on(lines, checksum=False):
     """By default the checksum goes too, as a careful forger would see to."""
     header = {key: value for key, value in lines[0].items() if checksum or key != "checksum"}
-    (entry,) = read_entries(file_of([header, *lines[1:]]).encode())
+    (entry,) = read_exported(file_of([header, *lines[1:]]).encode())
     return verify(entry.log, entry.promised_events, entry.header_intact)
 
 
@@ -158,7 +158,7 @@ def test_a_damaged_log_is_shown_or_refused_but_never_crashes():
         victim = luck.choice(damaged[-3:])
         victim[luck.choice(list(victim))] = luck.choice(values)
         try:
-            (entry,) = read_entries(file_of(damaged).encode())
+            (entry,) = read_exported(file_of(damaged).encode())
             assert not verify(entry.log, entry.promised_events, entry.header_intact).passed
             recording = recording_of(entry.log)
             result_of(recording.game(), recording)

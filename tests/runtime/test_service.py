@@ -8,10 +8,10 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_status import rpc_status
 
 from flipdeck import errors
-from flipdeck.client.channel import open_channel
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
-from flipdeck.runtime.status import error_from_rpc
+from flipdeck.wire.channels import open_channel
+from flipdeck.wire.status import error_from_rpc
 from tests.support import eventually_async, free_address
 from tests.support.sample_service import running_sample
 

@@ -9,8 +9,8 @@ import pytest
 
 from flipdeck.cli.main import COMMANDS
 from flipdeck.errors import BadInput
-from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings, variable
+from flipdeck.wire.addresses import redact
 from tests.support import FLIPDECK, cli, free_address, refusal
 
 

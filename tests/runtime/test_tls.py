@@ -9,12 +9,13 @@ import grpc
 import pytest
 import trustme
 
-from flipdeck.client.channel import Tls, open_channel
 from flipdeck.errors import BadInput, Unavailable
 from flipdeck.local.programs import find_nats
 from flipdeck.log import connection
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
+from flipdeck.wire.certificates import Tls
+from flipdeck.wire.channels import open_channel
 from tests.support import FLIPDECK, clean_env, cli, eventually, free_address, refusal
 from tests.support.nats_operator import operator_and_user
 from tests.support.sample_service import running_sample
@@ -69,8 +70,8 @@ async def address(pem):
 async def test_only_a_client_that_trusts_the_certificate_gets_through(address, pem, monkeypatch):
     monkeypatch.setenv("FLIPDECK_TLS_CA", pem.ca)
 
-    assert await echo(address, None) == b"hello"
-    assert await echo(f"{address},{address}", None) == b"hello"
+    assert await echo(address, Settings.load().client_tls) == b"hello"
+    assert await echo(f"{address},{address}", Settings.load().client_tls) == b"hello"
     for tls in (False, Tls(), Tls(pem.other_ca)):
         assert await echo(address, tls) is grpc.StatusCode.UNAVAILABLE
 

@@ -9,13 +9,13 @@ import asyncpg
 import grpc
 import pytest
 
-from flipdeck.client.channel import open_channel
 from flipdeck.games.chance import seed_hash
 from flipdeck.log.connection import connect
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import PHASE_PLAYING
+from flipdeck.wire.channels import open_channel
+from flipdeck.wire.status import error_from_rpc
 from tests.stats.conftest import Nats
 from tests.stats.scribe import Scribe
 from tests.support import free_address

@@ -11,7 +11,7 @@ from flipdeck.errors import NotFound, NotNow, Unavailable
 from flipdeck.games.registry import setup_for
 from flipdeck.log.arena import new_batch
 from flipdeck.log.connection import connect
-from flipdeck.log.feed import START, Position
+from flipdeck.log.reader import START, StreamPosition
 from flipdeck.strategies.registry import bot_named
 from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import (
@@ -125,10 +125,10 @@ async def test_a_stale_position_cannot_be_advanced(log, database):
     projection, stream = ArenaProjection(log), log.arena.stream.name
     async with database.writer() as db:
         await positions.load(db, projection)
-        await positions.advance(db, projection, stream, START, Position(5))
+        await positions.advance(db, projection, stream, START, StreamPosition(5))
 
         with pytest.raises(positions.Moved):
-            await positions.advance(db, projection, stream, START, Position(7))
+            await positions.advance(db, projection, stream, START, StreamPosition(7))
 
 
 async def test_a_late_batch_does_not_bring_a_deleted_run_back(log, database, background):

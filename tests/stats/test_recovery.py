@@ -9,11 +9,11 @@ import subprocess
 import asyncpg
 import pytest
 
-from flipdeck.client.channel import open_channel
 from flipdeck.v1.bot_service_pb2 import ListRunsRequest
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.stats_service_pb2 import WatchRunResultsRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
+from flipdeck.wire.channels import open_channel
 from tests.support import FLIPDECK, Stack, clean_env, eventually_async
 
 # Enough that a kill comes well before the end.

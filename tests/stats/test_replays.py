@@ -6,9 +6,7 @@ import random
 import grpc
 import pytest
 
-from flipdeck.client.channel import open_channel
-from flipdeck.files.game_logs import log_lines
-from flipdeck.runtime.status import error_from_rpc
+from flipdeck.replay.game_logs import log_lines
 from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
@@ -16,6 +14,8 @@ from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import TableSettings
 from flipdeck.v1.table_service_pb2 import CreateTableRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.channels import open_channel
+from flipdeck.wire.status import error_from_rpc
 
 GAMES = ["flip7", "vengeance", "flinch"]
 

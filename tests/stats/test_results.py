@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 import grpc
 import pytest
 
-from flipdeck.client.channel import open_channel
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
+from flipdeck.wire.channels import open_channel
+from flipdeck.wire.status import error_from_rpc
 
 GAMES = 203
 

@@ -1,8 +1,8 @@
 from flipdeck.arena.player import Player
 from flipdeck.arena.tally import Tally
-from flipdeck.files.scenarios import scenario_from
 from flipdeck.games.generator import Generator
 from flipdeck.games.registry import setup_for
+from flipdeck.replay.scenario_files import scenario_from
 from flipdeck.strategies.registry import bot_named
 
 

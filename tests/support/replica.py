@@ -1,7 +1,7 @@
 import socket
 import subprocess
 
-from flipdeck.runtime.addresses import split_address
+from flipdeck.wire.addresses import split_address
 from tests.support.commands import FLIPDECK, clean_env
 from tests.support.waiting import eventually, free_address
 

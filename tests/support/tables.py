@@ -5,9 +5,9 @@ import secrets
 import grpc
 import pytest
 
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, TableSettings
+from flipdeck.wire.status import error_from_rpc
 
 
 def is_closed(update):

@@ -2,8 +2,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from flipdeck.client.channel import open_channel
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.channels import open_channel
 from tests.support.replica import Replica
 
 

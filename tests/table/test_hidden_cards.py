@@ -10,9 +10,8 @@ import secrets
 
 import pytest
 
-from flipdeck.client.channel import open_channel
-from flipdeck.files.scenarios import scenario_from
 from flipdeck.log.connection import connect
+from flipdeck.replay.scenario_files import scenario_from
 from flipdeck.runtime.settings import Settings
 from flipdeck.tables.settings import settings_from
 from flipdeck.v1 import stats_service_pb2 as stats_api
@@ -20,6 +19,7 @@ from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.log_pb2 import TableOpened
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import SeatGrant, TableSettings
+from flipdeck.wire.channels import open_channel
 from flipdeck_table.opening import Opener
 from flipdeck_table.tables import Tables
 from tests.support.tables import Seat, refused

@@ -7,10 +7,10 @@ import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from flipdeck.client.channel import SHARED_OPTIONS, open_channel
 from flipdeck.errors import NotNow
 from flipdeck.runtime.handlers import Calls
-from flipdeck.runtime.status import error_from_rpc
+from flipdeck.wire.channels import SHARED_OPTIONS, open_channel
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_table.relay import Relay
 from tests.support import eventually_async, free_address
 from tests.support.sample_service import running_sample

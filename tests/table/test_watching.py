@@ -4,13 +4,13 @@ import random
 import grpc
 import pytest
 
-from flipdeck.client.channel import open_channel
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.errors import Exhausted, NotFound
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.table_pb2 import Update
+from flipdeck.wire.channels import open_channel
 from flipdeck_table.limits import Streams
 from flipdeck_table.live import MOST_UPDATES_WAITING
 from flipdeck_table.tables import Tables

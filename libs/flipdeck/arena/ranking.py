@@ -22,7 +22,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Share:
+class WinShare:
     value: float
     variance: float
 
@@ -48,16 +48,16 @@ class Share:
 class Standing:
     rank: int
     bot: str
-    score: Share
+    score: WinShare
     # By opponent, in the order of the ranking.
-    against: dict[str, Share]
+    against: dict[str, WinShare]
     # The bots whose scores are within the noise of this one's.
     level_with: list[str]
 
 
 def rank(outcomes: Iterable[Outcome]) -> list[Standing]:
     """Every two bots must have met. Each of their runs weighs the same."""
-    met: dict[str, dict[str, list[Share]]] = defaultdict(lambda: defaultdict(list))
+    met: dict[str, dict[str, list[WinShare]]] = defaultdict(lambda: defaultdict(list))
     for outcome in outcomes:
         one, other = outcome.wins
         met[one][other].append(_share(outcome, one))
@@ -83,13 +83,15 @@ def rank(outcomes: Iterable[Outcome]) -> list[Standing]:
     ]
 
 
-def _share(outcome: Outcome, bot: str) -> Share:
+def _share(outcome: Outcome, bot: str) -> WinShare:
     share = outcome.wins[bot] / sum(outcome.wins.values())
     # Two more wins and two more losses (Agresti and Coull) keep a clean sweep from looking certain.
     tempered = (share * outcome.games + 2) / (outcome.games + 4)
-    return Share(share, tempered * (1 - tempered) / outcome.games)
+    return WinShare(share, tempered * (1 - tempered) / outcome.games)
 
 
-def _mean(shares: Sequence[Share]) -> Share:
+def _mean(shares: Sequence[WinShare]) -> WinShare:
     count = len(shares)
-    return Share(math.fsum(s.value for s in shares) / count, math.fsum(s.variance for s in shares) / count**2)
+    return WinShare(
+        math.fsum(s.value for s in shares) / count, math.fsum(s.variance for s in shares) / count**2
+    )

@@ -54,12 +54,12 @@ async def connect(server: str | None, data: Path | None, workers: int | None = N
     """A link to `server`, or else to the embedded stack in `data`, with at least `workers` bot processes."""
     import asyncio
 
-    from flipdeck.client.channel import open_channel, tls_of
     from flipdeck.local.lease import lease
     from flipdeck.runtime.settings import Settings
+    from flipdeck.wire.channels import open_channel
 
     settings = Settings.load()
-    token, tls = settings.admin_token, tls_of(settings) if server else False
+    token, tls = settings.admin_token, settings.client_tls if server else False
     async with AsyncExitStack() as held:
         address = server or (await held.enter_async_context(lease(data, workers))).state.table
         channel = await held.enter_async_context(open_channel(address, tls))

@@ -10,14 +10,14 @@ from pathlib import Path
 from flipdeck.arena.player import Player
 from flipdeck.cli.ranges import expand
 from flipdeck.errors import BadInput, quoted
-from flipdeck.files.text import plain
 from flipdeck.games.spec import GameSpec, Setup
 from flipdeck.local.lease import lease
 from flipdeck.local.plan import outside_url
-from flipdeck.outside.catalog import AnyBot, OutsideBot, bot_named, with_stand_ins
-from flipdeck.outside.files import FileBots, is_file
+from flipdeck.plugins.catalog import AnyBot, OutsideBot, bot_named, with_stand_ins
+from flipdeck.plugins.files import FileBots, is_file
 from flipdeck.runtime.settings import Settings
 from flipdeck.strategies.registry import bots_for
+from flipdeck.text import plain
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.run_pb2 import Run
 

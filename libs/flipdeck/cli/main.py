@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from flipdeck.errors import FlipdeckError
-from flipdeck.files.text import plain
+from flipdeck.text import plain
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -19,24 +19,24 @@ BROKEN_PIPE = 141
 
 # Each command's module, and its line in `flipdeck --help`.
 COMMANDS = {
-    "arena": ("flipdeck.cli.arena", "Let bots play many games, and see who wins."),
-    "stats": ("flipdeck.cli.stats", "Show a stored run's results."),
-    "runs": ("flipdeck.cli.runs", "List, cancel and delete runs."),
-    "tournament": ("flipdeck.cli.tournament", "Rank bots over table sizes and rules."),
-    "odds": ("flipdeck.cli.odds", "Hit or stay? The exact odds for a row."),
-    "play": ("flipdeck.cli.play", "Play at a live table in the terminal."),
-    "games": ("flipdeck.cli.games", "List the games, with their rules and bots."),
-    "history": ("flipdeck.cli.history", "List live games, and who has won them."),
-    "replay": ("flipdeck.cli.replay", "Show a game from its log, or verify it."),
-    "export": ("flipdeck.cli.export", "Write out games, as events or as CSV."),
-    "scenario": ("flipdeck.cli.scenario", "Play a game from a file of cards and moves."),
-    "load": ("flipdeck.cli.load", "Keep many live tables playing, then audit them."),
-    "rebuild": ("flipdeck.cli.rebuild", "Rebuild all results from the log."),
-    "backup": ("flipdeck.cli.backup", "Copy the log to a file, while games go on."),
-    "restore": ("flipdeck.cli.restore", "Fill an empty log from a backup."),
-    "up": ("flipdeck.cli.up", "Run the embedded stack until interrupted."),
-    "serve": ("flipdeck.cli.serve", "Run one service."),
-    "health": ("flipdeck.cli.health", "Ask a service whether it is serving."),
+    "arena": ("flipdeck.cli.commands.arena", "Let bots play many games, and see who wins."),
+    "stats": ("flipdeck.cli.commands.stats", "Show a stored run's results."),
+    "runs": ("flipdeck.cli.commands.runs", "List, cancel and delete runs."),
+    "tournament": ("flipdeck.cli.commands.tournament", "Rank bots over table sizes and rules."),
+    "odds": ("flipdeck.cli.commands.odds", "Hit or stay? The exact odds for a row."),
+    "play": ("flipdeck.cli.commands.play", "Play at a live table in the terminal."),
+    "games": ("flipdeck.cli.commands.games", "List the games, with their rules and bots."),
+    "history": ("flipdeck.cli.commands.history", "List live games, and who has won them."),
+    "replay": ("flipdeck.cli.commands.replay", "Show a game from its log, or verify it."),
+    "export": ("flipdeck.cli.commands.export", "Write out games, as events or as CSV."),
+    "scenario": ("flipdeck.cli.commands.scenario", "Play a game from a file of cards and moves."),
+    "load": ("flipdeck.cli.commands.load", "Keep many live tables playing, then audit them."),
+    "rebuild": ("flipdeck.cli.commands.rebuild", "Rebuild all results from the log."),
+    "backup": ("flipdeck.cli.commands.backup", "Copy the log to a file, while games go on."),
+    "restore": ("flipdeck.cli.commands.restore", "Fill an empty log from a backup."),
+    "up": ("flipdeck.cli.commands.up", "Run the embedded stack until interrupted."),
+    "serve": ("flipdeck.cli.commands.serve", "Run one service."),
+    "health": ("flipdeck.cli.commands.health", "Ask a service whether it is serving."),
 }
 
 
@@ -97,7 +97,7 @@ def _report(error: BaseException) -> NoReturn:
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
     if (grpc := sys.modules.get("grpc")) and isinstance(error, grpc.RpcError):
-        from flipdeck.runtime.status import error_from_rpc
+        from flipdeck.wire.status import error_from_rpc
 
         error = error_from_rpc(error)
     if not isinstance(error, FlipdeckError):

@@ -9,7 +9,7 @@ from contextlib import aclosing
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from flipdeck.cli.common import Link
-from flipdeck.cli.results_view import terminal
+from flipdeck.cli.output.results_view import terminal
 from flipdeck.cli.retry import call, watch_results
 from flipdeck.v1.bot_service_pb2 import CancelRunRequest, DeleteRunRequest, StartRunRequest
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from flipdeck.errors import BadInput, quoted
-from flipdeck.files.text import plain
+from flipdeck.text import plain
 
 LARGEST = 2**64 - 1
 _COUNT = re.compile(

@@ -1,6 +1,6 @@
 """How Python programs reach Flipdeck. docs/sdk.md is the guide.
 
-Names load when first used, so that a service which wants only `channel` does not pay for the rest.
+Names load when first used, so that a program which wants only `View` does not wait for gRPC.
 """
 
 from importlib import import_module
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from flipdeck.client.async_client import AsyncClient
     from flipdeck.client.blocking import Client, Seat
-    from flipdeck.client.channel import Tls
-    from flipdeck.client.seat import AsyncSeat, Decide
+    from flipdeck.client.seat import AsyncSeat
     from flipdeck.games.view import View
+    from flipdeck.plugins.deciding import Decide
+    from flipdeck.wire.certificates import Tls
     from flipdeck.wire.views import view_of
 
 __all__ = ["AsyncClient", "AsyncSeat", "Client", "Decide", "Seat", "Tls", "View", "view_of"]
@@ -20,9 +21,9 @@ _HOMES = {
     "AsyncClient": "flipdeck.client.async_client",
     "AsyncSeat": "flipdeck.client.seat",
     "Client": "flipdeck.client.blocking",
-    "Decide": "flipdeck.client.seat",
+    "Decide": "flipdeck.plugins.deciding",
     "Seat": "flipdeck.client.blocking",
-    "Tls": "flipdeck.client.channel",
+    "Tls": "flipdeck.wire.certificates",
     "View": "flipdeck.games.view",
     "view_of": "flipdeck.wire.views",
 }

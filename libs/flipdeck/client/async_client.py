@@ -8,11 +8,11 @@ from typing import Any, Self, TypedDict, Unpack
 
 import grpc
 
-from flipdeck.client.channel import Tls, open_channel
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.client.transport import Replica, Transport
 from flipdeck.errors import BadInput
 from flipdeck.games.view import View
+from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2 as advice_api
 from flipdeck.v1 import bot_service_pb2 as bot_api
 from flipdeck.v1 import stats_service_pb2 as stats_api
@@ -21,13 +21,15 @@ from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.game_pb2 import GameInfo
 from flipdeck.v1.run_pb2 import Run
 from flipdeck.v1.table_pb2 import Phase, SeatGrant, Table, TableSettings, Update
+from flipdeck.wire.certificates import Tls
+from flipdeck.wire.channels import open_channel
 from flipdeck.wire.views import view_message
 
 Rules = Mapping[str, str | int | bool]
 Cards = str | Sequence[str | int]
 
 
-class Settings(TypedDict, total=False):
+class TableOptions(TypedDict, total=False):
     """The fields of TableSettings in table.proto, which gives their defaults."""
 
     game: str
@@ -60,6 +62,7 @@ class AsyncClient:
             raise BadInput("BAD_ADDRESS", message)
         if isinstance(server, str):
             addresses = {address.strip() for address in server.split(",")}
+            tls = Settings.load().client_tls if tls is None else tls
             channels = {address: open_channel(address, tls) for address in addresses}
         else:
             channels = {"": server}
@@ -84,7 +87,7 @@ class AsyncClient:
     # Seats
 
     async def create_table(
-        self, name: str, *, start: bool = False, seed: str = "", **settings: Unpack[Settings]
+        self, name: str, *, start: bool = False, seed: str = "", **settings: Unpack[TableOptions]
     ) -> AsyncSeat:
         """Opens a table, and takes seat 1 as its host."""
         request = api.CreateTableRequest(
@@ -107,7 +110,7 @@ class AsyncClient:
         *,
         seat: int = 0,
         start: bool = False,
-        **settings: Unpack[Settings],
+        **settings: Unpack[TableOptions],
     ) -> AsyncSeat:
         """Opens a table at the last decision up to `event` in a finished game."""
         request = api.ForkTableRequest(
@@ -135,7 +138,7 @@ class AsyncClient:
 
     # Tables, as a spectator
 
-    async def create_bot_table(self, *, seed: str = "", **settings: Unpack[Settings]) -> Update:
+    async def create_bot_table(self, *, seed: str = "", **settings: Unpack[TableOptions]) -> Update:
         """Opens a table at which bots have every seat."""
         request = api.CreateTableRequest(
             settings=_settings(settings), seat_token=_new_token(), bots_only=True, seed=seed
@@ -263,10 +266,10 @@ def _as_text(rules: Rules) -> dict[str, str]:
     return {name: str(value) for name, value in rules.items()}
 
 
-def _settings(settings: Settings) -> TableSettings:
+def _settings(settings: TableOptions) -> TableSettings:
     fields: dict[str, Any] = {**settings, "rules": _as_text(settings.get("rules", {}))}
     try:
         return TableSettings(**fields)
     except (TypeError, ValueError) as error:
-        message = f"Bad table settings: {error}. Choose from: {', '.join(Settings.__annotations__)}."
+        message = f"Bad table settings: {error}. Choose from: {', '.join(TableOptions.__annotations__)}."
         raise BadInput("BAD_SETTING", message) from None

@@ -8,10 +8,11 @@ from functools import cache, wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from flipdeck.client.async_client import AsyncClient
-from flipdeck.client.channel import Tls
-from flipdeck.client.seat import AsyncSeat, Decide, with_generator
+from flipdeck.client.seat import AsyncSeat
 from flipdeck.games.view import View
+from flipdeck.plugins.deciding import Decide, with_generator
 from flipdeck.v1.table_pb2 import Update
+from flipdeck.wire.certificates import Tls
 
 A = TypeVar("A")
 T = TypeVar("T")

@@ -13,11 +13,11 @@ import grpc
 
 from flipdeck.client.tracing import traceparent
 from flipdeck.errors import FlipdeckError, Unavailable
-from flipdeck.runtime.status import error_from_rpc
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.refusals import error_from_refusal
+from flipdeck.wire.status import error_from_rpc
 
 # The server sends a heartbeat every five seconds.
 SILENCE_SECONDS = 8.0

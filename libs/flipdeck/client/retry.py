@@ -7,7 +7,7 @@ import time
 import grpc
 
 from flipdeck.errors import Exhausted
-from flipdeck.runtime.status import error_from_rpc
+from flipdeck.wire.status import error_from_rpc
 
 # A server that has not answered yet may be the wrong one; one that has is worth a longer wait.
 FIRST_PATIENCE_SECONDS = 15.0

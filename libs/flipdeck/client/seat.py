@@ -1,35 +1,21 @@
 """One seat at a live table. It remembers the latest version that it has seen, which its next move answers."""
 
-import inspect
 import random
 import secrets
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import Any
 
 from flipdeck.client.transport import Transport, is_closed
 from flipdeck.errors import FlipdeckError, NotNow
 from flipdeck.games.view import View
+from flipdeck.plugins.deciding import Decide, with_generator
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.advice_pb2 import Advice, AdviseRequest, SeatPosition
 from flipdeck.v1.table_pb2 import SeatGrant, Update
 from flipdeck.wire.views import view_of
 
-Decide = Callable[[View, random.Random], str] | Callable[[View], str]
-
 _POLL_SECONDS = 10.0
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "TABLE_CLOSED")
-
-
-def with_generator(decide: Decide, rng: random.Random | None = None) -> Callable[[View], str]:
-    """A bot as a function of the view alone, whether or not it takes a generator."""
-    function: Any = decide
-    generator = rng or random.Random()
-    try:
-        inspect.signature(decide).bind(None, None)
-    except TypeError:
-        return lambda view: function(view)
-    return lambda view: function(view, generator)
 
 
 class AsyncSeat:

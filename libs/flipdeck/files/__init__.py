@@ -1,1 +1,1 @@
-"""The files that users give us, and those that we write for them."""
+"""A documented import path. The code is in flipdeck.replay."""

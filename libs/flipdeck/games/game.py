@@ -44,7 +44,7 @@ class Game:
         self._run_to_choice()
 
     def play(self, move: Move) -> None:
-        if self.turn == NOBODY or not self._allows(move):
+        if self.turn == NOBODY or not self.allows(move):
             raise IllegalMove
         self._make(self.turn, move)
         self._run_to_choice()
@@ -94,7 +94,7 @@ class Game:
         """Every card that is neither in the draw pile nor set aside."""
         raise NotImplementedError
 
-    def _allows(self, move: Move) -> bool:
+    def allows(self, move: Move) -> bool:
         return move in self.legal_moves()
 
     def _make(self, seat: Seat, move: Move) -> None:

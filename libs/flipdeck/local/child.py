@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from flipdeck.errors import Unavailable
 from flipdeck.local.folder import LOOPBACK, Folder
-from flipdeck.runtime.addresses import redact
+from flipdeck.wire.addresses import redact
 
 STOP_SECONDS = 8
 _MAX_LOG_BYTES = 10_000_000

@@ -11,8 +11,8 @@ from flipdeck.local.child import Child, accepts, replica_name
 from flipdeck.local.folder import LOOPBACK, Folder
 from flipdeck.local.nats_server import check_nodes, nats_servers
 from flipdeck.local.postgres_server import PostgresServer
-from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings, variable
+from flipdeck.wire.addresses import redact
 
 SERVICES = ("table", "bot", "stats")
 _MAX_DEFAULT_WORKERS = 8

@@ -12,9 +12,9 @@ from itertools import groupby
 from typing import BinaryIO
 
 from flipdeck.errors import BadInput, Exhausted, FlipdeckError, NotNow, quoted
-from flipdeck.log.backup_file import Record, Writer, read_records
+from flipdeck.log.backup_file import BackupRecord, Writer, read_records
 from flipdeck.log.connection import Log
-from flipdeck.log.feed import START, Entry, Feed, Position
+from flipdeck.log.reader import START, Entry, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream
 from flipdeck.log.tables import table_id_of
 from flipdeck.v1.log_pb2 import Commit, RunRecord
@@ -50,7 +50,7 @@ async def back_up(log: Log, file: BinaryIO) -> Contents:
             batches += 1
     if runs:
         # A run that was deleted meanwhile may have lost batches before they were copied.
-        later = _entries(log.runs.stream, Position(runs[-1].sequence))
+        later = _entries(log.runs.stream, StreamPosition(runs[-1].sequence))
         runs += [entry async for entry in later if entry.subject in kept and _is_deletion(entry)]
     for entry in runs:
         writer.add(entry.subject, entry.data)
@@ -58,11 +58,11 @@ async def back_up(log: Log, file: BinaryIO) -> Contents:
     return Contents(commits, batches, len(runs))
 
 
-async def _entries(stream: Stream, after: Position = START) -> AsyncIterator[Entry]:
+async def _entries(stream: Stream, after: StreamPosition = START) -> AsyncIterator[Entry]:
     head = (await stream.info()).state.last_seq
-    async with Feed(stream, after) as feed:
-        while feed.position.sequence < head:
-            for entry in (await feed.read()).entries:
+    async with StreamReader(stream, after) as reader:
+        while reader.position.sequence < head:
+            for entry in (await reader.read()).entries:
                 yield entry
 
 
@@ -104,7 +104,7 @@ class Backup:
             raise type(error)(error.reason, f"{error} {advice}") from None
 
 
-def _kind(record: Record) -> str:
+def _kind(record: BackupRecord) -> str:
     return record.subject.removeprefix("flipdeck.").partition(".")[0]
 
 
@@ -120,11 +120,11 @@ async def _check_takes(stream: Stream, size: int) -> None:
         raise Exhausted("LOG_FULL", message)
 
 
-async def _restore_tables(log: Log, records: Iterable[Record]) -> None:
+async def _restore_tables(log: Log, records: Iterable[BackupRecord]) -> None:
     # By open table: how long its alarm may sleep.
     sleeps: dict[str, float] = {}
 
-    def noted(record: Record) -> Record:
+    def noted(record: BackupRecord) -> BackupRecord:
         table_id, commit = table_id_of(record.subject), Commit.FromString(record.data)
         if not commit.deadline_ms:
             sleeps.pop(table_id, None)
@@ -138,7 +138,7 @@ async def _restore_tables(log: Log, records: Iterable[Record]) -> None:
         await log.alarms.set(table_id, sleep)
 
 
-async def _restore_runs(log: Log, records: Iterable[Record]) -> None:
+async def _restore_runs(log: Log, records: Iterable[BackupRecord]) -> None:
     # A steward that saw a run's start before its end was back would carry the run on.
     await log.runs.reminders.delete()
     try:
@@ -147,12 +147,12 @@ async def _restore_runs(log: Log, records: Iterable[Record]) -> None:
         await log.runs.reminders.create()
 
 
-async def _append_all(stream: Stream, records: Iterable[Record]) -> None:
+async def _append_all(stream: Stream, records: Iterable[BackupRecord]) -> None:
     for wave in _waves(records):
         await asyncio.gather(*(stream.append(subject, data, after=None) for subject, data in wave.items()))
 
 
-def _waves(records: Iterable[Record]) -> Iterator[dict[str, bytes]]:
+def _waves(records: Iterable[BackupRecord]) -> Iterator[dict[str, bytes]]:
     """Records that can be stored side by side, since no two have one subject."""
     wave: dict[str, bytes] = {}
     size = 0

@@ -18,7 +18,7 @@ _LENGTHS = struct.Struct("<HI")
 _MOST_BYTES = 64 << 20
 
 
-class Record(NamedTuple):
+class BackupRecord(NamedTuple):
     subject: str
     data: bytes
 
@@ -42,7 +42,7 @@ class Writer:
         self._file.write(data)
 
 
-def read_records(file: BinaryIO) -> Iterator[Record]:
+def read_records(file: BinaryIO) -> Iterator[BackupRecord]:
     """Reads from the start. The records can be trusted only once it has ended without an error."""
     file.seek(0)
     line = file.readline(len(_MAGIC) + 10)
@@ -61,7 +61,7 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
         return data
 
     while any(lengths := _LENGTHS.unpack(take(_LENGTHS.size))):
-        yield Record(take(lengths[0]).decode(errors="replace"), take(lengths[1]))
+        yield BackupRecord(take(lengths[0]).decode(errors="replace"), take(lengths[1]))
     if file.read(digest.digest_size + 1) != digest.digest():
         raise _damaged()
 

@@ -16,10 +16,10 @@ from flipdeck.log.batch_jobs import BatchJobs
 from flipdeck.log.loads import LoadLog
 from flipdeck.log.runs import RunLog
 from flipdeck.log.table_jobs import Alarms, SeatJobs
-from flipdeck.log.tables import TableLog
-from flipdeck.runtime.addresses import redact
-from flipdeck.runtime.certificates import client_context, read_credential
+from flipdeck.log.tables import CommitLog
 from flipdeck.runtime.settings import Settings
+from flipdeck.wire.addresses import redact
+from flipdeck.wire.certificates import client_context, read_credential
 
 PATIENCE_SECONDS = 10.0
 
@@ -31,7 +31,7 @@ class Log:
         self.runs = RunLog(client)
         self.arena = ArenaLog(client)
         self.batch_jobs = BatchJobs(client)
-        self.tables = TableLog(client)
+        self.tables = CommitLog(client)
         self.alarms = Alarms(client)
         self.seat_jobs = SeatJobs(client)
         self.loads = LoadLog(client)

@@ -7,8 +7,8 @@ from nats.aio.client import Client
 
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.ids import check_id
-from flipdeck.log.feed import Entry, Feed, Position
 from flipdeck.log.queue import Queue, work_queue
+from flipdeck.log.reader import Entry, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream, permanent
 from flipdeck.v1.load_log_pb2 import LoadRecord, LoadReport
 
@@ -62,9 +62,9 @@ class LoadLog:
             _subject(load_id, "worker"), report.SerializeToString(), after=None, once=report_id
         )
 
-    def reports(self, record: LoadRecord) -> Feed:
+    def reports(self, record: LoadRecord) -> StreamReader:
         """Pass its entries to `reports_in`."""
-        return Feed(self.stream, Position(record.reports_after))
+        return StreamReader(self.stream, StreamPosition(record.reports_after))
 
     async def count(self) -> int:
         return len(await self.stream.subjects("flipdeck.report.*.record"))

@@ -50,7 +50,7 @@ def no_such_table(table_id: str) -> NotFound:
     return NotFound("TABLE_NOT_FOUND", f"There is no table {table_id}.")
 
 
-class TableLog:
+class CommitLog:
     def __init__(self, client: Client) -> None:
         self.stream = Stream(client, "FLIPDECK_TABLES")
         # Apart, so that load tests can be deleted, and cannot fill the log of real games.

@@ -7,9 +7,9 @@ from flipdeck.games.game import Game
 from flipdeck.games.notation import HIDDEN_CARD
 from flipdeck.games.spec import Setup
 from flipdeck.games.view import View
+from flipdeck.replay.messages import recording_of
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.stats_service_pb2 import ReplayFrame
-from flipdeck.wire.logs import recording_of
 from flipdeck.wire.views import view_message
 
 

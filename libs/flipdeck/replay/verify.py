@@ -43,7 +43,7 @@ class _Failed(Exception):
 
 
 def verify(log: GameLog, promised_events: int | None = None, header_intact: bool = True) -> Verdict:
-    """The last two arguments are what a file knows beyond its log; see flipdeck.files.game_logs.Entry."""
+    """The last two arguments are what a file knows beyond its log; see game_logs.ExportedGame."""
     header, count = log.header, len(log.events)
     spec = game_named(header.game)
     if header.rules_revision != spec.revision:

@@ -14,8 +14,8 @@ import structlog
 
 from flipdeck.errors import FlipdeckError, Unavailable
 from flipdeck.runtime.metrics import Counter
-from flipdeck.runtime.status import abort, code_for
 from flipdeck.runtime.tracing import HEADER, Tracing
+from flipdeck.wire.status import abort, code_for
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 Method: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"

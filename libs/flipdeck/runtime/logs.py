@@ -9,9 +9,9 @@ import sys
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from flipdeck.runtime.addresses import redact
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tracing import trace_ids
+from flipdeck.wire.addresses import redact
 
 
 def configure_logs(service: str, settings: Settings) -> None:

@@ -9,8 +9,8 @@ from prometheus_client.core import Metric as Family
 from prometheus_client.registry import Collector
 
 from flipdeck.errors import Unavailable
-from flipdeck.runtime.addresses import split_address
 from flipdeck.runtime.metrics import Counter, Histogram, Metric
+from flipdeck.wire.addresses import split_address
 
 
 def serve(address: str, metrics: Sequence[Metric]) -> None:

@@ -18,15 +18,15 @@ import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from flipdeck.client.channel import KEEPALIVE_MS, SHARED_OPTIONS, open_channel, tls_of
 from flipdeck.errors import BadInput, FlipdeckError, Unavailable
-from flipdeck.runtime.addresses import is_loopback, split_address
-from flipdeck.runtime.certificates import read_key_pair
 from flipdeck.runtime.handlers import Calls, Collector, Method
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.metrics import Gauge
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
 from flipdeck.runtime.telemetry import Telemetry
+from flipdeck.wire.addresses import is_loopback, split_address
+from flipdeck.wire.certificates import read_key_pair
+from flipdeck.wire.channels import KEEPALIVE_MS, SHARED_OPTIONS, open_channel
 
 T = TypeVar("T")
 
@@ -91,7 +91,7 @@ class Service:
 
     def channel(self, address: str) -> grpc.aio.Channel:
         """A channel to another service, with TLS as this one's flags and variables say."""
-        return open_channel(address, tls_of(self._settings))
+        return open_channel(address, self._settings.client_tls)
 
     def add(self, register: Callable[[T, Any], None], handlers: T) -> None:
         """Serves `handlers`, given the generated `add_…Servicer_to_server` function."""

@@ -9,7 +9,8 @@ from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from flipdeck.errors import BadInput, quoted
-from flipdeck.runtime.addresses import redact, split_address
+from flipdeck.wire.addresses import redact, split_address
+from flipdeck.wire.certificates import Tls
 
 T = TypeVar("T")
 
@@ -138,8 +139,10 @@ class Settings:
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")
 
     @property
-    def calls_with_tls(self) -> bool:
-        return bool(self.tls_ca or self.tls_cert) if self.tls is None else self.tls
+    def client_tls(self) -> Tls | bool:
+        """How to call a service: False is plain text."""
+        wanted = bool(self.tls_ca or self.tls_cert) if self.tls is None else self.tls
+        return wanted and Tls(self.tls_ca or None)
 
     def key_pair(self, prefix: str) -> tuple[str, str]:
         """The files of the settings PREFIX_cert and PREFIX_key: both, or neither."""

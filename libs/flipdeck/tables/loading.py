@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from flipdeck.log.tables import no_such_table
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 
@@ -10,7 +9,7 @@ from flipdeck.v1.log_pb2 import Commit
 def table_from(table_id: str, commits: Iterable[bytes]) -> Table:
     parsed = map(Commit.FromString, commits)
     if (first := next(parsed, None)) is None:
-        raise no_such_table(table_id)
+        raise LookupError(table_id)
     table = Table(table_id, first)
     for commit in parsed:
         table.apply(commit)

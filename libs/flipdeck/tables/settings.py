@@ -3,7 +3,7 @@
 from flipdeck.errors import BadInput
 from flipdeck.games.notation import MOST_SEATS
 from flipdeck.games.registry import game_named
-from flipdeck.outside.catalog import bot_named
+from flipdeck.plugins.catalog import bot_named
 from flipdeck.strategies.registry import usual_bots
 from flipdeck.v1.table_pb2 import TableSettings
 

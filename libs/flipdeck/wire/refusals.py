@@ -1,8 +1,8 @@
 """Errors on a Play stream, where one command can fail while the call goes on."""
 
 from flipdeck.errors import Exhausted, FlipdeckError
-from flipdeck.runtime.status import code_for, error_with
 from flipdeck.v1.table_service_pb2 import Refusal
+from flipdeck.wire.status import code_for, error_with
 
 
 def refusal_for(error: FlipdeckError) -> Refusal:

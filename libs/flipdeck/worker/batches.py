@@ -16,9 +16,9 @@ from flipdeck.log.batch_jobs import batch_of
 from flipdeck.log.connection import Log
 from flipdeck.log.queue import SILENCE_SECONDS, Job
 from flipdeck.log.runs import batch_count
-from flipdeck.outside.catalog import AnyBot, OutsideBot, bot_named
-from flipdeck.outside.protocol import PlayGames
-from flipdeck.outside.sandbox import BotFailed, Sandbox
+from flipdeck.plugins.catalog import AnyBot, OutsideBot, bot_named
+from flipdeck.plugins.protocol import PlayGames
+from flipdeck.plugins.sandbox import BotFailed, Sandbox
 from flipdeck.strategies.registry import NamedBot
 from flipdeck.v1.log_pb2 import BatchRecord, RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_FAILED, RUN_STATE_RUNNING, Run

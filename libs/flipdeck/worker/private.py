@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from flipdeck.errors import Unavailable
 from flipdeck.ids import new_id
 from flipdeck.log.connection import connect
-from flipdeck.outside.catalog import OutsideBot
+from flipdeck.plugins.catalog import OutsideBot
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.bot_service_pb2 import PrivateWorkers
 from flipdeck.worker.batches import Worker

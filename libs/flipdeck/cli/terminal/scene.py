@@ -6,12 +6,12 @@ from collections import Counter, deque
 from rich.console import RenderableType
 from rich.text import Text
 
-from flipdeck.cli.story import line_for, score_sheet
+from flipdeck.cli.output.story import line_for, score_sheet
 from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.terminal.hints import hint_for
-from flipdeck.files.text import plain
 from flipdeck.games.view import View
 from flipdeck.odds.registry import ADVISORS
+from flipdeck.text import plain
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, Update
 from flipdeck.wire.events import facts_of
 from flipdeck.wire.views import setup_of, view_of

@@ -49,11 +49,11 @@ class Flinch(FlinchState):
             for pile in range(PILES if self.spots[self.turn].hand[card] > 0 else 0):
                 candidates = append(candidates, move_of(DISCARD, card, pile))
         for move in append(candidates, PASS):
-            if self._allows(move):
+            if self.allows(move):
                 moves = append(moves, move)
         return moves
 
-    def _allows(self, move: Move) -> bool:
+    def allows(self, move: Move) -> bool:
         spot = self.spots[self.turn]
         first, second = argument(move, 0), argument(move, 1)
         if move == PLAY_STOCK:

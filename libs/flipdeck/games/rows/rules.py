@@ -74,7 +74,7 @@ class RowGame(RowState):
         assert held is not None
         return held
 
-    def _allows(self, move: Move) -> bool:
+    def allows(self, move: Move) -> bool:
         if self.decision == HIT_OR_STAY:
             return HIT <= move <= STAY
         if self.decision == TARGET:
@@ -84,7 +84,7 @@ class RowGame(RowState):
                 and seat < self.seats
                 and includes(self.targets(self.card_to_aim()), seat)
             )
-        return super()._allows(move)
+        return super().allows(move)
 
     def _make(self, seat: Seat, move: Move) -> None:
         if move == HIT:

@@ -116,10 +116,10 @@ class Vengeance(VengeanceState):
         """One bit for each kind of card that can be picked from the seat."""
         return self.rows[seat].kinds if includes(self.standing, seat) else i64(0)
 
-    def _allows(self, move: Move) -> bool:
+    def allows(self, move: Move) -> bool:
         # There can be thousands of picks, too many to list for the sake of one.
         if not SWAP_CARDS <= self.decision <= DISCARD_CARD:
-            return super()._allows(move)
+            return super().allows(move)
         seat, card = argument(move, 0), argument(move, 1)
         if not self._can_pick(seat, card):
             return False

@@ -1,0 +1,161 @@
+"""flipdeck replay"""
+
+import asyncio
+import re
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from flipdeck.cli.common import Data, Json, Server, connect, print_json
+from flipdeck.cli.output.story import outcome, player_names, show_position, tell_game
+from flipdeck.errors import BadInput, quoted
+from flipdeck.replay.game_logs import ExportedGame, read_exported
+from flipdeck.replay.messages import recording_of
+from flipdeck.replay.recording import Recording
+from flipdeck.replay.scenario import Result, result_of
+from flipdeck.replay.verify import Verdict, verify
+from flipdeck.text import STANDARD_INPUT, open_text, plain
+from flipdeck.v1.events_pb2 import GameLog
+
+FAILED_CHECK = 1
+_GAMES = re.compile(r"[a-z0-9]{1,32}(:[0-9.]*)?|load(-[a-z0-9]{1,32}){3}")
+
+
+def command(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME|FILE", help="TABLE, RUN:17, RUN:1..9, an exported file, or - for standard input."
+        ),
+    ],
+    at: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Show the table as it was after event N.")
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--verify", help="Run the rules again and check the deal. Exits 1 on a fault.")
+    ] = False,
+    pick: Annotated[
+        str | None, typer.Option(metavar="ID|N", help="Of many games, the one with this id, or the Nth.")
+    ] = None,
+    server: Server = None,
+    data: Data = None,
+    as_json: Json = False,
+) -> None:
+    """Show a game from its log, or check it. A file needs no server."""
+    entries = _from_file(source) if _is_file(source) else _from_server(source, server, data)
+    if not asyncio.run(_replay(entries, pick, _Screen(at, check, None if as_json else Console()))):
+        raise typer.Exit(FAILED_CHECK)
+
+
+def _is_file(source: str) -> bool:
+    return not _GAMES.fullmatch(source.strip()) or Path(source).is_file()
+
+
+async def _from_file(path: str) -> AsyncGenerator[ExportedGame, None]:
+    with open_text(path) as text:
+        for entry in read_exported(text, "standard input" if path == STANDARD_INPUT else quoted(path, 200)):
+            yield entry
+
+
+async def _from_server(
+    games: str, server: str | None, data: Path | None
+) -> AsyncGenerator[ExportedGame, None]:
+    # Imported here, so that a file is shown without loading gRPC.
+    from flipdeck.cli.commands.export import game_logs, game_range
+
+    wanted = game_range(games)
+    async with connect(server, data) as link:
+        async for log in game_logs(link, wanted):
+            yield ExportedGame(log, len(log.events))
+
+
+async def _replay(entries: AsyncGenerator[ExportedGame, None], pick: str | None, screen: "_Screen") -> bool:
+    async with aclosing(entries):
+        if pick is not None:
+            return screen.show(await _picked(entries, pick.strip()), alone=True)
+        # A person gets one game in full, and many at a line each, so the first waits for the second.
+        first, second = await anext(entries, None), await anext(entries, None)
+        passed = True
+        for entry in filter(None, (first, second)):
+            passed &= screen.show(entry, alone=second is None)
+        async for entry in entries:
+            passed &= screen.show(entry, alone=False)
+        return passed
+
+
+async def _picked(entries: AsyncIterator[ExportedGame], pick: str) -> ExportedGame:
+    count = 0
+    async for entry in entries:
+        count += 1
+        if pick in (entry.log.header.id, str(count)):
+            return entry
+    raise BadInput(
+        "NO_SUCH_GAME", f"--pick needs a game's id, or a place from 1 to {count:,}, not {quoted(pick)}."
+    )
+
+
+@dataclass(frozen=True)
+class _Screen:
+    at: int | None
+    check: bool
+    # None for JSON.
+    console: Console | None
+
+    def show(self, entry: ExportedGame, alone: bool) -> bool:
+        """False if the game fails its check."""
+        verdict = verify(entry.log, entry.promised_events, entry.header_intact) if self.check else None
+        sound = verdict is None or verdict.passed
+        if self.console is None:
+            state = self._state(entry.whole()) if sound else {}
+            print_json({"id": entry.log.header.id, **state, **(_verdict_json(verdict) if verdict else {})})
+            return sound
+        if sound and (verdict is None or self.at is not None):
+            self._tell(self.console, entry.whole(), alone)
+        if verdict:
+            label = ("verified", "green") if sound else ("not verified", "bold red")
+            line = Text.assemble(plain(entry.log.header.id), ": ", label, ". ", plain(verdict.message))
+            self.console.print(line, soft_wrap=True)
+        return sound
+
+    def _recording(self, log: GameLog) -> Recording:
+        if self.at is not None and self.at > len(log.events):
+            game = quoted(log.header.id)
+            raise BadInput(
+                "BAD_NUMBER", f"--at must be from 0 to {len(log.events):,} for {game}, not {self.at}."
+            )
+        return recording_of(log, self.at)
+
+    def _state(self, log: GameLog) -> Result:
+        recording = self._recording(log)
+        game = recording.game()
+        state = {"game": recording.setup.spec.name, "seats": log.header.seats[:], "events": len(log.events)}
+        result = state | result_of(game, recording)
+        if self.at is not None:
+            result |= {"at": self.at, "view": asdict(recording.setup.view(game, 0))}
+        return result
+
+    def _tell(self, console: Console, log: GameLog, alone: bool) -> None:
+        recording, names = self._recording(log), player_names(log.header.seats)
+        game, setup = recording.game(), recording.setup
+        result = result_of(game, recording)
+        if not alone and self.at is None:
+            console.print(Text(plain(f"{log.header.id}: {outcome(result, names)}")), soft_wrap=True)
+            return
+        rules = ", ".join(f"{name}={value}" for name, value in setup.rules_as_text().items())
+        console.print(Text(plain(f"{log.header.id}: {setup.spec.title}, {rules}"), "bold"), soft_wrap=True)
+        if self.at is not None:
+            show_position(console, recording, result, names)
+            return
+        tell_game(console, recording, result, names)
+        if log.header.HasField("live") and not game.over:
+            console.print("The table was abandoned." if log.header.live.seed else "The table is still open.")
+
+
+def _verdict_json(verdict: Verdict) -> dict[str, object]:
+    return {"verified": verdict.passed, "verdict": asdict(verdict)}

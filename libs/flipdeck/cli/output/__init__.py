@@ -1,0 +1,1 @@
+"""What draws the commands' output, for a terminal, as JSON or as CSV."""

@@ -1,0 +1,60 @@
+"""Follows a run on standard error: live in a terminal, and a line now and then anywhere else."""
+
+import time
+from collections.abc import Callable
+from contextlib import aclosing
+
+from rich.console import Group
+from rich.live import Live
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from flipdeck.cli.common import Link, print_json
+from flipdeck.cli.output.results_json import results_json
+from flipdeck.cli.output.results_view import heading, report, standings, terminal
+from flipdeck.cli.retry import watch_results
+from flipdeck.v1.stats_service_pb2 import RunResults
+
+_LINE_SECONDS = 5.0
+
+
+async def follow(
+    link: Link, run_id: str, enough: Callable[[RunResults], bool] = lambda _: False
+) -> RunResults:
+    """Returns the results once they are complete, or `enough`."""
+    console = terminal(stderr=True)
+    columns = (BarColumn(28), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
+    bar = Progress(*columns, console=console)
+    task = bar.add_task("")
+    last_line = time.monotonic()
+    live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
+    try:
+        async with aclosing(watch_results(link, run_id)) as updates:
+            async for results in updates:
+                if results.complete or enough(results):
+                    break
+                if console.is_interactive:
+                    bar.update(
+                        task, total=results.run.games, completed=results.games, description=_line(results)
+                    )
+                    live.start()
+                    view = Group(heading(results.run), "", standings(results, console), "", bar)
+                    live.update(view, refresh=True)
+                elif time.monotonic() - last_line > _LINE_SECONDS:
+                    last_line = time.monotonic()
+                    console.print(_line(results))
+    finally:
+        live.stop()
+    return results
+
+
+def show(results: RunResults, json: bool, detailed: bool = False) -> None:
+    if json:
+        print_json(results_json(results))
+    else:
+        console = terminal()
+        console.print(report(results, console, detailed))
+
+
+def _line(results: RunResults) -> str:
+    speed = f", {results.games / results.seconds:,.0f} a second" if results.seconds else ""
+    return f"{results.games:,} of {results.run.games:,} games{speed}"

@@ -1,0 +1,218 @@
+"""Reads a whole stream in order, a bounded chunk at a time.
+
+The reader's position is all the state there is. The consumer is a throwaway that needs no acknowledgements:
+at any doubt (a gap in its deliveries, silence, a restarted server) it is made again from the position.
+It has no filter, because NATS 2.9 is slow to match one against a stream with many subjects.
+
+async with StreamReader(stream, position) as reader:
+    chunk = await reader.read()
+"""
+
+import asyncio
+import json
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+from nats.errors import Error as NatsError
+from nats.js import api
+
+from flipdeck.errors import NotNow
+from flipdeck.log.stream import Stream, reachable
+from flipdeck.runtime import tracing
+
+CHUNK_ENTRIES = 8192
+# Above the largest message, and well below what NATS buffers for one connection.
+CHUNK_BYTES = 16 * 1024 * 1024
+_SILENCE_SECONDS = 2.0
+_CONSUMER_IDLE_SECONDS = 30.0
+# No messages, time is up, and the next message would not fit.
+_ORDINARY_ENDS = ("404", "408", "409 Message Size Exceeds MaxBytes")
+
+
+class Entry(NamedTuple):
+    sequence: int
+    subject: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class StreamPosition:
+    """Everything up to `sequence` has been read."""
+
+    sequence: int = 0
+    # Of the entry there, if there was one. It tells this log from another that is as long.
+    checksum: int | None = None
+
+
+START = StreamPosition()
+
+
+@dataclass(frozen=True)
+class Chunk:
+    entries: list[Entry]
+    # Past the last entry, if those after it were purged.
+    position: StreamPosition
+    # The stream's last sequence when the read began.
+    head: int
+    # Of the few entries whose appends were sampled.
+    traceparents: list[str]
+
+    @property
+    def caught_up(self) -> bool:
+        return self.position.sequence >= self.head
+
+
+class OtherLog(NotNow):
+    """The position was not reached by reading this stream: the log was wiped, replaced or cut short."""
+
+    def __init__(self, stream: str, position: StreamPosition) -> None:
+        super().__init__("OTHER_LOG", f"{stream} is not the stream that was read up to {position.sequence}.")
+
+
+@dataclass
+class _Consumer:
+    """Collects the answers to one pull at a time."""
+
+    name: str
+    entries: list[Entry] = field(default_factory=list)
+    traceparents: dict[int, str] = field(default_factory=dict)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    wanted: int = 0
+    delivered: int = 0
+    sound: bool = True
+
+    async def receive(self, message: Msg) -> None:
+        if not message.reply:
+            headers = message.headers or {}
+            status = f"{headers.get('Status')} {headers.get('Description')}"
+            self.sound &= status.startswith(_ORDINARY_ENDS)
+            self.answered.set()
+            return
+        # Msg.metadata would cost more than all the rest of reading a small entry.
+        tokens = message.reply.split(".")
+        sequence, delivery = tokens[5:7] if len(tokens) == 9 else tokens[7:9]
+        self.delivered += 1
+        self.sound &= int(delivery) == self.delivered
+        if self.sound:
+            self.entries.append(Entry(int(sequence), message.subject, message.data))
+            if message.headers and tracing.HEADER in message.headers:
+                self.traceparents[int(sequence)] = message.headers[tracing.HEADER]
+        if not self.sound or len(self.entries) >= self.wanted:
+            self.answered.set()
+
+
+class StreamReader:
+    def __init__(self, stream: Stream, after: StreamPosition = START) -> None:
+        self.position = after
+        self._stream = stream
+        # nats-py's own fetch cannot limit bytes, so pulls go straight to the connection.
+        self._connection = stream.client
+        self._consumer: _Consumer | None = None
+        self._inbox: Subscription | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._drop_consumer()
+
+    async def read(self, wait: float = 1.0) -> Chunk:
+        """The next entries, if any come within `wait` seconds. After Unavailable, just call again."""
+        try:
+            with reachable():
+                return await self._read(wait)
+        except BaseException:
+            if self._consumer:
+                self._consumer.sound = False
+            raise
+
+    async def _read(self, wait: float) -> Chunk:
+        head = (await self._stream.info()).state.last_seq
+        if head < self.position.sequence:
+            raise OtherLog(self._stream.name, self.position)
+        consumer = self._consumer if self._consumer and self._consumer.sound else await self._new_consumer()
+        behind = head > self.position.sequence
+        if behind:
+            entries = await self._pull(consumer, CHUNK_ENTRIES, 0)
+        else:
+            entries = await self._pull(consumer, 1, wait) if wait else []
+
+        if (trusted := await self._unbroken(entries)) < len(entries):
+            entries, consumer.sound = entries[:trusted], False
+        if entries:
+            self.position = StreamPosition(entries[-1].sequence, zlib.crc32(entries[-1].data))
+        elif behind:
+            # A consumer's count of what is pending can be wrong, so only the stream may say "purged".
+            if await self._next_after(self.position.sequence):
+                consumer.sound = False
+            else:
+                self.position = StreamPosition(head)
+        sampled, consumer.traceparents = consumer.traceparents, {}
+        traceparents = [parent for sequence, parent in sampled.items() if sequence <= self.position.sequence]
+        return Chunk(entries, self.position, head, traceparents)
+
+    async def _pull(self, consumer: _Consumer, most: int, wait: float) -> list[Entry]:
+        assert self._inbox is not None
+        patience = {"expires": int(wait * 1e9)} if wait else {"no_wait": True}
+        consumer.wanted = most
+        consumer.answered.clear()
+        await self._connection.publish(
+            f"{api.DEFAULT_PREFIX}.CONSUMER.MSG.NEXT.{self._stream.name}.{consumer.name}",
+            json.dumps({"batch": most, "max_bytes": CHUNK_BYTES, **patience}).encode(),
+            reply=self._inbox.subject,
+        )
+        try:
+            async with asyncio.timeout(wait + _SILENCE_SECONDS):
+                await consumer.answered.wait()
+        except TimeoutError:
+            consumer.sound = False
+        entries, consumer.entries = consumer.entries, []
+        return entries
+
+    async def _new_consumer(self) -> _Consumer:
+        await self._drop_consumer()
+        if self.position.checksum is not None:
+            last = await self._stream.at(self.position.sequence)
+            if last and zlib.crc32(last.data or b"") != self.position.checksum:
+                raise OtherLog(self._stream.name, self.position)
+        config = api.ConsumerConfig(
+            deliver_policy=api.DeliverPolicy.BY_START_SEQUENCE,
+            opt_start_seq=self.position.sequence + 1,
+            ack_policy=api.AckPolicy.NONE,
+            inactive_threshold=_CONSUMER_IDLE_SECONDS,
+            mem_storage=True,
+            num_replicas=1,
+        )
+        consumer = _Consumer((await self._stream.js.add_consumer(self._stream.name, config)).name)
+        self._inbox = await self._connection.subscribe(self._connection.new_inbox(), cb=consumer.receive)
+        self._consumer = consumer
+        return consumer
+
+    async def _drop_consumer(self) -> None:
+        consumer, inbox, self._consumer, self._inbox = self._consumer, self._inbox, None, None
+        if consumer and inbox:
+            # Not waited for: if NATS is away, the consumer expires by itself.
+            with suppress(NatsError):
+                await inbox.unsubscribe()
+                await self._connection.publish(
+                    f"{api.DEFAULT_PREFIX}.CONSUMER.DELETE.{self._stream.name}.{consumer.name}",
+                    reply=self._connection.new_inbox(),
+                )
+
+    async def _unbroken(self, entries: list[Entry]) -> int:
+        """How many follow on from the position. Purging one subject can make a consumer skip others."""
+        last = self.position.sequence
+        for count, entry in enumerate(entries):
+            if entry.sequence != last + 1 and 0 < await self._next_after(last) < entry.sequence:
+                return count
+            last = entry.sequence
+        return len(entries)
+
+    async def _next_after(self, sequence: int) -> int:
+        """The sequence of the stream's next entry, or 0."""
+        message = await self._stream.first_after(sequence)
+        return (message and message.seq) or 0

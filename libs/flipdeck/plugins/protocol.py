@@ -1,0 +1,82 @@
+"""What passes between a sandbox and its process: pickled requests and answers, and a shared slate.
+
+Before each move the process writes the game so far on the slate. So even if it then hangs or dies,
+the sandbox can say which bot it was, in which game, and what that bot saw.
+"""
+
+import mmap
+import pickle
+import struct
+from dataclasses import dataclass
+
+from flipdeck.games.view import View
+from flipdeck.plugins.catalog import OutsideBot
+
+MOVE_SECONDS = 5
+LOAD_SECONDS = 30
+SLATE_BYTES = 32 << 20
+LENGTH = struct.Struct("<Q")
+_HEAD = struct.Struct("<QQQ?41p")
+
+
+@dataclass(frozen=True)
+class PlayGames:
+    """Answered with their events."""
+
+    game: str
+    rules: dict[str, str]
+    # A name stands for a bot that Flipdeck ships.
+    bots: list[OutsideBot | str]
+    seed: int
+    first: int
+    count: int
+
+
+@dataclass(frozen=True)
+class ChooseMove:
+    """Answered with the move's text, encoded."""
+
+    bot: OutsideBot
+    view: View
+    seed: int
+
+
+@dataclass(frozen=True)
+class Fault:
+    """The answer when a bot has gone wrong. It completes a sentence that begins with the bot."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    bot: str
+    game: int
+    loading: bool
+    events: bytes
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return LENGTH.pack(len(data)) + data
+
+
+class Slate:
+    def __init__(self, descriptor: int) -> None:
+        self._memory = mmap.mmap(descriptor, SLATE_BYTES)
+
+    @property
+    def writes(self) -> int:
+        return int(_HEAD.unpack_from(self._memory)[0])
+
+    @property
+    def is_loading(self) -> bool:
+        return bool(_HEAD.unpack_from(self._memory)[3])
+
+    def write(self, bot: str, game: int = 0, events: bytes = b"", loading: bool = False) -> None:
+        self._memory[_HEAD.size : _HEAD.size + len(events)] = events
+        self._memory[: _HEAD.size] = _HEAD.pack(self.writes + 1, game, len(events), loading, bot.encode())
+
+    def read(self) -> Note:
+        _, game, size, loading, bot = _HEAD.unpack_from(self._memory)
+        return Note(bot.decode(), game, loading, self._memory[_HEAD.size : _HEAD.size + size])

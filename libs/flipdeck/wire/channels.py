@@ -1,0 +1,73 @@
+"""A gRPC channel that spreads calls over replicas, notices a dead one, and is back soon after a restart."""
+
+import ipaddress
+import json
+import os
+import socket
+
+import grpc
+
+from flipdeck.errors import BadInput, Unavailable
+from flipdeck.wire.addresses import split_address
+from flipdeck.wire.certificates import Tls, read_certificates
+
+KEEPALIVE_MS = 20_000
+MAX_RESPONSE_BYTES = 16 * 1024 * 1024
+# Servers use these too: one that expects fewer pings than it gets hangs up.
+SHARED_OPTIONS = (
+    ("grpc.keepalive_time_ms", KEEPALIVE_MS),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
+)
+_CLIENT_OPTIONS = (
+    *SHARED_OPTIONS,
+    ("grpc.max_receive_message_length", MAX_RESPONSE_BYTES),
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    ("grpc.dns_min_time_between_resolutions_ms", 1_000),
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.service_config_disable_resolution", 1),
+    ("grpc.service_config", json.dumps({"loadBalancingConfig": [{"round_robin": {}}]})),
+)
+
+
+def open_channel(address: str, tls: Tls | bool = False) -> grpc.aio.Channel:
+    """`address` is HOST:PORT, or a comma-separated list. A DNS name may stand for many replicas."""
+    target = _target(address)
+    if not tls:
+        return grpc.aio.insecure_channel(target, options=_CLIENT_OPTIONS)
+    ca_file = None if tls is True else tls.ca_file
+    authorities = read_certificates(os.fspath(ca_file), "CA file") if ca_file else None
+    # gRPC checks one name for a whole channel, so a list's certificates must all bear its first.
+    options = (*_CLIENT_OPTIONS, ("grpc.default_authority", address.split(",")[0].strip()))
+    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(authorities), options=options)
+
+
+def _target(address: str) -> str:
+    parts = [split_address(part) for part in address.split(",")]
+    if len(parts) == 1 and not _is_ip(parts[0][0]):
+        return f"dns:///{address.strip()}"
+    # gRPC takes a list only as numbers of one family, so names in a list are looked up once, here.
+    parts = [(host if _is_ip(host) else _look_up(host), port) for host, port in parts]
+    if all(":" in host for host, _ in parts):
+        return "ipv6:" + ",".join(f"[{host}]:{port}" for host, port in parts)
+    if any(":" in host for host, _ in parts):
+        raise BadInput("BAD_ADDRESS", "A list of addresses must be all IPv4 or all IPv6.")
+    return "ipv4:" + ",".join(f"{host}:{port}" for host, port in parts)
+
+
+def _is_ip(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _look_up(host: str) -> str:
+    try:
+        return socket.gethostbyname(host)
+    except (OSError, UnicodeError):
+        raise Unavailable("UNKNOWN_HOST", f"Cannot find the host {host}.") from None
