@@ -30,7 +30,7 @@ class Steward:
                 await self._attend(reminder)
 
     async def _attend(self, reminder: Job) -> None:
-        run_id = reminder.key[-1]
+        run_id = reminder.id
         record = await self._log.runs.get(run_id)
         if record.private_queue:
             await self._call_the_roll(record)

@@ -1,7 +1,5 @@
 """Connections to Postgres. A writer first makes whatever is missing: the database, the schema, the tables."""
 
-import asyncio
-import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, Self
@@ -11,6 +9,7 @@ import asyncpg
 import structlog
 
 from flipdeck.errors import BadInput, Unavailable
+from flipdeck.runtime.retry import retry
 from flipdeck.wire.addresses import redact
 from flipdeck_stats.schema import SCHEMA, Connection, migrate
 
@@ -54,15 +53,12 @@ class Database:
 
     async def __aenter__(self) -> Self:
         """Migrates, after waiting a little for a server that is still starting."""
-        deadline = time.monotonic() + START_SECONDS
-        while True:
-            try:
-                async with self.writer():
-                    break
-            except Unavailable:
-                if time.monotonic() > deadline:
-                    raise
-                await asyncio.sleep(0.1)
+
+        async def connect_once() -> None:
+            async with self.writer():
+                pass
+
+        await retry(connect_once, 0.1, START_SECONDS)
         await self._readers
         return self
 

@@ -1,12 +1,10 @@
 """Questions about live tables, answered from Postgres. Each first gives the projection a moment to reach the
 log's head, so that whoever has just made a table or a move finds it."""
 
-import asyncio
-import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 
-from flipdeck.errors import BadInput, NotNow, Unavailable, unknown
+from flipdeck.errors import BadInput, Unavailable, unknown
 from flipdeck.games.registry import game_named
 from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
@@ -15,16 +13,15 @@ from flipdeck.tables.messages import table_message, update_for
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Table, Update
-from flipdeck_stats import live_tables, positions
+from flipdeck_stats import live_tables
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import no_such_table
 from flipdeck_stats.intervals import win_rate_interval
+from flipdeck_stats.lag import caught_up
 from flipdeck_stats.live_tables import LIVE, LOAD, Projected, phase_name
 from flipdeck_stats.schema import Connection
 
 PATIENCE_SECONDS = 2.0
-_FIRST_PAUSE_SECONDS = 0.01
-_PAUSE_SECONDS = 0.1
 _PHASES = {phase: phase_name(phase) for phase in Phase.values() if phase}
 _AFTER_ALL = 2**63 - 1
 
@@ -88,21 +85,9 @@ class History:
 
     @asynccontextmanager
     async def _snapshot(self, kind: str = LIVE) -> AsyncIterator[Connection]:
-        """It polls, because the projection's owner may be another replica."""
         stream = self._log.tables.load_stream if kind == LOAD else self._log.tables.stream
-        head = (await stream.info()).state.last_seq
-        deadline, pause = time.monotonic() + self._patience, _FIRST_PAUSE_SECONDS
-        while True:
-            async with self._database.snapshot() as db:
-                behind = await positions.sequence_of(db, kind, stream.name) < head
-                if behind and (failure := await positions.failure_of(db, kind)):
-                    message = f"The history has stopped. {failure.rstrip('.')}. Upgrade the stats service."
-                    raise NotNow("PROJECTION_STOPPED", message)
-                if not behind or time.monotonic() > deadline:
-                    yield db
-                    return
-            await asyncio.sleep(pause)
-            pause = min(pause * 1.5, _PAUSE_SECONDS)
+        async with caught_up(self._database, kind, stream, self._patience) as (db, _):
+            yield db
 
 
 def _table_message(known: Projected) -> Table:

@@ -1,13 +1,19 @@
 """How far each projection is behind. Positions are in Postgres and heads in the log: any replica can tell."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
+from flipdeck.errors import NotNow
 from flipdeck.log.stream import Stream
+from flipdeck.runtime.retry import Attempts
 from flipdeck.v1.audit_service_pb2 import ProjectionLag
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
 from flipdeck_stats.projection import Projection
+from flipdeck_stats.schema import Connection
+
+_FIRST_PAUSE_SECONDS = 0.01
+_PAUSE_SECONDS = 0.1
 
 
 async def lags(database: Database, projections: Sequence[Projection]) -> list[ProjectionLag]:
@@ -16,19 +22,30 @@ async def lags(database: Database, projections: Sequence[Projection]) -> list[Pr
         lag = ProjectionLag(name=projection.name)
         for stream in projection.streams:
             async with database.snapshot() as db:
-                position = max(await positions.sequence_of(db, projection.name, stream.name), 0)
-            entries, seconds = await _behind(stream, position)
+                position = await positions.sequence_of(db, projection.name, stream.name)
+            entries, seconds = await stream.backlog(position)
             lag.entries += entries
             lag.seconds = max(lag.seconds, seconds)
         found.append(lag)
     return found
 
 
-async def _behind(stream: Stream, position: int) -> tuple[int, float]:
-    state = (await stream.info()).state
-    oldest = await stream.first_after(position) if state.last_seq > position else None
-    if not (oldest and oldest.seq and oldest.time):
-        return 0, 0.0
-    # Purges leave holes among the sequences, and NATS's clock may be ahead of ours.
-    entries = min(state.last_seq - oldest.seq + 1, state.messages)
-    return max(entries, 1), max(time.time() - oldest.time.timestamp(), 0.0)
+@asynccontextmanager
+async def caught_up(
+    database: Database, name: str, stream: Stream, patience: float
+) -> AsyncIterator[tuple[Connection, int]]:
+    """Waits for a projection to reach the stream's head. It polls, since the owner may be another replica.
+
+    Gives a snapshot, and how many entries it lacks: none, unless patience ran out.
+    """
+    head = await stream.head()
+    async for _ in Attempts(_FIRST_PAUSE_SECONDS, _PAUSE_SECONDS, patience=patience):
+        async with database.snapshot() as db:
+            if await positions.sequence_of(db, name, stream.name) >= head:
+                yield db, 0
+                return
+            if failure := await positions.failure_of(db, name):
+                message = f"The {name} tables' history has stopped. {failure.rstrip('.')}."
+                raise NotNow("PROJECTION_STOPPED", f"{message} Upgrade the stats service.")
+    async with database.snapshot() as db:
+        yield db, max(head - await positions.sequence_of(db, name, stream.name), 0)

@@ -5,6 +5,8 @@ from flipdeck.log.reader import START, StreamPosition
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.schema import SCHEMA, Connection
 
+_SEQUENCE = "SELECT sequence FROM positions WHERE projection = $1 AND stream = $2"
+
 
 class Moved(Conflict):
     """Somebody else has changed the position, as a rebuild does."""
@@ -34,14 +36,12 @@ async def advance(
 
 
 async def sequence_of(db: Connection, name: str, stream: str) -> int:
-    """-1 if the projection has not begun."""
-    query = "SELECT sequence FROM positions WHERE projection = $1 AND stream = $2"
-    sequence: int | None = await db.fetchval(query, name, stream)
-    return -1 if sequence is None else sequence
+    """0 if the projection has not begun."""
+    return await db.fetchval(_SEQUENCE, name, stream) or 0
 
 
 async def confirm(db: Connection, projection: Projection, stream: str, position: StreamPosition) -> None:
-    if await sequence_of(db, projection.name, stream) != position.sequence:
+    if await db.fetchval(_SEQUENCE, projection.name, stream) != position.sequence:
         raise Moved
 
 

@@ -9,6 +9,7 @@ import structlog
 
 from flipdeck.log.reader import Chunk, OtherLog, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream
+from flipdeck.runtime.tasks import cancel
 from flipdeck.runtime.tracing import Attributes, Tracing, step
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
@@ -61,20 +62,12 @@ class Projector:
                 # Stopping a task inside a transaction could leave the connection in it.
                 async with self._turn:
                     if ended or not await self._ownership.keeps(db, self._projection.name):
-                        await self._stop(tasks)
+                        await cancel(*tasks)
                         for task in ended:
                             task.result()
                         return
         finally:
-            await self._stop(tasks)
-
-    async def _stop(self, tasks: list[asyncio.Task[NoReturn]]) -> None:
-        # Libraries sometimes swallow a cancellation that races with a timeout, so ask until it takes.
-        while running := [task for task in tasks if not task.done()]:
-            for task in running:
-                task.cancel()
-            await asyncio.wait(running, timeout=1)
-        await asyncio.gather(*tasks, return_exceptions=True)
+            await cancel(*tasks)
 
     async def _follow(self, db: Connection, stream: Stream, position: StreamPosition) -> NoReturn:
         projection, apply = self._projection, self._projection.applier()

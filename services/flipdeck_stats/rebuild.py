@@ -43,11 +43,9 @@ async def _rebuild(database: Database, projection: Projection, read: Counter[str
 async def _catch_up(
     db: Connection, projection: Projection, stream: Stream, start: StreamPosition, read: Counter[str]
 ) -> StreamPosition:
-    head = (await stream.info()).state.last_seq
     apply = projection.applier()
     async with StreamReader(stream, start) as reader:
-        while reader.position.sequence < head:
-            chunk = await reader.read(wait=0)
+        async for chunk in reader.catch_up():
             async with db.transaction():
                 read.update(await apply(db, stream, chunk.entries))
         return reader.position

@@ -1,11 +1,11 @@
 """A run's results. The log says what exists and how much of it; Postgres only says how much is counted.
 So a projection that is behind, or refilling, gives results that are incomplete, and never wrong."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 from flipdeck.errors import NotNow
 from flipdeck.log.connection import Log
+from flipdeck.runtime.retry import Attempts
 from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_FAILED, RUN_STATE_FINISHED, RUN_STATE_RUNNING
 from flipdeck.v1.stats_service_pb2 import RunResults
 from flipdeck_stats import arena_projection, arena_tables, positions
@@ -42,12 +42,10 @@ class Results:
 
     async def watch(self, run_id: str) -> AsyncIterator[RunResults]:
         """It polls, because the projection's owner may be another replica."""
-        last, pause = None, _FIRST_PAUSE_SECONDS
-        while True:
+        last = None
+        async for _ in Attempts(_FIRST_PAUSE_SECONDS, _PAUSE_SECONDS):
             results = await self.get(run_id)
             if results != last:
                 yield (last := results)
             if results.complete:
                 return
-            await asyncio.sleep(pause)
-            pause = min(pause * 1.5, _PAUSE_SECONDS)

@@ -29,6 +29,6 @@ class Gauges:
         for name, queue in self._queues.items():
             self._depth.values[(name,)] = await queue.depth()
         for stream in (log.tables.stream, log.tables.load_stream, log.loads.stream, log.arena.stream):
-            info = await stream.info()
-            self._bytes.values[(stream.name,)] = info.state.bytes
-            self._limits.values[(stream.name,)] = info.config.max_bytes or 0
+            usage = await stream.usage()
+            self._bytes.values[(stream.name,)] = usage.bytes
+            self._limits.values[(stream.name,)] = usage.limit

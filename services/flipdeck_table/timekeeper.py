@@ -28,7 +28,7 @@ class Timekeeper:
         await self._log.alarms.queue.serve(self._ring, _AT_ONCE)
 
     async def _ring(self, alarm: Job) -> None:
-        table_id, longest_sleep = alarm.key[-1], float(alarm.data)
+        table_id, longest_sleep = alarm.id, float(alarm.data)
         head = await self._log.tables.head(table_id)
         if head is None:
             if alarm.attempt < (_LOOKS_FOR_A_LOAD_TABLE if load_of(table_id) else _LOOKS_FOR_A_TABLE):

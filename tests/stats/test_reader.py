@@ -80,3 +80,16 @@ async def test_a_position_resumes_only_in_the_log_that_it_came_from(log):
         async with StreamReader(log.arena.stream, foreign) as reader:
             with pytest.raises(OtherLog):
                 await reader.read()
+
+
+async def test_catching_up_ends_at_the_head_as_it_was_although_more_is_stored(log):
+    stream, chunks = log.arena.stream, []
+    await store(stream, "a", 3)
+
+    async with StreamReader(stream) as reader:
+        async for chunk in reader.catch_up():
+            chunks.append(chunk)
+            await store(stream, "b", 2)
+
+    assert sequences(chunks) == [1, 2, 3]
+    assert await stream.head() == 5

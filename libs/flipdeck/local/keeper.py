@@ -9,6 +9,8 @@ import structlog
 from flipdeck.errors import FlipdeckError, Unavailable
 from flipdeck.local.child import Child
 from flipdeck.local.plan import Plan
+from flipdeck.runtime.retry import Attempts
+from flipdeck.runtime.tasks import cancel
 
 START_SECONDS = 90
 _POLL_SECONDS = 0.02
@@ -35,29 +37,23 @@ class Keeper:
         for child in self._plan.children():
             if child not in self._tasks or self._tasks[child].done():
                 self._tasks[child] = asyncio.create_task(self._keep(child))
-        deadline = time.monotonic() + START_SECONDS
-        while waiting := [child for child in self._tasks if child not in self._started]:
+        async for _ in Attempts(_POLL_SECONDS, patience=START_SECONDS):
+            if not (waiting := [child for child in self._tasks if child not in self._started]):
+                return
             for child in waiting:
                 if self._tasks[child].done():
                     self._tasks[child].result()
-            if time.monotonic() > deadline:
-                late = waiting[0]
-                raise Unavailable(
-                    "START_FAILED", f"The embedded {late.name} took over {START_SECONDS} s. See {late.log}."
-                )
-            await asyncio.sleep(_POLL_SECONDS)
+        message = f"The embedded {waiting[0].name} took over {START_SECONDS} s. See {waiting[0].log}."
+        raise Unavailable("START_FAILED", message)
 
     async def stop(self) -> None:
-        for task in self._tasks.values():
-            task.cancel()
-        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+        await cancel(*self._tasks.values())
         # Services first, so that they can finish their writes.
         for group in (self._plan.services.values(), self._plan.servers):
             await asyncio.gather(*(child.stop() for child in group))
 
     async def _keep(self, child: Child) -> None:
-        delay = _FIRST_RETRY_SECONDS
-        while True:
+        async for _ in Attempts(_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS, healthy_after=_LAST_RETRY_SECONDS):
             began = time.monotonic()
             try:
                 await self._run(child)
@@ -68,10 +64,6 @@ class Keeper:
             lived = time.monotonic() - began
             if child not in self._started and not self._gave_up_on_a_server(child, lived):
                 raise child.failure()
-            if lived > _LAST_RETRY_SECONDS:
-                delay = _FIRST_RETRY_SECONDS
-            await asyncio.sleep(delay)
-            delay = min(delay * 2, _LAST_RETRY_SECONDS)
 
     async def _run(self, child: Child) -> None:
         process = await child.start(self._lock)

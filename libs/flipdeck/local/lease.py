@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from flipdeck.errors import BadInput, NotNow, Unavailable
 from flipdeck.local.child import open_log, start_failure
 from flipdeck.local.folder import LOOPBACK, Folder, State
 from flipdeck.local.plan import outside_url
+from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import Settings, variable
 
 MAX_WORKERS = 64
@@ -47,13 +47,11 @@ async def lease(data: Path | None, workers: int | None = None, **replicas: int) 
     check_replicas("--workers", workers)
     Settings.load()  # A bad setting is better refused here than by every service.
     folder = Folder.create(data)
-    deadline = time.monotonic() + _JOIN_SECONDS
-    while time.monotonic() < deadline:
+    async for _ in Attempts(0.05, patience=_JOIN_SECONDS):
         async with _ask(folder, replicas | ({"bot": workers} if workers else {})) as granted:
             if granted:
                 yield granted
                 return
-        await asyncio.sleep(0.05)
     raise Unavailable(
         "STACK_BUSY", f"A process holds {folder.path / 'stack.lock'}, but no stack answers there."
     )

@@ -65,8 +65,8 @@ class ArenaLog:
         }
 
     async def free_bytes(self) -> int:
-        info = await self.stream.info()
-        return (info.config.max_bytes or 0) - info.state.bytes
+        usage = await self.stream.usage()
+        return usage.limit - usage.bytes
 
     async def purge(self, run_id: str) -> None:
         await self.stream.purge(_subject(run_id, "*"))

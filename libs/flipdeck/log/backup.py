@@ -39,19 +39,18 @@ async def back_up(log: Log, file: BinaryIO) -> Contents:
     writer, commits, batches = Writer(file), 0, 0
     # Read before the batches, so that a run which they call finished has all of its own.
     runs = [entry async for entry in _entries(log.runs.stream)]
-    kept = {entry.subject for entry in runs} - {entry.subject for entry in runs if _is_deletion(entry)}
-    kept_ids = {subject.rpartition(".")[2] for subject in kept}
+    kept = {entry.id for entry in runs} - {entry.id for entry in runs if _is_deletion(entry)}
     async for entry in _entries(log.tables.stream):
         writer.add(entry.subject, entry.data)
         commits += 1
     async for entry in _entries(log.arena.stream):
-        if entry.subject.split(".")[-2] in kept_ids:
+        if entry.subject.split(".")[-2] in kept:
             writer.add(entry.subject, entry.data)
             batches += 1
     if runs:
         # A run that was deleted meanwhile may have lost batches before they were copied.
         later = _entries(log.runs.stream, StreamPosition(runs[-1].sequence))
-        runs += [entry async for entry in later if entry.subject in kept and _is_deletion(entry)]
+        runs += [entry async for entry in later if entry.id in kept and _is_deletion(entry)]
     for entry in runs:
         writer.add(entry.subject, entry.data)
     writer.finish()
@@ -59,10 +58,9 @@ async def back_up(log: Log, file: BinaryIO) -> Contents:
 
 
 async def _entries(stream: Stream, after: StreamPosition = START) -> AsyncIterator[Entry]:
-    head = (await stream.info()).state.last_seq
     async with StreamReader(stream, after) as reader:
-        while reader.position.sequence < head:
-            for entry in (await reader.read()).entries:
+        async for chunk in reader.catch_up():
+            for entry in chunk.entries:
                 yield entry
 
 
@@ -109,13 +107,13 @@ def _kind(record: BackupRecord) -> str:
 
 
 async def _check_takes(stream: Stream, size: int) -> None:
-    info = await stream.info()
-    if info.state.messages:
+    usage = await stream.usage()
+    if usage.messages:
         message = (
             f"A restore needs an empty log, and {stream.name} is not. Choose a new --data, or a new NATS."
         )
         raise NotNow("LOG_NOT_EMPTY", message)
-    if 0 < (limit := info.config.max_bytes or 0) < size:
+    if 0 < (limit := usage.limit) < size:
         message = f"The backup needs {size:,} bytes of {stream.name}, whose limit is {limit:,}. Raise that."
         raise Exhausted("LOG_FULL", message)
 

@@ -16,8 +16,9 @@ from nats.js.errors import APIError
 
 from flipdeck.errors import Unavailable
 from flipdeck.ids import check_id
-from flipdeck.log.queue import Job, Queue, work_queue
+from flipdeck.log.queue import Queue, work_queue
 from flipdeck.log.stream import Stream, reachable
+from flipdeck.runtime.tasks import running
 
 SHARED = "shared"
 # NATS itself removes the consumer of a command that died while it had no run.
@@ -31,11 +32,6 @@ def _name(private: str) -> str:
 
 def _roll_call(private: str) -> str:
     return f"flipdeck.job.attended.{_name(private)}"
-
-
-def batch_of(job: Job) -> tuple[str, int]:
-    """The run's id and the batch's index."""
-    return job.key[-2], int(job.key[-1])
 
 
 class BatchJobs:
@@ -70,11 +66,10 @@ class BatchJobs:
         with reachable():
             subscription = await self.stream.client.subscribe(_roll_call(private), cb=answer)
         await self.queue(private).create()
-        renewal = asyncio.create_task(self._renew(private))
         try:
-            yield
+            async with running(self._renew(private)):
+                yield
         finally:
-            renewal.cancel()
             with suppress(NatsError, Unavailable):
                 await subscription.unsubscribe()
                 await self.remove(private)

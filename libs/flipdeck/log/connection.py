@@ -1,7 +1,6 @@
 """Opens the log: connects to NATS, and makes the streams that are missing."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -17,6 +16,7 @@ from flipdeck.log.loads import LoadLog
 from flipdeck.log.runs import RunLog
 from flipdeck.log.table_jobs import Alarms, SeatJobs
 from flipdeck.log.tables import CommitLog
+from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
 from flipdeck.wire.addresses import redact
 from flipdeck.wire.certificates import client_context, read_credential
@@ -107,11 +107,7 @@ def _security(settings: Settings) -> dict[str, Any]:
 
 async def _create_streams(log: Log, settings: Settings) -> None:
     # JetStream answers a little after NATS does, and in a cluster only once it has a leader.
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while True:
-        try:
-            return await log.create_streams(settings)
-        except Unavailable as error:
-            if time.monotonic() > deadline:
-                raise Unavailable(error.reason, f"{error} Is JetStream enabled (nats-server -js)?") from None
-        await asyncio.sleep(0.1)
+    try:
+        await retry(lambda: log.create_streams(settings), 0.1, PATIENCE_SECONDS)
+    except Unavailable as error:
+        raise Unavailable(error.reason, f"{error} Is JetStream enabled (nats-server -js)?") from None

@@ -35,9 +35,20 @@ def work_queue(name: str, subjects: str, replicas: int) -> StreamConfig:
 class Job:
     def __init__(self, message: Msg) -> None:
         self._message = message
-        self.key = message.subject.split(".")
+        self.subject = message.subject
         self.data = message.data
         self._is_answered = False
+
+    @property
+    def id(self) -> str:
+        """For a job about a whole table or run: its id."""
+        return self.subject.rpartition(".")[2]
+
+    @property
+    def part(self) -> tuple[str, int]:
+        """For a job about one numbered part of a run or a load test: its id, and the part's number."""
+        *_, whole, number = self.subject.split(".")
+        return whole, int(number)
 
     @property
     def attempt(self) -> int:
@@ -133,7 +144,7 @@ async def _logged(handle: Callable[[Job], Awaitable[None]], job: Job) -> None:
         expected = isinstance(error, FlipdeckError)
         # The refusal of a move lists the legal ones, which show a hand.
         cause = error.reason if isinstance(error, BadInput) else repr(error)
-        logger.warning("job failed", job=".".join(job.key), error=cause, exc_info=not expected)
+        logger.warning("job failed", job=job.subject, error=cause, exc_info=not expected)
 
 
 async def _keep_alive(held: dict[asyncio.Task[None], Job]) -> None:

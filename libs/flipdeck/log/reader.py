@@ -11,6 +11,7 @@ async with StreamReader(stream, position) as reader:
 import asyncio
 import json
 import zlib
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -37,6 +38,11 @@ class Entry(NamedTuple):
     sequence: int
     subject: str
     data: bytes
+
+    @property
+    def id(self) -> str:
+        """In a stream with one subject for each table or run: the id of the one that this belongs to."""
+        return self.subject.rpartition(".")[2]
 
 
 @dataclass(frozen=True)
@@ -130,8 +136,14 @@ class StreamReader:
                 self._consumer.sound = False
             raise
 
+    async def catch_up(self, head: int | None = None) -> AsyncIterator[Chunk]:
+        """Reads up to `head`, by default the stream's last sequence now. The last chunk may go past it."""
+        head = await self._stream.head() if head is None else head
+        while self.position.sequence < head:
+            yield await self.read(wait=0)
+
     async def _read(self, wait: float) -> Chunk:
-        head = (await self._stream.info()).state.last_seq
+        head = await self._stream.head()
         if head < self.position.sequence:
             raise OtherLog(self._stream.name, self.position)
         consumer = self._consumer if self._consumer and self._consumer.sound else await self._new_consumer()

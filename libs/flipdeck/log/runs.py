@@ -60,7 +60,7 @@ class RunLog:
 
     async def newest(self, count: int, before: int | None) -> tuple[list[RunRecord], int | None]:
         """Runs that have not been deleted, and the `before` of the next page if there may be one."""
-        head = (await self.stream.info()).state.last_seq + 1
+        head = await self.stream.head() + 1
         sequence = min(before or head, head)
         found: list[RunRecord] = []
         deleted: set[str] = set()

@@ -4,8 +4,10 @@ The only lock in Flipdeck is `append`'s expectation of a subject's last sequence
 """
 
 import json
+import time
 import zlib
 from dataclasses import replace
+from typing import NamedTuple
 
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
@@ -61,6 +63,13 @@ def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = Fals
     )
 
 
+class Usage(NamedTuple):
+    messages: int
+    bytes: int
+    # In bytes. Not above zero if the stream has none.
+    limit: int
+
+
 class Stream:
     def __init__(self, client: Client, name: str) -> None:
         self.client = client
@@ -91,7 +100,7 @@ class Stream:
                 await self.js.add_stream(config)
             elif existing.max_bytes != config.max_bytes:
                 # Lowering a limit below what is stored would make NATS drop the oldest events.
-                if (config.max_bytes or 0) < (stored := (await self.info()).state.bytes):
+                if (config.max_bytes or 0) < (stored := (await self.usage()).bytes):
                     message = (
                         f"{self.name} holds {stored:,} bytes, so its limit cannot be {config.max_bytes:,}."
                     )
@@ -109,9 +118,27 @@ class Stream:
         with reachable():
             return await self.js.stream_info(self.name)
 
-    async def fullness(self) -> float:
+    async def head(self) -> int:
+        """The sequence of the last message that was stored, or 0."""
+        return (await self.info()).state.last_seq
+
+    async def usage(self) -> Usage:
         info = await self.info()
-        return info.state.bytes / (info.config.max_bytes or 1)
+        return Usage(info.state.messages, info.state.bytes, info.config.max_bytes or 0)
+
+    async def fullness(self) -> float:
+        usage = await self.usage()
+        return usage.bytes / (usage.limit or 1)
+
+    async def backlog(self, after: int) -> tuple[int, float]:
+        """How many messages follow a sequence, and the age in seconds of the oldest of them."""
+        state = (await self.info()).state
+        oldest = await self.first_after(after) if state.last_seq > after else None
+        if not (oldest and oldest.seq and oldest.time):
+            return 0, 0.0
+        # Purges leave holes among the sequences, and NATS's clock may be ahead of ours.
+        messages = min(state.last_seq - oldest.seq + 1, state.messages)
+        return max(messages, 1), max(time.time() - oldest.time.timestamp(), 0.0)
 
     async def append(self, subject: str, data: bytes, after: int | None, once: str = "") -> int:
         """Stores a message if the subject's last one has the sequence `after`, 0 being none at all.

@@ -8,7 +8,6 @@ async with Service("stats", settings) as service:
 
 import asyncio
 import signal
-import time
 from collections.abc import Awaitable, Callable, Mapping
 from types import TracebackType
 from typing import Any, Self, TypeVar
@@ -22,7 +21,9 @@ from flipdeck.errors import BadInput, FlipdeckError, Unavailable
 from flipdeck.runtime.handlers import Calls, Collector, Method
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.metrics import Gauge
+from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
+from flipdeck.runtime.tasks import cancel
 from flipdeck.runtime.telemetry import Telemetry
 from flipdeck.wire.addresses import is_loopback, split_address
 from flipdeck.wire.certificates import read_key_pair
@@ -83,7 +84,7 @@ class Service:
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> bool:
-        await self._cancel_tasks()
+        await cancel(*self._tasks)
         await self.telemetry.close()
         for number in _SIGNALS:
             asyncio.get_running_loop().remove_signal_handler(number)
@@ -149,7 +150,7 @@ class Service:
             await self._health.enter_graceful_shutdown()
             self._calls.end_streams()
             await self._server.stop(GRACE_SECONDS)
-            await self._cancel_tasks()
+            await cancel(*self._tasks)
             log.info("stopped")
 
     def mark_started(self) -> None:
@@ -166,25 +167,12 @@ class Service:
             self._starter.cancel()
         self.stopping.set()
 
-    async def _cancel_tasks(self) -> None:
-        # Libraries sometimes swallow a cancellation that races with a timeout, so ask until it takes.
-        while running := [task for task in self._tasks if not task.done()]:
-            for task in running:
-                task.cancel()
-            await asyncio.wait(running, timeout=1)
-
 
 async def _persist(name: str, work: Callable[[], Awaitable[object]]) -> None:
-    delay = FIRST_RETRY_SECONDS
-    while True:
-        began = time.monotonic()
+    async for _ in Attempts(FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS, healthy_after=LAST_RETRY_SECONDS):
         try:
             await work()
             return
         except Exception as error:
-            if time.monotonic() - began > LAST_RETRY_SECONDS:
-                delay = FIRST_RETRY_SECONDS
             expected = isinstance(error, FlipdeckError)
-            log.warning("task failed", task=name, error=repr(error), retry_in=delay, exc_info=not expected)
-        await asyncio.sleep(delay)
-        delay = min(delay * 2, LAST_RETRY_SECONDS)
+            log.warning("task failed", task=name, error=repr(error), exc_info=not expected)

@@ -12,13 +12,13 @@ from flipdeck.games.registry import setup_for
 from flipdeck.games.spec import Setup
 from flipdeck.ids import new_id
 from flipdeck.log.arena import new_batch
-from flipdeck.log.batch_jobs import batch_of
 from flipdeck.log.connection import Log
 from flipdeck.log.queue import SILENCE_SECONDS, Job
 from flipdeck.log.runs import batch_count
 from flipdeck.plugins.catalog import AnyBot, OutsideBot, bot_named
 from flipdeck.plugins.protocol import PlayGames
 from flipdeck.plugins.sandbox import BotFailed, Sandbox
+from flipdeck.runtime.tasks import running
 from flipdeck.strategies.registry import NamedBot
 from flipdeck.v1.log_pb2 import BatchRecord, RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_FAILED, RUN_STATE_RUNNING, Run
@@ -60,7 +60,7 @@ class Worker:
             await self._sandbox.close()
 
     async def _work(self, job: Job) -> tuple[RunRecord, BatchRecord] | None:
-        run_id, index = batch_of(job)
+        run_id, index = job.part
         record = await self._log.runs.get(run_id)
         if record.run.state != RUN_STATE_RUNNING:
             await job.done()
@@ -90,7 +90,7 @@ class Worker:
         self, job: Job, record: RunRecord, setup: Setup, bots: list[AnyBot]
     ) -> tuple[RunRecord, BatchRecord] | None:
         run = record.run
-        first = batch_of(job)[1] * record.batch_games + 1
+        first = job.part[1] * record.batch_games + 1
         count = min(record.batch_games, run.games + 1 - first)
         shipped = [bot.bot for bot in bots if isinstance(bot, NamedBot)]
         events: bytes | None
@@ -105,20 +105,16 @@ class Worker:
 
     async def _play_apart(self, job: Job, games: PlayGames) -> bytes | None:
         """None if the run ends meanwhile: an outside bot may be slow enough for that to matter."""
-        playing = asyncio.create_task(self._sandbox.ask(games))
-        try:
+        async with running(self._sandbox.ask(games)) as playing:
             while not (await asyncio.wait([playing], timeout=SILENCE_SECONDS / 4))[0]:
                 await job.still_working()
-                if (await self._log.runs.get(batch_of(job)[0])).run.state != RUN_STATE_RUNNING:
+                if (await self._log.runs.get(job.part[0])).run.state != RUN_STATE_RUNNING:
                     await job.done()
                     return None
             return playing.result()
-        finally:
-            playing.cancel()
-            await asyncio.gather(playing, return_exceptions=True)
 
     async def _store(self, job: Job, record: RunRecord, batch: BatchRecord) -> None:
-        run_id, index = batch_of(job)
+        run_id, index = job.part
         try:
             await self._log.arena.store(index, batch)
         except Exhausted as error:
@@ -138,11 +134,11 @@ class Worker:
         elif job.attempt == 1:
             await job.later(1)
         else:
-            await self._log.batch_jobs.put(*batch_of(job), self._private, note=str(since).encode())
+            await self._log.batch_jobs.put(*job.part, self._private, note=str(since).encode())
             await job.done()
 
     async def _fail(self, job: Job, reason: str) -> None:
-        run_id, _ = batch_of(job)
+        run_id, _ = job.part
         logger.error("run failed", run=run_id, reason=reason)
         await self._log.runs.end(run_id, RUN_STATE_FAILED, reason)
         await job.done()

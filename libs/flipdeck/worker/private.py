@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
-from flipdeck.errors import Unavailable
 from flipdeck.ids import new_id
 from flipdeck.log.connection import connect
 from flipdeck.plugins.catalog import OutsideBot
+from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tasks import cancel
 from flipdeck.v1.bot_service_pb2 import PrivateWorkers
 from flipdeck.worker.batches import Worker
 
@@ -22,17 +23,8 @@ async def private_workers(
     """Gives what a request must say for its run to be played by them."""
     queue = new_id()
     async with connect(settings) as log, log.batch_jobs.attending(queue), asyncio.TaskGroup() as group:
-        tasks = [group.create_task(_persist(Worker(log, queue, bots))) for _ in range(count)]
+        tasks = [group.create_task(retry(Worker(log, queue, bots).run, _RETRY_SECONDS)) for _ in range(count)]
         try:
             yield PrivateWorkers(queue=queue, bot_revisions={bot.name: bot.revision for bot in bots.values()})
         finally:
-            # Libraries sometimes swallow a cancellation that races with a timeout, so ask until it takes.
-            while running := [task for task in tasks if task.cancel()]:
-                await asyncio.wait(running, timeout=1)
-
-
-async def _persist(worker: Worker) -> None:
-    while True:
-        with suppress(Unavailable):
-            await worker.run()
-        await asyncio.sleep(_RETRY_SECONDS)
+            await cancel(*tasks)

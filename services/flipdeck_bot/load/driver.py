@@ -10,6 +10,8 @@ from flipdeck.errors import NotFound, Unavailable
 from flipdeck.ids import new_id
 from flipdeck.log.loads import LoadLog
 from flipdeck.log.queue import Job
+from flipdeck.runtime.retry import retry
+from flipdeck.runtime.tasks import running
 from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.load.meter import Meter
 from flipdeck_bot.load.plan import Clock, share_count
@@ -32,31 +34,19 @@ class Drivers:
         await self._log.shares.serve(self._drive, MOST_SHARES, at_once=1)
 
     async def _drive(self, job: Job) -> None:
-        load_id, number = job.key[-2], int(job.key[-1])
+        load_id, number = job.part
         # A test that has been deleted has nothing left to do.
         with suppress(NotFound):
             record, meter = await self._log.get(load_id), Meter(self._log, load_id, self._worker)
             plan = record.load.plan
             async with PlayStream(self._table, self._metadata) as stream:
                 share = Share(record, self._worker, meter, stream, self._chooser)
-                slots = asyncio.gather(
-                    *map(share.keep_playing, range(number, plan.tables, share_count(plan)))
-                )
-                try:
-                    while not (await asyncio.wait([slots], timeout=REPORT_SECONDS))[0]:
+                slots = range(number, plan.tables, share_count(plan))
+                async with running(asyncio.gather(*map(share.keep_playing, slots))) as playing:
+                    while not (await asyncio.wait([playing], timeout=REPORT_SECONDS))[0]:
                         with suppress(Unavailable):
                             share.clock = Clock.of(await self._log.get(load_id))
                             await meter.report()
-                    slots.result()
-                finally:
-                    slots.cancel()
-                    await asyncio.gather(slots, return_exceptions=True)
-            await _report_the_end(meter, number)
+                    playing.result()
+            await retry(lambda: meter.report(number), REPORT_SECONDS)
         await job.done()
-
-
-async def _report_the_end(meter: Meter, share: int) -> None:
-    while True:
-        with suppress(Unavailable):
-            return await meter.report(share)
-        await asyncio.sleep(REPORT_SECONDS)

@@ -1,6 +1,5 @@
 """flipdeck.v1.LoadService."""
 
-import asyncio
 import secrets
 import time
 from collections import Counter
@@ -12,6 +11,7 @@ from flipdeck.ids import id_for_request
 from flipdeck.log.connection import Log
 from flipdeck.log.loads import reports_in
 from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import require_admin
 from flipdeck.v1 import load_service_pb2 as api
@@ -35,8 +35,8 @@ class LoadHandlers(LoadServiceServicer):
         record = LoadRecord(
             load=api.Load(id=id_for_request("load", request.request_id), plan=checked(request.plan)),
             secret=secrets.token_hex(),
-            tables_after=(await self._log.tables.load_stream.info()).state.last_seq,
-            reports_after=(await self._log.loads.stream.info()).state.last_seq,
+            tables_after=await self._log.tables.load_stream.head(),
+            reports_after=await self._log.loads.stream.head(),
         )
         record.load.start_time.GetCurrentTime()
         return api.StartLoadResponse(
@@ -47,17 +47,14 @@ class LoadHandlers(LoadServiceServicer):
         self, request: api.WatchLoadRequest, context: Context
     ) -> AsyncIterator[api.WatchLoadResponse]:
         record, sums = await self._log.loads.get(request.load_id), _Sums()
-        async with self._log.loads.reports(record) as feed:
-            while True:
-                chunk = await feed.read(wait=0)
-                for report in reports_in(chunk.entries, request.load_id):
-                    sums.add(report)
-                if chunk.caught_up:
-                    response = sums.response(await self._log.loads.get(request.load_id))
-                    yield response
-                    if response.complete:
-                        return
-                    await asyncio.sleep(REPORT_SECONDS)
+        async with self._log.loads.reports(record) as reader:
+            async for _ in Attempts(REPORT_SECONDS):
+                async for chunk in reader.catch_up():
+                    for report in reports_in(chunk.entries, request.load_id):
+                        sums.add(report)
+                yield (response := sums.response(await self._log.loads.get(request.load_id)))
+                if response.complete:
+                    return
 
     async def StopLoad(self, request: api.StopLoadRequest, context: Context) -> api.StopLoadResponse:
         require_admin(self._settings, context)
@@ -68,10 +65,10 @@ class LoadHandlers(LoadServiceServicer):
         # A retry may find the test already gone.
         with suppress(NotFound):
             await self.StopLoad(api.StopLoadRequest(load_id=request.load_id), context)
-            deadline = time.monotonic() + _STOPPING_SECONDS
-            while await self._log.loads.is_under_way(request.load_id) and time.monotonic() < deadline:
-                await asyncio.sleep(REPORT_SECONDS / 2)
-            head = (await self._log.tables.load_stream.info()).state.last_seq
+            async for _ in Attempts(REPORT_SECONDS / 2, patience=_STOPPING_SECONDS):
+                if not await self._log.loads.is_under_way(request.load_id):
+                    break
+            head = await self._log.tables.load_stream.head()
             is_alone = await self._log.loads.count() == 1
             await self._log.tables.delete_load(request.load_id, head if is_alone else 0)
             await self._log.loads.delete(request.load_id)

@@ -1,0 +1,28 @@
+"""Stops background tasks, and waits until they have really ended.
+
+One `cancel()` is not enough: a library can swallow a cancellation that races with its own timeout.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+async def cancel(*tasks: asyncio.Future[Any]) -> None:
+    """Cancels until all have ended. What they raised is left for their `result()`, and is not logged."""
+    while unfinished := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(unfinished, timeout=1)
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@asynccontextmanager
+async def running(work: Awaitable[T]) -> AsyncIterator[asyncio.Future[T]]:
+    """Runs `work` beside the block, and cancels it when the block ends."""
+    task = asyncio.ensure_future(work)
+    try:
+        yield task
+    finally:
+        await cancel(task)
