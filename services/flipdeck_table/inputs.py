@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 
 from flipdeck.errors import BadInput, quoted
+from flipdeck.text import plain, shows_as_nothing
 
 LONGEST_NAME = 32
 LONGEST_SEED = 64
@@ -13,18 +14,18 @@ LONGEST_COMMAND_ID = 64
 CODE_LENGTH = 8
 
 _TOKEN = re.compile(r"[!-~]{16,128}")
-# Emoji and some scripts need the joiners. Other invisible characters could disguise a name.
-_JOINERS = "\u200c\u200d"
 # A code has no 0, 1 or 8, so one that is typed was meant as the letter that it looks like.
 _LOOKALIKES = str.maketrans("018", "oib", " -_")
 
 
 def name_from(text: str) -> str:
-    """Empty if none was given."""
+    """Empty if none was given. A name is accepted only if it can be seen, and printed as it is."""
     name = re.sub(" +", " ", unicodedata.normalize("NFC", text[: 8 * LONGEST_NAME])).strip()
     if len(name) > LONGEST_NAME or len(text) > 8 * LONGEST_NAME:
         raise BadInput("BAD_NAME", f"A name has at most {LONGEST_NAME} characters.")
-    if any(unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp") and c not in _JOINERS for c in name):
+    if name and shows_as_nothing(name):
+        raise BadInput("BAD_NAME", "That name shows as nothing. Give it a letter, a digit or a symbol.")
+    if plain(name) != name:
         raise BadInput("BAD_NAME", f"The name {quoted(name)} has a control character in it.")
     return name
 

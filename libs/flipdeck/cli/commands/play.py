@@ -94,9 +94,9 @@ def command(
             return await _join(client, player, plain(join.strip()))
         if resume:
             return await _resume(client, saved)
-        return await client.create_table(
-            player, start=not (host or public), seed=plain(seed or ""), **settings
-        )
+        # A server takes only a printable seed.
+        printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in seed or "")
+        return await client.create_table(player, start=not (host or public), seed=printable, **settings)
 
     asyncio.run(_play(arrive, saved, server, data))
 
