@@ -1,14 +1,13 @@
 """The API as coroutines. Tokens and request ids are made before the first try, so any call can repeat."""
 
 import os
-import re
 import secrets
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from typing import Any, Self, TypedDict, Unpack
 
 import grpc
 
-from flipdeck.client.seat import AsyncSeat
+from flipdeck.client.seat import AsyncSeat, resume_seat
 from flipdeck.client.transport import Replica, Transport
 from flipdeck.errors import BadInput
 from flipdeck.games.view import View
@@ -20,7 +19,7 @@ from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.game_pb2 import GameInfo
 from flipdeck.v1.run_pb2 import Run
-from flipdeck.v1.table_pb2 import Phase, SeatGrant, Table, TableSettings, Update
+from flipdeck.v1.table_pb2 import Phase, Table, TableSettings, Update
 from flipdeck.wire.certificates import Tls
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.views import view_message
@@ -127,14 +126,7 @@ class AsyncClient:
 
     async def resume(self, saved: str) -> AsyncSeat:
         """Returns to the seat that `seat.save()` described, with every event so far."""
-        found = re.fullmatch(r"(\w+):([0-9]{1,2}):(.+)", saved.strip().lstrip("\ufeff"))
-        if not found:
-            raise BadInput("BAD_SAVED_SEAT", "That is not a saved seat. Pass the text that seat.save() gave.")
-        grant = SeatGrant(table_id=found[1], seat=int(found[2]), seat_token=found[3])
-        request = api.GetTableRequest(table_id=grant.table_id, seat_token=grant.seat_token, after_version=0)
-        seat = AsyncSeat(self._transport, grant, await self._transport.get_table(request))
-        await seat.rejoin()
-        return seat
+        return await resume_seat(self._transport, saved)
 
     # Tables, as a spectator
 

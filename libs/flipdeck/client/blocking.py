@@ -1,14 +1,21 @@
-"""The async client for programs with no event loop: each method runs its twin on a loop in the background."""
+"""The SDK for programs that have no event loop.
+
+There is no second implementation: each method hands its async twin to an event loop in a background thread,
+and waits for the result. All clients share that loop, because gRPC has one poller in a process, and several
+loops would race for it.
+"""
 
 import asyncio
+import os
 import random
 import threading
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from flipdeck.client.async_client import AsyncClient
 from flipdeck.client.seat import AsyncSeat
+from flipdeck.errors import NotNow
 from flipdeck.games.view import View
 from flipdeck.plugins.deciding import Decide, with_generator
 from flipdeck.v1.table_pb2 import Update
@@ -19,16 +26,33 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    """One for all clients, because gRPC has one poller in a process, and loops would race for it."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="flipdeck-client", daemon=True).start()
-    return loop
+class _Background:
+    """The shared loop, started by whichever thread needs it first."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._pid: int | None = None
+
+    def loop(self) -> asyncio.AbstractEventLoop:
+        # A forked child has neither the loop's thread nor gRPC's, so a call there would wait for ever.
+        if self._pid not in (None, os.getpid()):
+            message = "This process was forked after a Client was made. Use multiprocessing's spawn method."
+            raise NotNow("FORKED_PROCESS", message)
+        self._pid = os.getpid()
+        with self._lock:
+            if self._loop is None:
+                self._loop = asyncio.new_event_loop()
+                threading.Thread(target=self._loop.run_forever, name="flipdeck-client", daemon=True).start()
+            return self._loop
 
 
-def _run(coroutine: Coroutine[Any, Any, T]) -> T:
-    future = asyncio.run_coroutine_threadsafe(coroutine, _loop())
+_BACKGROUND = _Background()
+
+
+def _run(function: Callable[P, Coroutine[Any, Any, T]], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    loop = _BACKGROUND.loop()
+    future = asyncio.run_coroutine_threadsafe(function(*args, **kwargs), loop)
     try:
         return future.result()
     finally:
@@ -46,7 +70,7 @@ def _blocking(
 ) -> Callable[Concatenate[_Twin[A], P], T]:
     @wraps(method)
     def call(self: _Twin[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return _run(method(self._twin, *args, **kwargs))
+        return _run(method, self._twin, *args, **kwargs)
 
     return call
 
@@ -56,7 +80,7 @@ def _seating(
 ) -> Callable[Concatenate[_Twin[A], P], "Seat"]:
     @wraps(method)
     def call(self: _Twin[A], /, *args: P.args, **kwargs: P.kwargs) -> "Seat":
-        return Seat(_run(method(self._twin, *args, **kwargs)))
+        return Seat(_run(method, self._twin, *args, **kwargs))
 
     return call
 
@@ -72,7 +96,7 @@ def _iterating(
         async def step() -> T | None:
             return await anext(items, None)
 
-        while (item := _run(step())) is not None:
+        while (item := _run(step)) is not None:
             yield item
 
     return call
@@ -83,10 +107,18 @@ class Seat(_Twin[AsyncSeat]):
 
     def __init__(self, twin: AsyncSeat) -> None:
         super().__init__(twin)
-        self.table_id, self.number, self.token, self.code = twin.table_id, twin.number, twin.token, twin.code
+        self.table_id, self.token = twin.table_id, twin.token
 
     def save(self) -> str:
         return self._twin.save()
+
+    @property
+    def number(self) -> int:
+        return self._twin.number
+
+    @property
+    def code(self) -> str:
+        return self._twin.code
 
     @property
     def update(self) -> Update:
@@ -132,7 +164,7 @@ class Client(_Twin[AsyncClient]):
         async def open_on_the_loop() -> AsyncClient:
             return AsyncClient(server, tls=tls, admin_token=admin_token, patience=patience)
 
-        super().__init__(_run(open_on_the_loop()))
+        super().__init__(_run(open_on_the_loop))
 
     def __enter__(self) -> Self:
         return self

@@ -1,25 +1,36 @@
-"""One seat at a live table. It remembers the latest version that it has seen, which its next move answers."""
+"""One seat at a live table.
+
+The seat remembers the latest version that it has seen, and its next move names that version, so a move is
+never applied to a position that the player did not see. The token is what holds the seat. The number can
+change: a player who leaves a lobby and returns may be given another.
+"""
 
 import random
+import re
 import secrets
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from urllib.parse import quote, unquote
 
 from flipdeck.client.transport import Transport, is_closed
-from flipdeck.errors import FlipdeckError, NotNow
+from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotNow
 from flipdeck.games.view import View
 from flipdeck.plugins.deciding import Decide, with_generator
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.advice_pb2 import Advice, AdviseRequest, SeatPosition
-from flipdeck.v1.table_pb2 import SeatGrant, Update
+from flipdeck.v1.table_pb2 import PHASE_PLAYING, SeatGrant, Update
 from flipdeck.wire.views import view_of
 
 _POLL_SECONDS = 10.0
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "TABLE_CLOSED")
+# TABLE:NUMBER,CODE,NAME:TOKEN. Release 1.0 wrote no code or name.
+_SAVED = re.compile(r"(\w+):([0-9]{1,2})(?:,([\w-]*),([^:]*))?:(.+)")
 
 
 class AsyncSeat:
-    def __init__(self, transport: Transport, grant: SeatGrant, update: Update) -> None:
+    def __init__(
+        self, transport: Transport, grant: SeatGrant, update: Update, name: str | None = None
+    ) -> None:
         self._transport = transport
         self.table_id = grant.table_id
         self.number = grant.seat
@@ -27,6 +38,9 @@ class AsyncSeat:
         # What friends need to join a private table.
         self.code = grant.code
         self.update = update
+        # A lobby forgets a player who leaves, so the name must be given again on returning.
+        self._name = _name_at(update, grant.seat) if name is None else name
+        self._has_left = False
 
     @property
     def view(self) -> View:
@@ -40,7 +54,7 @@ class AsyncSeat:
 
     def save(self) -> str:
         """Text for a client's `resume`. It holds the seat's token, so keep it secret."""
-        return f"{self.table_id}:{self.number}:{self.token}"
+        return f"{self.table_id}:{self.number},{self.code},{quote(self._name)}:{self.token}"
 
     async def refresh(self, wait_seconds: float = 0) -> Update:
         """The table now, with the events that this seat has not seen. It can wait for some."""
@@ -55,9 +69,8 @@ class AsyncSeat:
     async def start(self) -> Update:
         """Gives the empty seats to bots, and deals. Only the host may."""
         request = api.StartGameRequest(table_id=self.table_id, seat_token=self.token)
-        return self._saw(
-            (await self._transport.call(lambda r: r.tables.StartGame, request, self.table_id)).update
-        )
+        response = await self._transport.call(lambda r: r.tables.StartGame, request, self.table_id)
+        return self._saw(response.update)
 
     async def act(self, move: str, version: int | None = None) -> Update:
         """Makes a move, once however often it must be sent. By default it answers the latest version."""
@@ -88,20 +101,24 @@ class AsyncSeat:
     async def leave(self) -> Update:
         """Frees the seat in a lobby. In a game, a bot plays it until `rejoin`."""
         request = api.LeaveTableRequest(table_id=self.table_id, seat_token=self.token)
-        return self._saw(
-            (await self._transport.call(lambda r: r.tables.LeaveTable, request, self.table_id)).update
-        )
+        response = await self._transport.call(lambda r: r.tables.LeaveTable, request, self.table_id)
+        self._has_left = True
+        return self._saw(response.update)
 
     async def rejoin(self) -> Update:
-        """Takes the seat back from a bot, unless the table has closed."""
-        request = api.JoinTableRequest(table_id=self.table_id, seat_token=self.token)
+        """Takes the seat back from a bot, or a free seat in the lobby, unless the table has closed."""
+        name = "" if self.update.table.phase == PHASE_PLAYING else self._name
+        request = api.JoinTableRequest(
+            table_id=self.table_id, code=self.code, name=name, seat_token=self.token
+        )
         try:
             response = await self._transport.call(lambda r: r.tables.JoinTable, request, self.table_id)
         except FlipdeckError as error:
             if error.reason != "TABLE_CLOSED":
                 raise
             return await self.refresh()
-        self.code = response.grant.code or self.code
+        self.number, self.code = response.grant.seat, response.grant.code or self.code
+        self._name, self._has_left = _name_at(response.update, self.number), False
         return self._saw(response.update)
 
     async def watch(self, after_version: int | None = None) -> AsyncGenerator[Update, None]:
@@ -116,6 +133,8 @@ class AsyncSeat:
         """Waits until this seat must choose, taking it back from any bot. None once the table has closed."""
         # Reading the latest version, rather than each one, keeps a slow player from falling behind.
         while not is_closed(self.update):
+            if not self._is_held():
+                raise Forbidden("WRONG_TOKEN", "This seat was given up in the lobby. Call rejoin() first.")
             if self.has_stand_in:
                 await self.rejoin()
             elif self.update.view.legal:
@@ -131,7 +150,39 @@ class AsyncSeat:
             await self.try_act(choose(view))
         return self.update
 
+    def _is_held(self) -> bool:
+        """The server lets a table's creator watch without a seat, so it would not refuse the wait."""
+        if self.update.HasField("view"):
+            return bool(self.update.view.seat)
+        return not self._has_left and bool(_name_at(self.update, self.number))
+
     def _saw(self, update: Update) -> Update:
         if update.version >= self.update.version:
             self.update = update
+            # Another program with this token may have left the lobby, and returned to another seat.
+            self.number = update.view.seat or self.number
         return update
+
+
+async def resume_seat(transport: Transport, saved: str) -> AsyncSeat:
+    found = _SAVED.fullmatch(saved.strip().lstrip("\ufeff"))
+    if not found:
+        raise BadInput("BAD_SAVED_SEAT", "That is not a saved seat. Pass the text that seat.save() gave.")
+    table_id, number, code, name, token = found.groups("")
+    grant = SeatGrant(table_id=table_id, seat=int(number), seat_token=token, code=code)
+    seat = AsyncSeat(transport, grant, Update(), unquote(name))
+    try:
+        await seat.refresh()
+    except Forbidden:
+        # The player has left the lobby, which may still have room.
+        with suppress(NotNow):
+            if name:
+                await seat.rejoin()
+                return seat
+        raise
+    await seat.rejoin()
+    return seat
+
+
+def _name_at(update: Update, number: int) -> str:
+    return next((player.name for player in update.table.players if player.seat == number), "")
