@@ -12,10 +12,9 @@ from flipdeck_stats.audit import Auditor
 from flipdeck_stats.audit_handlers import AuditHandlers
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import Games
-from flipdeck_stats.gauges import Gauges
 from flipdeck_stats.handlers import Handlers
 from flipdeck_stats.history import History
-from flipdeck_stats.lag import lags
+from flipdeck_stats.lag import lag_gauges, lags
 from flipdeck_stats.live_projection import LiveProjection
 from flipdeck_stats.load_projection import LoadProjection
 from flipdeck_stats.ownership import Ownership
@@ -38,9 +37,8 @@ async def serve(settings: Settings) -> None:
             LoadProjection(log, settings.cached_tables),
         ]
         projections: list[Projection] = [arena, *tables]
-        gauges = Gauges(database, projections)
         service.telemetry.metrics.append(arena.games)
-        service.poll(gauges.measure, *gauges.all)
+        service.poll(partial(lag_gauges, database, projections))
         ownership = Ownership(len(projections))
         for projection in projections:
             projector = Projector(database, ownership, projection, service.telemetry.tracing)

@@ -86,7 +86,7 @@ class ArenaProjection:
             totals = tally.totals()
             if totals.games != (promised := sum(batch.games for _, batch in batches)):
                 raise ValueError(f"there are {totals.games} games where there should be {promised}")
-        self.games.add(line_up.game, "arena", amount=totals.games)
+        self.games.labels(line_up.game, "arena").inc(totals.games)
         return Counted(
             totals=totals,
             batches=len(batches),

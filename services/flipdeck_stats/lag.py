@@ -3,8 +3,11 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from prometheus_client.core import GaugeMetricFamily
+
 from flipdeck.errors import NotNow
 from flipdeck.log.stream import Stream
+from flipdeck.runtime.metrics import gauge
 from flipdeck.runtime.retry import Attempts
 from flipdeck.v1.audit_service_pb2 import ProjectionLag
 from flipdeck_stats import positions
@@ -28,6 +31,15 @@ async def lags(database: Database, projections: Sequence[Projection]) -> list[Pr
             lag.seconds = max(lag.seconds, seconds)
         found.append(lag)
     return found
+
+
+async def lag_gauges(database: Database, projections: Sequence[Projection]) -> list[GaugeMetricFamily]:
+    found = await lags(database, projections)
+    entries, seconds = {lag.name: lag.entries for lag in found}, {lag.name: lag.seconds for lag in found}
+    return [
+        gauge("flipdeck_projection_lag_entries", "Log entries not yet in Postgres.", "projection", entries),
+        gauge("flipdeck_projection_lag_seconds", "Age of the oldest such entry.", "projection", seconds),
+    ]
 
 
 @asynccontextmanager

@@ -6,7 +6,7 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
-from flipdeck_table.gauges import Gauges
+from flipdeck_table.gauges import table_gauges
 from flipdeck_table.handlers import Handlers
 from flipdeck_table.limits import Rates, Streams, Turnstile
 from flipdeck_table.opening import Opener
@@ -26,9 +26,9 @@ async def serve(settings: Settings) -> None:
     ):
         tables, streams = Tables(log, settings), Streams(settings.max_streams)
         watching = Watching(log.tables, tables, streams)
-        seats, gauges = Seats(tables, watching), Gauges(log, streams)
+        seats = Seats(tables, watching)
         service.telemetry.metrics += (seats.moves, seats.durations, tables.conflicts, tables.games)
-        service.poll(gauges.measure, *gauges.all)
+        service.poll(lambda: table_gauges(log, streams))
         handlers = Handlers(
             settings=settings,
             tables=tables,

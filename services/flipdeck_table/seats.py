@@ -3,7 +3,7 @@
 from time import perf_counter
 
 from flipdeck.errors import BadInput, FlipdeckError
-from flipdeck.runtime.metrics import Counter, Histogram
+from flipdeck.runtime.metrics import counter, histogram
 from flipdeck.tables.messages import serialized_update
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck_table import commands
@@ -21,16 +21,17 @@ class Seats:
     def __init__(self, tables: Tables, watching: Watching) -> None:
         self._tables = tables
         self._watching = watching
-        self.moves = Counter("flipdeck_moves", "Moves that players and bots sent.", ("outcome",))
-        self.moves.expecting([("stored",), ("refused",)])
-        self.durations = Histogram("flipdeck_move_duration_seconds", "From a move's arrival to its answer.")
+        self.moves = counter(
+            "flipdeck_moves", "Moves that players and bots sent.", outcome=("stored", "refused")
+        )
+        self.durations = histogram("flipdeck_move_duration_seconds", "From a move's arrival to its answer.")
 
     async def act(self, request: api.ActRequest) -> bytes:
         began = perf_counter()
         try:
             update = await self._act(request)
         except FlipdeckError:
-            self.moves.add("refused")
+            self.moves.labels("refused").inc()
             raise
         self.durations.observe(perf_counter() - began)
         return update
@@ -53,7 +54,7 @@ class Seats:
 
         live = await self._tables.execute(request.table_id, move)
         if is_new:
-            self.moves.add("stored")
+            self.moves.labels("stored").inc()
         return live.update_at(version, viewer)
 
     async def get(self, request: api.GetTableRequest) -> bytes:

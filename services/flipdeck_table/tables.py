@@ -11,7 +11,7 @@ from flipdeck.games.registry import GAMES
 from flipdeck.ids import check_id, load_of
 from flipdeck.log.connection import Log
 from flipdeck.log.tables import Stored
-from flipdeck.runtime.metrics import Counter, games_counter
+from flipdeck.runtime.metrics import counter, games_counter
 from flipdeck.runtime.settings import Settings
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit, SeatJob
@@ -34,7 +34,7 @@ class Tables:
         self._settings = settings
         self._cache: OrderedDict[str, LiveTable] = OrderedDict()
         self.commands = Commands(settings.max_commands)
-        self.conflicts = Counter("flipdeck_conflicts", "Appends that another writer beat.").expecting([()])
+        self.conflicts = counter("flipdeck_conflicts", "Appends that another writer beat.")
         self.games = games_counter(GAMES, "live", "load")
         self._calls: set[asyncio.Task[None]] = set()
 
@@ -115,11 +115,11 @@ class Tables:
         try:
             sequence = await self._log.tables.append(live.id, data, live.sequence)
         except Conflict:
-            self.conflicts.add()
+            self.conflicts.inc()
             return False
         live.add(Stored(sequence, data), commit, draft.game)
         if draft.game and draft.closes:
-            self.games.add(live.table.setup.spec.name, "load" if load_of(live.id) else "live")
+            self.games.labels(live.table.setup.spec.name, "load" if load_of(live.id) else "live").inc()
         return True
 
     async def _catch_up(self, live: LiveTable) -> bool:

@@ -210,6 +210,9 @@ async def test_a_move_is_counted_once_however_often_it_is_sent(receiver, watched
     pushed = receiver.metrics.get
     eventually(lambda: pushed("flipdeck_move_duration_seconds"))
     eventually(lambda: pushed("flipdeck_move_duration_seconds").histogram.data_points[0].count >= timed > 0)
+    [point] = pushed("flipdeck_move_duration_seconds").histogram.data_points
+    assert sum(point.bucket_counts) == point.count
+    assert len(point.bucket_counts) == len(point.explicit_bounds) + 1
 
 
 async def test_finished_games_are_counted_once_by_source(watched):
@@ -303,10 +306,14 @@ def test_a_bad_variable_is_named(variable):
         Telemetry("table", "", environ).start()
 
 
-def test_nothing_loads_opentelemetry_until_it_is_asked_for():
-    code = (
-        "import sys, flipdeck.cli.main, flipdeck.client.blocking, flipdeck_table.app;"
-        "print([name for name in sys.modules if name.startswith(('opentelemetry', 'prometheus'))])"
-    )
+@pytest.mark.parametrize(
+    ("modules", "unwanted"),
+    [
+        ("flipdeck.cli.main, flipdeck.client.blocking", ("opentelemetry", "prometheus")),
+        ("flipdeck_table.app", ("opentelemetry",)),
+    ],
+)
+def test_nothing_loads_telemetry_that_it_does_not_need(modules, unwanted):
+    code = f"import sys, {modules}; print([name for name in sys.modules if name.startswith({unwanted})])"
 
     assert subprocess.check_output([sys.executable, "-c", code], env=clean_env(None), text=True) == "[]\n"

@@ -13,7 +13,7 @@ import grpc
 import structlog
 
 from flipdeck.errors import FlipdeckError, Unavailable
-from flipdeck.runtime.metrics import Counter
+from flipdeck.runtime.metrics import counter
 from flipdeck.runtime.tracing import HEADER, Tracing
 from flipdeck.wire.status import abort, code_for
 
@@ -28,7 +28,7 @@ class Calls:
     """Wraps handlers, and keeps the open streams so that a stop can end them."""
 
     def __init__(self, stopping: asyncio.Event, tracing: Tracing | None = None) -> None:
-        self.ended = Counter("flipdeck_calls", "gRPC calls that have ended.", ("method", "code"))
+        self.ended = counter("flipdeck_calls", "gRPC calls that have ended.", method=(), code=())
         self._tracing = tracing or Tracing()
         self._stopping = stopping
         self._streams: set[asyncio.Task[Any]] = set()
@@ -40,7 +40,7 @@ class Calls:
         behaviour = getattr(method, kind)
         if not (inspect.iscoroutinefunction(behaviour) or inspect.isasyncgenfunction(behaviour)):
             return method  # A generated placeholder, which answers UNIMPLEMENTED.
-        self.ended.expecting([(name, "OK")])
+        self.ended.labels(name, "OK")  # Starts the series at zero.
         wrapper = self._unary if kind == "unary_unary" else self._stream
         wrapped: Method = getattr(grpc, f"{kind}_rpc_method_handler")(
             wrapper(name, behaviour), method.request_deserializer, _or_bytes(method.response_serializer)
@@ -67,7 +67,7 @@ class Calls:
                 code = _code_of(context, error)
                 await _fail(context, error)
             finally:
-                self.ended.add(name, code)
+                self.ended.labels(name, code).inc()
 
         return call
 
@@ -100,7 +100,7 @@ class Calls:
                 await _fail(context, error)
             finally:
                 self._streams.discard(task)
-                self.ended.add(name, code)
+                self.ended.labels(name, code).inc()
             return result
 
         return call

@@ -1,63 +1,42 @@
-"""Measurements are plain numbers in dictionaries, so counting a move takes no lock and no library call.
+"""Metrics are prometheus_client's, whether Prometheus reads them or `otlp.py` pushes them to a collector.
 
-Whoever counts owns the metric, and the function that wires a service lists it for export. Label values
-come from fixed sets, never from a request.
+Counting and timing a move costs 2 to 3 µs with it, and 17 µs with OpenTelemetry's SDK. The object that counts
+owns its metric, and the function that wires the service lists it for export. Label values come from fixed
+sets, never from a request.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from itertools import product
 
-Labels: TypeAlias = tuple[str, ...]
+from prometheus_client import Counter, Histogram, disable_created_metrics
+from prometheus_client.core import GaugeMetricFamily
 
+SECONDS_BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
 
-@dataclass
-class Counter:
-    """`name` has no `_total`: Prometheus adds that."""
-
-    name: str
-    help: str
-    labels: Labels = ()
-    values: dict[Labels, float] = field(default_factory=dict)
-
-    def expecting(self, series: Iterable[Labels]) -> "Counter":
-        """Starts these at zero, so that a rate sees their first step."""
-        self.values.update(dict.fromkeys(series, 0))
-        return self
-
-    def add(self, *labels: str, amount: int = 1) -> None:
-        self.values[labels] = self.values.get(labels, 0) + amount
+disable_created_metrics()  # type: ignore[no-untyped-call]
 
 
-@dataclass
-class Gauge:
-    name: str
-    help: str
-    labels: Labels = ()
-    values: dict[Labels, float] = field(default_factory=dict)
+def counter(name: str, help: str, **labels: Iterable[str]) -> Counter:
+    """Every combination of the labels' values starts at zero, so that a rate sees its first step."""
+    metric = Counter(name, help, labels, registry=None)
+    for values in product(*labels.values()) if labels else ():
+        metric.labels(*values)
+    return metric
 
 
-class Histogram:
-    """Of durations, in seconds. The last count is of those above every bound."""
-
-    BOUNDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
-
-    def __init__(self, name: str, help: str) -> None:
-        self.name = name
-        self.help = help
-        self.counts = [0] * (len(self.BOUNDS) + 1)
-        self.sum = 0.0
-
-    def observe(self, seconds: float) -> None:
-        self.counts[bisect_left(self.BOUNDS, seconds)] += 1
-        self.sum += seconds
+def histogram(name: str, help: str) -> Histogram:
+    """For durations, in seconds."""
+    return Histogram(name, help, buckets=SECONDS_BUCKETS, registry=None)
 
 
-Metric: TypeAlias = Counter | Gauge | Histogram
+def gauge(name: str, help: str, label: str, values: Mapping[str, float]) -> GaugeMetricFamily:
+    """One reading for `Service.poll`, with a value for each value of the label."""
+    family = GaugeMetricFamily(name, help, labels=[label])
+    for key, value in values.items():
+        family.add_metric([key], value)
+    return family
 
 
 def games_counter(games: Iterable[str], *sources: str) -> Counter:
     """The one metric that two services share."""
-    counter = Counter("flipdeck_games", "Games played to their end.", ("game", "source"))
-    return counter.expecting((game, source) for game in games for source in sources)
+    return counter("flipdeck_games", "Games played to their end.", game=games, source=sources)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import version
+from itertools import pairwise
 from threading import Event, Thread
 from typing import Any
 from uuid import uuid4
@@ -14,8 +15,10 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON, ParentBased, TraceIdRatioBased
 from opentelemetry.sdk.util.instrumentation import InstrumentationScope
+from prometheus_client import Metric
+from prometheus_client.registry import Collector
 
-from flipdeck.runtime.metrics import Counter, Histogram, Metric
+from flipdeck.runtime.metrics import SECONDS_BUCKETS
 
 _CUMULATIVE = export.AggregationTemporality.CUMULATIVE
 
@@ -53,7 +56,7 @@ def close_all(closers: Sequence[Callable[[], object]], seconds: float) -> None:
 class MetricPusher:
     """Hands the exporter its data directly: the SDK has no instrument that reads a finished histogram."""
 
-    def __init__(self, resource: Resource, protocol: str, metrics: Sequence[Metric], seconds: float) -> None:
+    def __init__(self, resource: Resource, protocol: str, metrics: Collector, seconds: float) -> None:
         self._resource = resource
         self._exporter = _exporters(protocol, "metric").OTLPMetricExporter()
         self._metrics = metrics
@@ -74,27 +77,28 @@ class MetricPusher:
 
     def _push(self) -> None:
         metrics = [
-            export.Metric(m.name, m.help, "", data)
-            for m in self._metrics
-            if (data := self._data(m)).data_points
+            export.Metric(m.name, m.documentation, "", self._data(m))
+            for m in self._metrics.collect()
+            if m.samples
         ]
         scope = export.ScopeMetrics(InstrumentationScope("flipdeck"), metrics, "")
         self._exporter.export(export.MetricsData([export.ResourceMetrics(self._resource, [scope], "")]))
 
     def _data(self, metric: Metric) -> export.Sum | export.Gauge | export.Histogram:
         times = (self._began_ns, time.time_ns())
-        if isinstance(metric, Histogram):
-            counts = metric.counts.copy()
+        if metric.type == "histogram":
+            # Prometheus's buckets each include those below. OTLP's do not.
+            *buckets, count, total = (sample.value for sample in metric.samples)
+            counts = [int(high - low) for low, high in pairwise([0, *buckets])]
             unknown: Any = None
             point = export.HistogramDataPoint(
-                {}, *times, sum(counts), metric.sum, counts, metric.BOUNDS, min=unknown, max=unknown
+                {}, *times, int(count), total, counts, SECONDS_BUCKETS, min=unknown, max=unknown
             )
             return export.Histogram([point], _CUMULATIVE)
-        points = [
-            export.NumberDataPoint(dict(zip(metric.labels, labels, strict=True)), *times, value)
-            for labels, value in metric.values.copy().items()
-        ]
-        return export.Sum(points, _CUMULATIVE, True) if isinstance(metric, Counter) else export.Gauge(points)
+        if metric.type == "counter":
+            points = [export.NumberDataPoint(s.labels, *times, int(s.value)) for s in metric.samples]
+            return export.Sum(points, _CUMULATIVE, is_monotonic=True)
+        return export.Gauge([export.NumberDataPoint(s.labels, *times, s.value) for s in metric.samples])
 
 
 def _exporters(protocol: str, signal: str) -> Any:

@@ -8,7 +8,7 @@ async with Service("stats", settings) as service:
 
 import asyncio
 import signal
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
@@ -16,11 +16,11 @@ import grpc
 import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
+from prometheus_client.core import GaugeMetricFamily
 
 from flipdeck.errors import BadInput, FlipdeckError, Unavailable
 from flipdeck.runtime.handlers import Calls, Collector, Method
 from flipdeck.runtime.logs import configure_logs
-from flipdeck.runtime.metrics import Gauge
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
 from flipdeck.runtime.tasks import cancel
@@ -110,20 +110,17 @@ class Service:
         """Runs `work` in the background until it returns or the service stops, and again if it raises."""
         self._tasks.append(asyncio.create_task(_persist(name, work), name=name))
 
-    def poll(self, measure: Callable[[], Awaitable[None]], *gauges: Gauge) -> None:
-        """Keeps gauges up to date, if anyone can read them. While `measure` fails they have no value."""
+    def poll(self, measure: Callable[[], Awaitable[Sequence[GaugeMetricFamily]]]) -> None:
+        """Keeps the gauges up to date, if anyone can read them. They vanish while `measure` fails."""
 
         async def keep_measuring() -> None:
             try:
-                while True:
-                    await measure()
-                    await asyncio.sleep(POLL_SECONDS)
+                async for _ in Attempts(POLL_SECONDS):
+                    self.telemetry.gauges = await measure()
             except Exception:
-                for gauge in gauges:
-                    gauge.values.clear()
+                self.telemetry.gauges = ()
                 raise
 
-        self.telemetry.metrics += gauges
         if self.telemetry.has_readers:
             self.spawn("metrics", keep_measuring)
 

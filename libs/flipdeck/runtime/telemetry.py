@@ -3,11 +3,14 @@
 import asyncio
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from flipdeck.errors import BadInput, quoted
-from flipdeck.runtime.metrics import Metric
+from prometheus_client import CollectorRegistry, Metric, ProcessCollector, start_http_server
+from prometheus_client.registry import Collector
+
+from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.runtime.tracing import Tracing
+from flipdeck.wire.addresses import split_address
 
 DEFAULT_RATIO = 0.01
 # A collector that is down must not hold up a restart.
@@ -16,10 +19,11 @@ _RATIOS = {"always_on": 1.0, "always_off": 0.0, "traceidratio": None}
 _SAMPLERS = [prefix + name for prefix in ("parentbased_", "") for name in _RATIOS]
 
 
-class Telemetry:
+class Telemetry(Collector):
     def __init__(self, service: str, metrics_listen: str, environ: Mapping[str, str] = os.environ) -> None:
         self.tracing = Tracing()
-        self.metrics: list[Metric] = []
+        self.metrics: list[Collector] = []
+        self.gauges: Sequence[Metric] = ()
         self._service = service
         self._listen = metrics_listen
         self._environ = environ
@@ -29,6 +33,11 @@ class Telemetry:
     def has_readers(self) -> bool:
         """Whether the metrics go anywhere."""
         return bool(self._listen or self._protocol("METRICS"))
+
+    def collect(self) -> Iterator[Metric]:
+        for metric in self.metrics:
+            yield from metric.collect()
+        yield from self.gauges
 
     def start(self) -> None:
         traces, metrics = self._protocol("TRACES"), self._protocol("METRICS")
@@ -43,11 +52,9 @@ class Telemetry:
             self._closers.append(provider.shutdown)
         if metrics:
             seconds = self._number("OTEL_METRIC_EXPORT_INTERVAL", 60_000, 1, 86_400_000) / 1000
-            self._closers.append(otlp.MetricPusher(resource, metrics, self.metrics, seconds).close)
+            self._closers.append(otlp.MetricPusher(resource, metrics, self, seconds).close)
         if self._listen:
-            from flipdeck.runtime import prometheus
-
-            prometheus.serve(self._listen, self.metrics)
+            self._serve_prometheus()
 
     async def close(self) -> None:
         """Sends what is left."""
@@ -55,6 +62,18 @@ class Telemetry:
             from flipdeck.runtime import otlp
 
             await asyncio.to_thread(otlp.close_all, self._closers, _FLUSH_SECONDS)
+
+    def _serve_prometheus(self) -> None:
+        """From a thread, so that a service which is overloaded can still say so."""
+        registry = CollectorRegistry()
+        registry.register(self)
+        ProcessCollector(registry=registry)
+        host, port = split_address(self._listen)
+        try:
+            start_http_server(port, host, registry)
+        except OSError:
+            message = f"Cannot listen on {self._listen}: it is in use, or not this machine's."
+            raise Unavailable("CANNOT_LISTEN", f"{message} Set --metrics-listen.") from None
 
     def _protocol(self, signal: str) -> str:
         """How TRACES or METRICS are sent by OTLP; empty if they are not."""
