@@ -95,3 +95,21 @@ def test_patience_ends():
         pytest.raises(Unavailable, match="cannot be reached"),
     ):
         client.get_table("abc")
+
+
+async def test_a_runs_games_come_once_each_though_the_stream_is_cut(wires):
+    async with AsyncClient(wires[0].address) as client:
+        run = await client.start_run(["threshold:20", "threshold:25"], 1500, seed=1)
+        async for _ in client.watch_run(run.id):
+            pass
+        ids = []
+
+        async for log in client.run_logs(run.id, first=3):
+            ids.append(log.header.id)
+            if len(ids) in (1, 700, 1498):
+                wires[0].cut()
+
+        assert ids == [f"{run.id}:{number}" for number in range(3, 1501)]
+        assert [game.game_id async for game in client.run_summaries(run.id, first=3, last=9)] == ids[:7]
+        await client.delete_run(run.id)
+        assert run.id not in [listed.id async for listed in client.list_runs()]

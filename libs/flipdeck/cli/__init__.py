@@ -1,1 +1,1 @@
-"""The `flipdeck` command: one module for each subcommand, and a client like any other."""
+"""The `flipdeck` command. It is a client like any other: it reaches the services only through the SDK."""

@@ -1,22 +1,21 @@
-"""What commands share: the options that pick a server, the link to it, and JSON output."""
+"""What commands share: their common options, the client that reaches a server, and JSON and error output."""
 
 import json
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from flipdeck.errors import Unavailable
+from flipdeck.text import plain
 
 if TYPE_CHECKING:
-    import grpc
+    from flipdeck.client.operator import OperatorClient
 
 CONNECT_SECONDS = 3
-# The embedded stack is known to be there, but its table service may be restarting.
-RESTART_SECONDS = 15
 
 Server = Annotated[
     str | None,
@@ -37,34 +36,42 @@ Data = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Game = Annotated[str, typer.Option(metavar="G", help="Which game; see `flipdeck games`.")]
+Rule = Annotated[list[str] | None, typer.Option(metavar="K=V", help="Changes a rule; may be repeated.")]
+Seed = Annotated[str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")]
+Workers = Annotated[int | None, typer.Option(metavar="K", help="Bot processes; by default all.")]
 
 
 def print_json(value: object) -> None:
     print(json.dumps(value), flush=True)
 
 
-@dataclass(frozen=True)
-class Link:
-    channel: "grpc.aio.Channel"
-    metadata: tuple[tuple[str, str], ...] = field(repr=False)
+def print_error(message: str) -> None:
+    """The message may be a server's or a bot's, so it is not trusted with the terminal."""
+    print("Error:", "\n".join(map(plain, message.split("\n"))), file=sys.stderr)
 
 
 @asynccontextmanager
-async def connect(server: str | None, data: Path | None, workers: int | None = None) -> AsyncIterator[Link]:
-    """A link to `server`, or else to the embedded stack in `data`, with at least `workers` bot processes."""
+async def connect(
+    server: str | None, data: Path | None, workers: int | None = None
+) -> AsyncIterator["OperatorClient"]:
+    """A client of `server`, or of the embedded stack in `data` with at least `workers` bot processes."""
     import asyncio
 
+    from flipdeck.client.operator import OperatorClient
+    from flipdeck.client.transport import PATIENCE_SECONDS
     from flipdeck.local.lease import lease
     from flipdeck.runtime.settings import Settings
     from flipdeck.wire.channels import open_channel
 
     settings = Settings.load()
-    token, tls = settings.admin_token, settings.client_tls if server else False
+    tls = settings.client_tls if server else False
     async with AsyncExitStack() as held:
         address = server or (await held.enter_async_context(lease(data, workers))).state.table
         channel = await held.enter_async_context(open_channel(address, tls))
         try:
-            await asyncio.wait_for(channel.channel_ready(), CONNECT_SECONDS if server else RESTART_SECONDS)
+            # A named server may be a mistake. The embedded stack is known to be there, but may be restarting.
+            await asyncio.wait_for(channel.channel_ready(), CONNECT_SECONDS if server else PATIENCE_SECONDS)
         except TimeoutError:
             security = (
                 "that it speaks TLS, with a certificate for that name which FLIPDECK_TLS_CA trusts"
@@ -79,4 +86,4 @@ async def connect(server: str | None, data: Path | None, workers: int | None = N
                 "SERVER_UNREACHABLE",
                 f"Cannot reach a server at {address}. {advice if server else ''}".strip(),
             ) from None
-        yield Link(channel, (("authorization", f"Bearer {token}"),) if token else ())
+        yield OperatorClient(channel, admin_token=settings.admin_token, patience=PATIENCE_SECONDS)

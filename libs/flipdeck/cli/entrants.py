@@ -1,7 +1,6 @@
 """The bots that a command names. Those from files are played by workers that the command itself runs."""
 
 import os
-import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -19,7 +18,6 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.strategies.registry import bots_for
 from flipdeck.text import plain
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
-from flipdeck.v1.run_pb2 import Run
 
 _USUAL_PARAMETER = 25
 _MOST_DEFAULT_WORKERS = 8
@@ -97,8 +95,3 @@ def _settings(nats_url: str) -> Settings:
     """Only an outside NATS gets the user's credentials, and the streams' limits are the stack's to set."""
     given = Settings.load() if outside_url("nats_url") else Settings()
     return replace(given, nats_url=nats_url, arena_log_bytes=0, table_log_bytes=0)
-
-
-def print_failure(run: Run) -> None:
-    reason = "\n".join(map(plain, run.failure.split("\n")))
-    print(f"Error: The run failed: {reason}", file=sys.stderr)

@@ -1,7 +1,9 @@
-"""Ctrl-C for commands that have runs to cancel."""
+"""Ctrl-C for commands whose work is on a server, and would go on there if the command simply exited."""
 
 import asyncio
 import signal
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 
 def catch_interrupt() -> asyncio.Event:
@@ -16,3 +18,19 @@ def catch_interrupt() -> asyncio.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, interrupt)
     return interrupted
+
+
+@asynccontextmanager
+async def when_interrupted(
+    interrupted: asyncio.Event, stop: Callable[[], Awaitable[object]]
+) -> AsyncIterator[None]:
+    """Calls `stop` if the event is set. The block goes on, so it can report what was done before the stop."""
+
+    async def stop_when_asked() -> None:
+        await interrupted.wait()
+        await stop()
+
+    async with asyncio.TaskGroup() as tasks:
+        stopper = tasks.create_task(stop_when_asked())
+        yield
+        stopper.cancel()

@@ -1,17 +1,21 @@
 """The entry point. Only the command that was asked for is imported, so help and small commands are quick.
 
-A command's module has a Typer-annotated function `command`, or a Typer `app` if it is a group.
+A command's module has a Typer-annotated function `command`, which may be a coroutine function, or a Typer
+`app` if it is a group. A FlipdeckError from any of them becomes one message, and exit status 2.
 """
 
 import os
 import sys
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
-from typing import Annotated, NoReturn
+from inspect import iscoroutinefunction
+from typing import Annotated, Any, NoReturn
 
 import typer
 
+from flipdeck.cli.common import print_error
 from flipdeck.errors import FlipdeckError
-from flipdeck.text import plain
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -70,8 +74,17 @@ def _app_for(invoked: str) -> typer.Typer:
         elif hasattr(module := import_module(path), "app"):
             app.add_typer(module.app, name=name, short_help=summary)
         else:
-            app.command(name, short_help=summary)(module.command)
+            app.command(name, short_help=summary)(_blocking(module.command))
     return app
+
+
+def _blocking(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Typer cannot await. asyncio is slow to import, so only the commands that use it load it."""
+    if not iscoroutinefunction(command):
+        return command
+    import asyncio
+
+    return wraps(command)(lambda **options: asyncio.run(command(**options)))
 
 
 def _show_version(wanted: bool) -> None:
@@ -96,13 +109,7 @@ def _report(error: BaseException) -> NoReturn:
     """One line for an error that the user can act on. Any other is a bug, and keeps its traceback."""
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
-    if (grpc := sys.modules.get("grpc")) and isinstance(error, grpc.RpcError):
-        from flipdeck.wire.status import error_from_rpc
-
-        error = error_from_rpc(error)
     if not isinstance(error, FlipdeckError):
         raise error
-    # The message may be a server's, so it is not trusted with the terminal.
-    message = "\n".join(map(plain, error.message.split("\n")))
-    print(f"Error: {message}", file=sys.stderr)
+    print_error(error.message)
     sys.exit(BAD_INPUT)

@@ -1,18 +1,15 @@
 """Plays a tournament's matches as arena runs, a few at a time. However it ends, none is left running."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Sequence
 from contextlib import aclosing
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from flipdeck.cli.common import Link
 from flipdeck.cli.output.results_view import terminal
-from flipdeck.cli.retry import call, watch_results
-from flipdeck.v1.bot_service_pb2 import CancelRunRequest, DeleteRunRequest, StartRunRequest
-from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
+from flipdeck.client.operator import OperatorClient
+from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.stats_service_pb2 import RunResults
 
@@ -22,9 +19,8 @@ _LINE_SECONDS = 5.0
 
 
 class Matches:
-    def __init__(self, link: Link, requests: Sequence[StartRunRequest], keep: bool) -> None:
-        self._link = link
-        self._bots = BotServiceStub(link.channel)
+    def __init__(self, client: OperatorClient, requests: Sequence[StartRunRequest], keep: bool) -> None:
+        self._client = client
         self._requests = requests
         self._waiting = iter(enumerate(requests))
         self._keep = keep
@@ -76,8 +72,7 @@ class Matches:
             raise
 
     async def _match(self, index: int, request: StartRunRequest, stopping: asyncio.Event) -> None:
-        request.request_id = secrets.token_hex(16)
-        run_id = (await call(self._link, self._bots.StartRun, request)).run.id
+        run_id = (await self._client.submit_run(request)).id
         following = asyncio.create_task(self._follow(run_id))
         stopped = asyncio.create_task(stopping.wait())
         try:
@@ -92,13 +87,13 @@ class Matches:
             following.cancel()
             stopped.cancel()
             if not self._keep:
-                await call(self._link, self._bots.DeleteRun, DeleteRunRequest(run_id=run_id))
+                await self._client.delete_run(run_id)
             elif index not in self._finished:
-                await call(self._link, self._bots.CancelRun, CancelRunRequest(run_id=run_id))
+                await self._client.cancel_run(run_id)
 
     async def _follow(self, run_id: str) -> RunResults:
         counted = 0
-        async with aclosing(watch_results(self._link, run_id)) as updates:
+        async with aclosing(self._client.watch_run(run_id)) as updates:
             async for results in updates:
                 self._advance(results.games - counted)
                 counted = results.games

@@ -1,4 +1,4 @@
-"""Lists as people type them: parted by commas, with ranges such as 15..35, or 15..35/5 for every fifth."""
+"""Comma-separated lists in options, with ranges such as 15..35, or 15..35/5 for every fifth number."""
 
 import re
 

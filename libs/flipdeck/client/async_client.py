@@ -1,9 +1,14 @@
-"""The API as coroutines. Tokens and request ids are made before the first try, so any call can repeat."""
+"""The API as coroutines: each method builds a request, and hands it to the transport.
+
+The transport may send a request many times. That is safe because tokens and request ids are made here,
+before the first attempt, and the server answers a repeated one with what it did the first time.
+"""
 
 import os
 import secrets
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
-from typing import Any, Self, TypedDict, Unpack
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from contextlib import aclosing
+from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 import grpc
 
@@ -11,6 +16,7 @@ from flipdeck.client.seat import AsyncSeat, resume_seat
 from flipdeck.client.transport import Replica, Transport
 from flipdeck.errors import BadInput
 from flipdeck.games.view import View
+from flipdeck.runtime.paging import LARGEST_PAGE
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2 as advice_api
 from flipdeck.v1 import bot_service_pb2 as bot_api
@@ -24,6 +30,7 @@ from flipdeck.wire.certificates import Tls
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.views import view_message
 
+T = TypeVar("T")
 Rules = Mapping[str, str | int | bool]
 Cards = str | Sequence[str | int]
 
@@ -42,9 +49,9 @@ class TableOptions(TypedDict, total=False):
 
 
 class AsyncClient:
-    """`server` is HOST:PORT, or several parted by commas, or a channel that stays the caller's to close.
+    """`server` is HOST:PORT, a comma-separated list of them, or a channel that the caller will close.
 
-    It defaults to FLIPDECK_SERVER. `patience` is how many seconds of outage a call sits through.
+    It defaults to FLIPDECK_SERVER. `patience` is how many seconds of outage a call waits through.
     """
 
     def __init__(
@@ -135,9 +142,8 @@ class AsyncClient:
         request = api.CreateTableRequest(
             settings=_settings(settings), seat_token=_new_token(), bots_only=True, seed=seed
         )
-        return (
-            await self._transport.call(lambda r: r.tables.CreateTable, request, request.seat_token)
-        ).update
+        response = await self._transport.call(lambda r: r.tables.CreateTable, request, request.seat_token)
+        return response.update
 
     async def get_table(
         self, table_id: str, after_version: int | None = None, wait_seconds: float = 0
@@ -187,9 +193,8 @@ class AsyncClient:
             totals=totals,
             seats=seats,
         )
-        return (
-            await self._transport.call(lambda r: r.advice.Advise, advice_api.AdviseRequest(row=row))
-        ).advice
+        request = advice_api.AdviseRequest(row=row)
+        return (await self._transport.call(lambda r: r.advice.Advise, request)).advice
 
     async def advise_view(self, view: View) -> advice_api.Advice:
         """The odds for the seat on turn in a view."""
@@ -200,9 +205,8 @@ class AsyncClient:
     # Bots and the arena
 
     async def list_bots(self, game: str = "") -> list[bot_api.BotInfo]:
-        return list(
-            (await self._transport.call(lambda r: r.bots.ListBots, bot_api.ListBotsRequest(game=game))).bots
-        )
+        request = bot_api.ListBotsRequest(game=game)
+        return list((await self._transport.call(lambda r: r.bots.ListBots, request)).bots)
 
     async def start_run(
         self,
@@ -219,12 +223,16 @@ class AsyncClient:
         return (await self._transport.call(lambda r: r.bots.StartRun, request)).run
 
     async def cancel_run(self, run_id: str) -> Run:
-        return (
-            await self._transport.call(lambda r: r.bots.CancelRun, bot_api.CancelRunRequest(run_id=run_id))
-        ).run
+        request = bot_api.CancelRunRequest(run_id=run_id)
+        return (await self._transport.call(lambda r: r.bots.CancelRun, request)).run
+
+    async def delete_run(self, run_id: str) -> None:
+        """Removes a run with its games and results, for good."""
+        request = bot_api.DeleteRunRequest(run_id=run_id)
+        await self._transport.call(lambda r: r.bots.DeleteRun, request, timeout=None)
 
     def list_runs(self) -> AsyncGenerator[Run, None]:
-        return self._pages(lambda r: r.bots.ListRuns, bot_api.ListRunsRequest(), "runs")
+        return self._pages(lambda r: r.bots.ListRuns, bot_api.ListRunsRequest(page_size=LARGEST_PAGE), "runs")
 
     async def run_results(self, run_id: str) -> stats_api.RunResults:
         request = stats_api.GetRunResultsRequest(run_id=run_id)
@@ -232,7 +240,42 @@ class AsyncClient:
 
     def watch_run(self, run_id: str) -> AsyncGenerator[stats_api.RunResults, None]:
         """A run's results as they change, until they are complete."""
-        return self._transport.watch_results(run_id)
+        request = stats_api.WatchRunResultsRequest(run_id=run_id)
+        return self._transport.until_complete(
+            lambda r: r.stats.WatchRunResults, request, lambda response: response.results, run_id
+        )
+
+    def run_logs(self, run_id: str, *, first: int = 0, last: int = 0) -> AsyncGenerator[GameLog, None]:
+        """The events of a run's games, in order: all of them, or those numbered `first` to `last`."""
+        games = stats_api.GameRange(run_id=run_id, first=first, last=last)
+        return self._games(
+            lambda r: r.stats.StreamGameLogs,
+            stats_api.StreamGameLogsRequest(games=games),
+            lambda response: [(response.log.header.id, response.log)],
+        )
+
+    def run_summaries(
+        self, run_id: str, *, first: int = 0, last: int = 0
+    ) -> AsyncGenerator[stats_api.GameSummary, None]:
+        """As `run_logs`, but only how each game ended."""
+        games = stats_api.GameRange(run_id=run_id, first=first, last=last)
+        return self._games(
+            lambda r: r.stats.StreamGameSummaries,
+            stats_api.StreamGameSummariesRequest(games=games),
+            lambda response: ((game.game_id, game) for game in response.games),
+        )
+
+    async def _games(
+        self, method: Callable[[Replica], Any], request: Any, by_id: Callable[[Any], Iterable[tuple[str, T]]]
+    ) -> AsyncGenerator[T, None]:
+        # A retry asks again from the last game seen, and skips it, because the run may have no next game.
+        seen = 0
+        async with aclosing(self._transport.stream(method, request, request.games.run_id)) as responses:
+            while (response := await anext(responses)) is not None:
+                for game_id, game in by_id(response):
+                    if (number := int(game_id.rpartition(":")[2])) > seen:
+                        seen = request.games.first = number
+                        yield game
 
     async def _pages(
         self, method: Callable[[Replica], Any], request: Any, field: str

@@ -1,20 +1,23 @@
-"""Many seats on one Play stream. Commands that are given together travel together.
+"""Many seats on one bidirectional Play stream, for the bot service and load tests.
 
-If the stream breaks, its commands fail with Unavailable, and the next command opens another.
+Each command carries a tag, and its result comes back with the same tag. Commands that are given in one turn
+of the event loop are sent in one message, which costs far less than a call each. Nothing is retried here: if
+the stream breaks, its commands fail with Unavailable, and the next command opens another.
 """
 
 import asyncio
 from collections.abc import Callable
 from itertools import count
-from types import TracebackType
 from typing import Any, Self
 
 import grpc
 
 from flipdeck.client.tracing import traceparent
+from flipdeck.client.transport import is_closed
 from flipdeck.errors import FlipdeckError, Unavailable
+from flipdeck.runtime.tasks import cancel
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, SeatGrant, Update
+from flipdeck.v1.table_pb2 import SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.refusals import error_from_refusal
 from flipdeck.wire.status import error_from_rpc
@@ -40,12 +43,9 @@ class PlayStream:
     async def __aenter__(self) -> Self:
         return self
 
-    async def __aexit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    async def __aexit__(self, *_: object) -> None:
         if self._session:
-            self._session.cancel()
-            await asyncio.wait([self._session])
+            await cancel(self._session)
 
     async def act(self, request: api.ActRequest) -> Update:
         return (await self._ask(api.PlayCommand(tag=next(self._tags), act=request))).update
@@ -125,7 +125,7 @@ class PlayStream:
             else:
                 answer.set_result(result)
         elif listener := self._listeners.get(result.tag):
-            if refusal or result.update.table.phase in (PHASE_FINISHED, PHASE_ABANDONED):
+            if refusal or is_closed(result.update):
                 del self._listeners[result.tag]
             listener(refusal or result.update)
 

@@ -1,10 +1,15 @@
-"""Carries calls to replicas, and repeats them until they are answered.
+"""Carries the SDK's calls and streams to replicas, and retries them until they are answered.
 
-Each table ranks the replicas by a hash, so all of its players meet at the one that has it in memory.
-A replica that fails goes to the back for a while.
+Any replica can serve any table, but one that has the table in memory is quicker. So each table ranks the
+replicas by a hash (rendezvous hashing), and all of its players meet at the first. A replica that fails
+goes to the back of every ranking for a while.
+
+One loop, `_retrying`, serves everything: to it, a call is a stream with one response. A retry sends the
+same request object again, so a stream's reader resumes by moving the request past what it has seen.
 """
 
 import asyncio
+import random
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
@@ -13,15 +18,17 @@ from typing import Any, TypeVar
 
 import grpc
 
-from flipdeck.client.retry import FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS, Backoff, is_outage
 from flipdeck.client.tracing import traced
+from flipdeck.errors import Exhausted
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
+from flipdeck.v1.audit_service_pb2_grpc import AuditServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
-from flipdeck.v1.stats_service_pb2 import RunResults, WatchRunResultsRequest
+from flipdeck.v1.load_service_pb2_grpc import LoadServiceStub
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.status import error_from_rpc
 
 T = TypeVar("T")
 Metadata = tuple[tuple[str, str], ...]
@@ -29,7 +36,14 @@ Metadata = tuple[tuple[str, str], ...]
 CALL_SECONDS = 10.0
 # Three heartbeats.
 SILENCE_SECONDS = 15.0
+# A server that has not answered yet may be the wrong one; one that has is worth a longer wait.
+FIRST_PATIENCE_SECONDS = 15.0
+PATIENCE_SECONDS = 120.0
+_FIRST_PAUSE_SECONDS = 0.05
+_LONGEST_PAUSE_SECONDS = 2.0
 _SHUN_SECONDS = 30.0
+# A server that is stopping cancels its calls.
+_OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 
 
 def is_closed(update: Update) -> bool:
@@ -39,11 +53,12 @@ def is_closed(update: Update) -> bool:
 class Replica:
     def __init__(self, name: str, channel: grpc.aio.Channel) -> None:
         self.name = name
-        self.channel = channel
         self.tables = TableServiceStub(channel)
         self.bots = BotServiceStub(channel)
         self.advice = AdviceServiceStub(channel)
         self.stats = StatsServiceStub(channel)
+        self.loads = LoadServiceStub(channel)
+        self.audit = AuditServiceStub(channel)
         self.shunned_until = 0.0
 
 
@@ -53,8 +68,8 @@ class Transport:
     ) -> None:
         self.replicas = [Replica(name, channel) for name, channel in channels.items()]
         self._metadata = metadata
-        self._patience = patience
-        self._answered = False
+        self._patience = FIRST_PATIENCE_SECONDS if patience is None else patience
+        self._patience_once_answered = PATIENCE_SECONDS if patience is None else patience
 
     def replica_for(self, key: str) -> Replica:
         now = time.monotonic()
@@ -71,19 +86,13 @@ class Transport:
         timeout: float | None = CALL_SECONDS,
     ) -> T:
         """Calls with the same `key` go to the same replica."""
-        backoff = self._backoff()
         with traced(request) as parent:
-            while True:
-                replica = self.replica_for(key)
-                try:
-                    response = await method(replica)(
-                        request, metadata=self._metadata + parent, timeout=timeout
-                    )
-                except grpc.RpcError as error:
-                    await self._failed(replica, error, backoff)
-                else:
-                    self._answered = True
-                    return response
+
+            async def attempt(replica: Replica) -> AsyncGenerator[T, None]:
+                yield await method(replica)(request, metadata=self._metadata + parent, timeout=timeout)
+
+            [response] = [response async for response in self._retrying(attempt, key)]
+            return response
 
     async def get_table(self, request: GetTableRequest) -> Update:
         timeout = CALL_SECONDS + request.wait_seconds
@@ -91,7 +100,7 @@ class Transport:
 
     async def watch_table(self, request: WatchRequest) -> AsyncGenerator[Update, None]:
         """Every version once and in order, until the table closes. It moves `request` along as it goes."""
-        responses = self._stream(lambda r: r.tables.Watch, request, request.table_id, SILENCE_SECONDS)
+        responses = self.stream(lambda r: r.tables.Watch, request, request.table_id, SILENCE_SECONDS)
         async with aclosing(responses):
             async for response in responses:
                 if response is None:
@@ -106,44 +115,68 @@ class Transport:
                     if closed:
                         return
 
-    async def watch_results(self, run_id: str) -> AsyncGenerator[RunResults, None]:
-        """A run's results as they change, until they are complete."""
-        request = WatchRunResultsRequest(run_id=run_id)
-        async with aclosing(self._stream(lambda r: r.stats.WatchRunResults, request, run_id)) as responses:
+    async def until_complete(
+        self,
+        method: Callable[[Replica], Any],
+        request: object,
+        report_in: Callable[[Any], Any],
+        key: str = "",
+    ) -> AsyncGenerator[Any, None]:
+        """A stream of progress reports, each of which replaces the last, up to the one marked `complete`."""
+        async with aclosing(self.stream(method, request, key)) as responses:
             async for response in responses:
                 if response is not None:
-                    yield response.results
-                    if response.results.complete:
+                    yield (report := report_in(response))
+                    if report.complete:
                         return
 
-    async def _stream(
+    def stream(
         self, method: Callable[[Replica], Any], request: object, key: str, silence: float | None = None
     ) -> AsyncGenerator[Any, None]:
-        """Opens the stream again whenever it breaks, falls silent or ends. None marks an orderly end."""
-        backoff = self._backoff()
-        while True:
-            replica = self.replica_for(key)
+        """Opens the stream again whenever it breaks, or says nothing for `silence` seconds.
+
+        None marks an orderly end. A reader that asks for more is taken to mean that the end came too early.
+        """
+
+        async def attempt(replica: Replica) -> AsyncGenerator[Any, None]:
             stream = method(replica)(request, metadata=self._metadata)
             try:
                 while (response := await _read(stream, silence)) is not grpc.aio.EOF:
-                    self._answered = True
-                    backoff = self._backoff()
                     yield response
                 yield None
                 raise _outage(grpc.StatusCode.UNAVAILABLE, "it ended the stream early.")
-            except grpc.RpcError as error:
-                await self._failed(replica, error, backoff)
             finally:
                 stream.cancel()
 
-    def _backoff(self) -> Backoff:
-        usual = PATIENCE_SECONDS if self._answered else FIRST_PATIENCE_SECONDS
-        return Backoff(usual if self._patience is None else self._patience)
+        return self._retrying(attempt, key)
 
-    async def _failed(self, replica: Replica, error: grpc.RpcError, backoff: Backoff) -> None:
-        if is_outage(error):
-            replica.shunned_until = time.monotonic() + _SHUN_SECONDS
-        await backoff.bear(error)
+    async def _retrying(
+        self, attempt: Callable[[Replica], AsyncGenerator[T, None]], key: str
+    ) -> AsyncGenerator[T, None]:
+        """Retries outages, and refusals that say when to. Patience and pauses start over at each response."""
+        failing_since, pause = None, _FIRST_PAUSE_SECONDS
+        while True:
+            replica = self.replica_for(key)
+            try:
+                async with aclosing(attempt(replica)) as responses:
+                    async for response in responses:
+                        if response is not None:
+                            failing_since, pause = None, _FIRST_PAUSE_SECONDS
+                            self._patience = self._patience_once_answered
+                        yield response
+                return
+            except grpc.RpcError as failure:
+                error, is_outage = error_from_rpc(failure), failure.code() in _OUTAGES
+            now = time.monotonic()
+            failing_since = failing_since or now
+            if is_outage:
+                replica.shunned_until = now + _SHUN_SECONDS
+            retry_after = error.retry_seconds if isinstance(error, Exhausted) else 0
+            if not (is_outage or retry_after) or now - failing_since >= self._patience:
+                raise error
+            # The jitter keeps clients from all returning at once.
+            await asyncio.sleep(retry_after + random.uniform(pause / 2, pause))
+            pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
 
 
 async def _read(stream: Any, silence: float | None) -> Any:

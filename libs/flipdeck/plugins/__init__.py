@@ -1,1 +1,1 @@
-"""Bots that Flipdeck does not ship: Python functions from files and packages, run in a process apart."""
+"""Users' own bots: Python functions from files and packages, each run in a child process."""

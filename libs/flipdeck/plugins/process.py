@@ -1,4 +1,4 @@
-"""The process in which outside bots run. It answers a sandbox's requests until its input ends."""
+"""The child process in which users' bots run. It answers its sandbox's requests until its input is closed."""
 
 import hashlib
 import linecache

@@ -1,6 +1,6 @@
-"""Runs outside bots in a child process, so that one which hangs or crashes takes nothing else with it.
+"""Runs users' bots in a child process, so that one which hangs or crashes takes nothing else with it.
 
-It guards against mistakes, not against malice: the child has the rights of its parent.
+It protects against bugs, but is not a security boundary: the child has its parent's permissions.
 """
 
 import asyncio
@@ -28,6 +28,7 @@ from flipdeck.plugins.protocol import (
     Slate,
     framed,
 )
+from flipdeck.runtime.tasks import running
 from flipdeck.text import plain
 
 _TICK_SECONDS = 0.25
@@ -85,10 +86,9 @@ async def _start() -> tuple[asyncio.subprocess.Process, Slate]:
 
 
 async def _in_time(process: asyncio.subprocess.Process, slate: Slate, request: object) -> bytes | Fault:
-    exchange = asyncio.create_task(_exchange(process, request))
     # Ticks are counted instead of the clock, so that a machine which has slept does not blame a bot.
     writes, waited = slate.writes, 0.0
-    try:
+    async with running(_exchange(process, request)) as exchange:
         while not (await asyncio.wait([exchange], timeout=_TICK_SECONDS))[0]:
             waited = waited + _TICK_SECONDS if slate.writes == writes else 0.0
             writes = slate.writes
@@ -99,9 +99,6 @@ async def _in_time(process: asyncio.subprocess.Process, slate: Slate, request: o
             if not slate.is_loading and waited > MOVE_SECONDS:
                 return Fault(f"took more than {MOVE_SECONDS} seconds over one move.")
         return exchange.result()
-    finally:
-        exchange.cancel()
-        await asyncio.wait([exchange])
 
 
 async def _exchange(process: asyncio.subprocess.Process, request: object) -> bytes | Fault:

@@ -1,18 +1,16 @@
-"""flipdeck export"""
+"""`flipdeck export`: writes games to standard output as they arrive, so a run of any size fits in memory."""
 
-import asyncio
 import csv
 import json
 import sys
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import Annotated
 
-import grpc
 import typer
 
-from flipdeck.cli.common import Data, Link, Server, connect
-from flipdeck.errors import BadInput
+from flipdeck.cli.common import Data, Server, connect
+from flipdeck.client.async_client import AsyncClient
+from flipdeck.errors import BadInput, FlipdeckError
 from flipdeck.ids import check_id, game_number
 from flipdeck.replay.game_logs import log_lines
 from flipdeck.replay.messages import recording_of
@@ -20,13 +18,11 @@ from flipdeck.replay.scenario import scenario_of
 from flipdeck.text import csv_cell
 from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.events_pb2 import GameLog
-from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
-from flipdeck.wire.status import error_from_rpc
 
 _IS_A_RUN = "BAD_GAME_ID"
 
 
-def command(
+async def command(
     games: Annotated[str, typer.Argument(metavar="GAMES", help="TABLE, RUN, RUN:17 or RUN:100..200.")],
     scenario: Annotated[bool, typer.Option("--scenario", help="Write each game as a scenario.")] = False,
     summary: Annotated[bool, typer.Option("--summary", help="Write one CSV row for each game.")] = False,
@@ -37,7 +33,16 @@ def command(
     """Write games to standard output: by default as JSON Lines, a header and then each event."""
     if scenario and summary:
         raise BadInput("BAD_OPTIONS", "Choose --scenario or --summary, not both.")
-    asyncio.run(_export(game_range(games), scenario, summary, as_json, server, data))
+    wanted = game_range(games)
+    async with connect(server, data) as client:
+        if summary:
+            await _write_summaries(client, wanted, as_json)
+            return
+        async for log in game_logs(client, wanted):
+            if scenario:
+                print(json.dumps(scenario_of(recording_of(log), log.header.id)))
+            else:
+                print("\n".join(log_lines(log)))
 
 
 def game_range(text: str) -> api.GameRange:
@@ -51,51 +56,31 @@ def game_range(text: str) -> api.GameRange:
     return games
 
 
-async def game_logs(link: Link, games: api.GameRange) -> AsyncIterator[GameLog]:
+async def game_logs(client: AsyncClient, games: api.GameRange) -> AsyncIterator[GameLog]:
     """A bare id may be a table's or a run's, which only the server knows."""
-    stats = StatsServiceStub(link.channel)
-    if not games.first and not games.last:
+    if games.first == games.last:
         try:
-            yield (await stats.GetGameLog(api.GetGameLogRequest(game_id=games.run_id))).log
+            yield await client.game_log(f"{games.run_id}:{games.first}" if games.first else games.run_id)
             return
-        except grpc.RpcError as error:
-            if error_from_rpc(error).reason != _IS_A_RUN:
+        except FlipdeckError as error:
+            if games.first or error.reason != _IS_A_RUN:
                 raise
-    if games.first and games.first == games.last:
-        yield (await stats.GetGameLog(api.GetGameLogRequest(game_id=f"{games.run_id}:{games.first}"))).log
-        return
-    async for response in stats.StreamGameLogs(api.StreamGameLogsRequest(games=games)):
-        yield response.log
+    async for log in client.run_logs(games.run_id, first=games.first, last=games.last):
+        yield log
 
 
-async def _export(
-    games: api.GameRange, scenario: bool, summary: bool, as_json: bool, server: str | None, data: Path | None
-) -> None:
-    async with connect(server, data) as link:
-        if summary:
-            await _write_summaries(link, games, as_json)
-            return
-        async for log in game_logs(link, games):
-            print(
-                json.dumps(scenario_of(recording_of(log), log.header.id))
-                if scenario
-                else "\n".join(log_lines(log))
-            )
-
-
-async def _write_summaries(link: Link, games: api.GameRange, as_json: bool) -> None:
+async def _write_summaries(client: AsyncClient, games: api.GameRange, as_json: bool) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     has_heading = False
-    request = api.StreamGameSummariesRequest(games=games)
-    async for response in StatsServiceStub(link.channel).StreamGameSummaries(request):
-        for row in map(_summary_row, response.games):
-            if as_json:
-                print(json.dumps(row))
-                continue
-            if not has_heading:
-                writer.writerow(row)
-                has_heading = True
-            writer.writerow(map(csv_cell, row.values()))
+    async for game in client.run_summaries(games.run_id, first=games.first, last=games.last):
+        row = _summary_row(game)
+        if as_json:
+            print(json.dumps(row))
+            continue
+        if not has_heading:
+            writer.writerow(row)
+            has_heading = True
+        writer.writerow(map(csv_cell, row.values()))
 
 
 def _summary_row(game: api.GameSummary) -> dict[str, object]:

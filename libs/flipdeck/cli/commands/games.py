@@ -27,11 +27,8 @@ def command(server: Server = None, as_json: Json = False) -> None:
 
 
 async def _from_server(server: str) -> list[GameInfo]:
-    # Imported here, so that this installation's games are listed without loading gRPC.
-    from flipdeck.client.async_client import AsyncClient
-
-    async with connect(server, None) as link:
-        return await AsyncClient(link.channel).list_games()
+    async with connect(server, None) as client:
+        return await client.list_games()
 
 
 def _json(game: GameInfo) -> dict[str, object]:

@@ -1,29 +1,25 @@
 """`flipdeck history`: one page of live games, or of the results that they add up to."""
 
-import asyncio
 from collections.abc import Sequence
 from datetime import UTC
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.text import Text
 
-from flipdeck.cli.common import Data, Json, Link, Server, connect, print_json
+from flipdeck.cli.common import Data, Json, Server, connect, print_json
 from flipdeck.cli.output.results_view import plain_table, terminal
-from flipdeck.cli.retry import call
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.registry import game_named
 from flipdeck.runtime.paging import LARGEST_PAGE, page_number
 from flipdeck.text import plain
-from flipdeck.v1.stats_service_pb2 import ListPlayerResultsRequest, PlayerResults, SearchTablesRequest
-from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
+from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING, Phase, Table
 
 _RESULT_KEYS = ("game", "name", "human", "games", "seats", "wins", "win_rate", "low", "high")
 
 
-def command(
+async def command(
     player: Annotated[str, typer.Option(metavar="NAME", help="Only this name, exactly.")] = "",
     game: Annotated[str, typer.Option("--game", metavar="GAME", help="Only this game.")] = "",
     open_tables: Annotated[bool, typer.Option("--open", help="List the tables that are open.")] = False,
@@ -44,31 +40,21 @@ def command(
     page_number(page)
     game = game and game_named(game).name
 
-    request: ListPlayerResultsRequest | SearchTablesRequest
-    if results:
-        request = ListPlayerResultsRequest(game=game, name=player, page_size=limit, page_token=page)
-    else:
-        phases = [PHASE_LOBBY, PHASE_PLAYING] if open_tables else [PHASE_FINISHED]
-        request = SearchTablesRequest(
-            phases=phases, game=game, player=player, page_size=limit, page_token=page
-        )
-    asyncio.run(_history(request, server, data, json))
-
-
-async def _history(
-    request: ListPlayerResultsRequest | SearchTablesRequest, server: str | None, data: Path | None, json: bool
-) -> None:
-    async with connect(server, data) as link:
-        if isinstance(request, SearchTablesRequest):
-            more = await _show_tables(link, request, json)
+    async with connect(server, data) as client:
+        if results:
+            query = api.ListPlayerResultsRequest(game=game, name=player, page_size=limit, page_token=page)
+            more = _show_results(await client.page_of_results(query), json)
         else:
-            more = await _show_results(link, request, json)
+            phases = [PHASE_LOBBY, PHASE_PLAYING] if open_tables else [PHASE_FINISHED]
+            search = api.SearchTablesRequest(
+                phases=phases, game=game, player=player, page_size=limit, page_token=page
+            )
+            more = _show_tables(await client.page_of_tables(search), json)
     if more and not json:
         terminal(stderr=True).print(f"There is more. For the next page, add --page {plain(more)}")
 
 
-async def _show_tables(link: Link, request: SearchTablesRequest, json: bool) -> str:
-    page = await call(link, StatsServiceStub(link.channel).SearchTables, request)
+def _show_tables(page: api.SearchTablesResponse, json: bool) -> str:
     if json:
         print_json({"tables": list(map(_table_json, page.tables)), "next_page": page.next_page_token or None})
     elif page.tables:
@@ -78,8 +64,7 @@ async def _show_tables(link: Link, request: SearchTablesRequest, json: bool) -> 
     return page.next_page_token
 
 
-async def _show_results(link: Link, request: ListPlayerResultsRequest, json: bool) -> str:
-    page = await call(link, StatsServiceStub(link.channel).ListPlayerResults, request)
+def _show_results(page: api.ListPlayerResultsResponse, json: bool) -> str:
     if json:
         lines = [{key: getattr(line, key) for key in _RESULT_KEYS} for line in page.results]
         print_json({"results": lines, "next_page": page.next_page_token or None})
@@ -137,7 +122,7 @@ def _standings(table: Table) -> Text:
     return Text(", ").join(lines)
 
 
-def _print_results(results: Sequence[PlayerResults]) -> None:
+def _print_results(results: Sequence[api.PlayerResults]) -> None:
     grid = plain_table()
     grid.add_column("Name", overflow="fold")
     for label in ("Is", "Game"):

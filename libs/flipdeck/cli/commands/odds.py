@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from flipdeck.cli.common import Json, print_json
+from flipdeck.cli.common import Json, Rule, print_json
 from flipdeck.cli.units import parse_rules
 from flipdeck.errors import BadInput, unknown
 from flipdeck.odds.advice import HIT, Advice
@@ -36,9 +36,7 @@ def command(
     ] = None,
     game: Annotated[str | None, typer.Option(metavar="G", help="Which game; by default flip7.")] = None,
     seats: Annotated[str | None, typer.Option(metavar="N", help="Above 18 there are two decks.")] = None,
-    rule: Annotated[
-        list[str] | None, typer.Option(metavar="K=V", help="Changes a rule; may be repeated.")
-    ] = None,
+    rule: Rule = None,
     table: Annotated[bool, typer.Option("--table", help="Show the bust chance by row length.")] = False,
     json: Json = False,
 ) -> None:

@@ -13,7 +13,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from flipdeck.cli.common import Data, Server, connect
+from flipdeck.cli.common import Data, Rule, Server, connect
 from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.terminal.full_screen import FullScreen
 from flipdeck.cli.terminal.line_by_line import LineByLine
@@ -44,9 +44,7 @@ def command(
         str | None,
         typer.Option(metavar="N", help="Any legal size; by default the game's usual, or you and --bots."),
     ] = None,
-    rule: Annotated[
-        list[str] | None, typer.Option(metavar="K=V", help="Changes a rule; may be repeated.")
-    ] = None,
+    rule: Rule = None,
     bots: Annotated[str | None, typer.Option(metavar="A,B,...", help="The bots for the empty seats.")] = None,
     name: Annotated[str | None, typer.Option(help="Your name at the table; by default your login.")] = None,
     pace: Annotated[
@@ -128,8 +126,7 @@ async def _play(arrive: Arrival, saved: SavedSeats, server: str | None, data: Pa
     where = (
         f" --server {shlex.quote(server)}" if server else f" --data {shlex.quote(str(data))}" if data else ""
     )
-    async with connect(server, data) as link:
-        client = AsyncClient(link.channel)
+    async with connect(server, data) as client:
         place = await arrive(client)
         seat, first = (place, place.update) if isinstance(place, AsyncSeat) else (None, place)
         if seat:

@@ -1,4 +1,4 @@
-"""flipdeck replay"""
+"""`flipdeck replay`: shows or verifies recorded games, from an exported file or from a server."""
 
 import asyncio
 import re
@@ -70,8 +70,8 @@ async def _from_server(
     from flipdeck.cli.commands.export import game_logs, game_range
 
     wanted = game_range(games)
-    async with connect(server, data) as link:
-        async for log in game_logs(link, wanted):
+    async with connect(server, data) as client:
+        async for log in game_logs(client, wanted):
             yield ExportedGame(log, len(log.events))
 
 

@@ -1,6 +1,5 @@
 """`flipdeck restore`: fills an empty log from a backup."""
 
-import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from flipdeck.errors import BadInput, quoted
 from flipdeck.log.backup import Backup
 
 
-def command(
+async def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file from `flipdeck backup`.")],
     data: Data = None,
     json: Json = False,
@@ -21,13 +20,9 @@ def command(
     try:
         with file.open("rb") as opened:
             backup = Backup(opened)
-            asyncio.run(_restore(backup, data))
+            async with open_log(data) as log:
+                await backup.restore(log)
     except OSError as error:
         cause = error.strerror or "it is read twice, so it cannot be a pipe"
         raise BadInput("CANNOT_READ", f"Cannot read {quoted(str(file), 200)}: {cause}.") from None
     report("Restored", backup.contents, file, json)
-
-
-async def _restore(backup: Backup, data: Path | None) -> None:
-    async with open_log(data) as log:
-        await backup.restore(log)

@@ -1,4 +1,4 @@
-"""flipdeck scenario"""
+"""`flipdeck scenario`: plays games from a file of cards and moves, with the real engine and no server."""
 
 import json
 from collections.abc import Iterator

@@ -13,8 +13,8 @@ import typer
 
 from flipdeck.arena.ranking import Outcome, rank
 from flipdeck.arena.schedule import Match, schedule
-from flipdeck.cli.common import Data, Json, Server, connect, print_json
-from flipdeck.cli.entrants import Entrants, print_failure
+from flipdeck.cli.common import Data, Game, Json, Seed, Server, Workers, connect, print_error, print_json
+from flipdeck.cli.entrants import Entrants
 from flipdeck.cli.interrupt import catch_interrupt
 from flipdeck.cli.main import INTERRUPTED
 from flipdeck.cli.matches import Matches
@@ -33,7 +33,7 @@ _SEED_BITS = 48
 
 
 def command(
-    game: Annotated[str, typer.Option(metavar="G", help="Which game; see `flipdeck games`.")] = DEFAULT_GAME,
+    game: Game = DEFAULT_GAME,
     bots: Annotated[
         str | None,
         typer.Option(
@@ -50,10 +50,8 @@ def command(
             metavar="N", help="For each pair at each table; by default 2,000, or fewer with a Python bot."
         ),
     ] = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")
-    ] = None,
-    workers: Annotated[int | None, typer.Option(metavar="K", help="Bot processes; by default all.")] = None,
+    seed: Seed = None,
+    workers: Workers = None,
     keep: Annotated[bool, typer.Option("--keep", help="Keep the runs, instead of deleting each.")] = False,
     server: Server = None,
     data: Data = None,
@@ -125,13 +123,13 @@ async def _play(
     workers: int | None,
     keep: bool,
 ) -> list[RunResults]:
-    async with connect(server, data, workers) as link, entrants.serving(requests, data, workers):
+    async with connect(server, data, workers) as client, entrants.serving(requests, data, workers):
         interrupted = catch_interrupt()
-        matches = Matches(link, requests, keep)
+        matches = Matches(client, requests, keep)
         if results := await matches.play(interrupted):
             return results
     if matches.unfinished and matches.unfinished.run.failure:
-        print_failure(matches.unfinished.run)
+        print_error(f"The run failed: {matches.unfinished.run.failure}")
     else:
         print("The tournament was cancelled.", file=sys.stderr)
     raise typer.Exit(INTERRUPTED if interrupted.is_set() else 1)

@@ -8,17 +8,17 @@ from rich.console import Group
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from flipdeck.cli.common import Link, print_json
+from flipdeck.cli.common import print_json
 from flipdeck.cli.output.results_json import results_json
 from flipdeck.cli.output.results_view import heading, report, standings, terminal
-from flipdeck.cli.retry import watch_results
+from flipdeck.client.async_client import AsyncClient
 from flipdeck.v1.stats_service_pb2 import RunResults
 
 _LINE_SECONDS = 5.0
 
 
 async def follow(
-    link: Link, run_id: str, enough: Callable[[RunResults], bool] = lambda _: False
+    client: AsyncClient, run_id: str, enough: Callable[[RunResults], bool] = lambda _: False
 ) -> RunResults:
     """Returns the results once they are complete, or `enough`."""
     console = terminal(stderr=True)
@@ -28,7 +28,7 @@ async def follow(
     last_line = time.monotonic()
     live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
     try:
-        async with aclosing(watch_results(link, run_id)) as updates:
+        async with aclosing(client.watch_run(run_id)) as updates:
             async for results in updates:
                 if results.complete or enough(results):
                     break

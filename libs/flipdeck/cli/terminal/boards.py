@@ -1,4 +1,4 @@
-"""All that the terminal knows of any one game. Moves, commentary, timers and scores need nothing from it."""
+"""A board draws one game's cards and words its prompts. The rest of the terminal serves every game."""
 
 from collections.abc import Sequence
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""What both ways of playing share."""
+"""What the full-screen and line-by-line displays share: running their tasks, and starting the game."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -6,6 +6,7 @@ from typing import Any
 
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.errors import FlipdeckError
+from flipdeck.runtime.tasks import cancel
 
 
 async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
@@ -15,9 +16,7 @@ async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
         for task in done:
             task.result()
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel(*tasks)
 
 
 async def start(seat: AsyncSeat) -> None:

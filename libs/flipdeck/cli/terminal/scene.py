@@ -1,4 +1,4 @@
-"""What the player knows of a table, and its words. Both displays tell the game from this."""
+"""The table as the player knows it: the latest update, names and commentary. Both displays draw it."""
 
 import time
 from collections import Counter, deque

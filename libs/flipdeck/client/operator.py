@@ -1,0 +1,60 @@
+"""The calls that only the `flipdeck` command makes: load tests, rebuilds, and requests that it builds whole.
+
+They have the SDK's retries, but are kept off the public client, which can never lose a method.
+"""
+
+import secrets
+from collections.abc import AsyncGenerator
+
+from flipdeck.client.async_client import AsyncClient
+from flipdeck.v1 import audit_service_pb2 as audit_api
+from flipdeck.v1 import load_service_pb2 as load_api
+from flipdeck.v1 import stats_service_pb2 as stats_api
+from flipdeck.v1.bot_service_pb2 import StartRunRequest
+from flipdeck.v1.run_pb2 import Run
+
+# Auditing or deleting a load test visits every one of its games.
+_WHOLE_TEST_SECONDS = 3600
+
+
+class OperatorClient(AsyncClient):
+    async def submit_run(self, request: StartRunRequest) -> Run:
+        """As `start_run`, for a request that may limit its workers or name private ones."""
+        request.request_id = secrets.token_hex(16)
+        return (await self._transport.call(lambda r: r.bots.StartRun, request)).run
+
+    async def page_of_tables(self, request: stats_api.SearchTablesRequest) -> stats_api.SearchTablesResponse:
+        return await self._transport.call(lambda r: r.stats.SearchTables, request)
+
+    async def page_of_results(
+        self, request: stats_api.ListPlayerResultsRequest
+    ) -> stats_api.ListPlayerResultsResponse:
+        return await self._transport.call(lambda r: r.stats.ListPlayerResults, request)
+
+    async def rebuild(self) -> stats_api.RebuildResponse:
+        return await self._transport.call(lambda r: r.stats.Rebuild, stats_api.RebuildRequest(), timeout=None)
+
+    async def projection_lags(self) -> dict[str, float]:
+        """How many seconds each projection is behind the log."""
+        request = audit_api.GetProjectionLagRequest()
+        response = await self._transport.call(lambda r: r.audit.GetProjectionLag, request)
+        return {lag.name: lag.seconds for lag in response.projections}
+
+    async def start_load(self, plan: load_api.LoadPlan) -> load_api.Load:
+        request = load_api.StartLoadRequest(plan=plan, request_id=secrets.token_hex(16))
+        return (await self._transport.call(lambda r: r.loads.StartLoad, request)).load
+
+    def watch_load(self, load_id: str) -> AsyncGenerator[load_api.WatchLoadResponse, None]:
+        request = load_api.WatchLoadRequest(load_id=load_id)
+        return self._transport.until_complete(lambda r: r.loads.WatchLoad, request, lambda seen: seen)
+
+    async def stop_load(self, load_id: str) -> None:
+        await self._transport.call(lambda r: r.loads.StopLoad, load_api.StopLoadRequest(load_id=load_id))
+
+    async def audit_load(self, load_id: str) -> audit_api.AuditLoadResponse:
+        request = audit_api.AuditLoadRequest(load_id=load_id)
+        return await self._transport.call(lambda r: r.audit.AuditLoad, request, timeout=_WHOLE_TEST_SECONDS)
+
+    async def delete_load(self, load_id: str) -> None:
+        request = load_api.DeleteLoadRequest(load_id=load_id)
+        await self._transport.call(lambda r: r.loads.DeleteLoad, request, timeout=_WHOLE_TEST_SECONDS)
