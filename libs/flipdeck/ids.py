@@ -8,6 +8,8 @@ import secrets
 from flipdeck.errors import BadInput, quoted
 
 MOST_REQUEST_ID_BYTES = 128
+# What a fork names in place of a private table. No table has this id.
+PRIVATE_SOURCE = "private"
 
 _ID = re.compile(r"[a-z0-9]{1,32}|load-[a-z0-9]{1,32}-[0-9]{1,9}-[0-9]{1,9}")
 _NUMBER = re.compile(r"[0-9]{1,18}")

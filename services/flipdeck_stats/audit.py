@@ -11,6 +11,7 @@ from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
 from flipdeck.log.loads import reports_in
 from flipdeck.log.reader import StreamPosition, StreamReader
+from flipdeck.tables.policy import LOAD
 from flipdeck.v1.audit_service_pb2 import AuditLoadResponse
 from flipdeck.v1.load_log_pb2 import LoadRecord
 from flipdeck.v1.log_pb2 import Commit
@@ -18,7 +19,6 @@ from flipdeck_stats import positions
 from flipdeck_stats.database import Database
 from flipdeck_stats.lag import caught_up
 from flipdeck_stats.ledger import Ledger
-from flipdeck_stats.live_tables import LOAD
 from flipdeck_stats.load_projection import OF_LOAD
 
 PATIENCE_SECONDS = 60.0
@@ -56,7 +56,7 @@ class Auditor:
     async def _enter_rows(self, ledger: Ledger, load_id: str) -> int:
         """Waits for the projection to pass the head, and returns the sequence that the rows stand at."""
         stream = self._log.tables.load_stream
-        async with caught_up(self._database, LOAD, stream, self._patience) as (db, behind):
+        async with caught_up(self._database, LOAD.name, stream, self._patience) as (db, behind):
             if behind:
                 raise Unavailable(
                     "PROJECTION_BEHIND",
@@ -65,7 +65,7 @@ class Auditor:
                 )
             async for row in db.cursor(_ROWS, load_id, prefetch=_AT_A_TIME):
                 ledger.enter_row(*row)
-            return await positions.sequence_of(db, LOAD, stream.name)
+            return await positions.sequence_of(db, LOAD.name, stream.name)
 
     async def _enter_commits(self, ledger: Ledger, record: LoadRecord, last: int) -> None:
         async with StreamReader(self._log.tables.load_stream, StreamPosition(record.tables_after)) as reader:

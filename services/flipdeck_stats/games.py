@@ -8,9 +8,9 @@ from flipdeck.ids import parse_game_id
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
 from flipdeck.replay.messages import arena_game_log
-from flipdeck.tables.loading import table_from
-from flipdeck.tables.messages import game_log, update_for
-from flipdeck.tables.table import SPECTATOR, Table
+from flipdeck.tables.history import game_log, table_from
+from flipdeck.tables.messages import update_for
+from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
@@ -58,14 +58,14 @@ class Games:
     async def log_of(self, game_id: str) -> GameLog:
         run_id, number = parse_game_id(game_id)
         if number is None:
-            return game_log(await self._table(game_id))
+            return game_log(game_id, await self._commits(game_id))
         record = await kept_run(self._log, run_id)
         async for games in self._batches(record, number, number):
             return arena_game_log(record.run, *games[0])
         raise NotFound("GAME_NOT_PLAYED", f"Game {number:,} of run {run_id} has not been played.")
 
     async def state_of(self, table_id: str) -> Update:
-        return update_for(await self._table(table_id), SPECTATOR, 0)
+        return update_for(table_from(table_id, await self._commits(table_id)), SPECTATOR, 0)
 
     async def logs(self, wanted: GameRange) -> AsyncIterator[GameLog]:
         record = await kept_run(self._log, wanted.run_id)
@@ -79,9 +79,9 @@ class Games:
         async for games in self._batches(record, wanted.first or 1, wanted.last or record.run.games):
             yield [_summary(run_id, bots, number, events) for number, events in games]
 
-    async def _table(self, table_id: str) -> Table:
+    async def _commits(self, table_id: str) -> list[bytes]:
         if commits := await self._log.tables.read(table_id):
-            return table_from(table_id, (stored.data for stored in commits))
+            return [stored.data for stored in commits]
         raise await no_such_table(self._log, table_id)
 
     async def _batches(

@@ -6,19 +6,19 @@ from contextlib import asynccontextmanager
 
 from flipdeck.errors import BadInput, Unavailable, unknown
 from flipdeck.games.registry import game_named
-from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
 from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.tables.messages import table_message, update_for
+from flipdeck.tables.policy import LIVE, LOAD, Policy, policy_of
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1 import stats_service_pb2 as pb
-from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Table, Update
+from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Update
 from flipdeck_stats import live_tables
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import no_such_table
 from flipdeck_stats.intervals import win_rate_interval
 from flipdeck_stats.lag import caught_up
-from flipdeck_stats.live_tables import LIVE, LOAD, Projected, phase_name
+from flipdeck_stats.live_tables import phase_name
 from flipdeck_stats.schema import Connection
 
 PATIENCE_SECONDS = 2.0
@@ -53,9 +53,9 @@ class History:
             arguments.append(player)
         async with self._snapshot() as db:
             rows = await db.fetch(_SEARCH.format(_WITH_PLAYER if player else ""), *arguments)
-            found = await live_tables.load(db, [row["table_id"] for row in rows[:size]])
+            found = await live_tables.load(db, [row["table_id"] for row in rows[:size]], LIVE.name)
         return pb.SearchTablesResponse(
-            tables=[_table_message(known) for known in found],
+            tables=[table_message(known.table) for known in found],
             next_page_token=str(found[-1].sequence) if len(rows) > size else "",
         )
 
@@ -71,29 +71,21 @@ class History:
         )
 
     async def state_of(self, table_id: str) -> Update:
-        kind = LOAD if load_of(table_id) else LIVE
-        async with self._snapshot(kind) as db:
-            found = await live_tables.load(db, [table_id], kind)
+        policy = policy_of(table_id)
+        async with self._snapshot(policy) as db:
+            found = await live_tables.load(db, [table_id], policy.name)
         if not found:
             if await self._log.tables.read(table_id):
                 advice = "Try again, or ask for its state from the log."
                 raise Unavailable("PROJECTION_BEHIND", f"Table {table_id} is not in Postgres yet. {advice}")
             raise await no_such_table(self._log, table_id)
-        update = update_for(found[0].table, SPECTATOR, 0)
-        update.table.deal.seed_hash = found[0].seed_hash
-        return update
+        return update_for(found[0].table, SPECTATOR, 0)
 
     @asynccontextmanager
-    async def _snapshot(self, kind: str = LIVE) -> AsyncIterator[Connection]:
-        stream = self._log.tables.load_stream if kind == LOAD else self._log.tables.stream
-        async with caught_up(self._database, kind, stream, self._patience) as (db, _):
+    async def _snapshot(self, policy: Policy = LIVE) -> AsyncIterator[Connection]:
+        stream = self._log.tables.load_stream if policy is LOAD else self._log.tables.stream
+        async with caught_up(self._database, policy.name, stream, self._patience) as (db, _):
             yield db
-
-
-def _table_message(known: Projected) -> Table:
-    message = table_message(known.table)
-    message.deal.seed_hash = known.seed_hash
-    return message
 
 
 def _with_rate(results: pb.PlayerResults) -> pb.PlayerResults:

@@ -1,18 +1,21 @@
-"""Live tables. A commit only moves a table on in memory, with no engine; each table that a chunk touched is
-then written once. Secrets are cut from a commit before it is applied, so none can reach Postgres."""
+"""The projection of live tables. Each commit evolves a table in memory, with no engine, and each table that a
+chunk touched is then written once, however often it moved."""
 
 import asyncio
 from collections import Counter
 
-from flipdeck.games.chance import seed_hash
+from flipdeck.errors import Unavailable
 from flipdeck.log.connection import Log
 from flipdeck.log.reader import Entry
 from flipdeck.log.stream import Stream
-from flipdeck.log.tables import table_id_of
-from flipdeck.tables.table import Table
+from flipdeck.log.tables import CommitLog
+from flipdeck.tables.history import table_from
+from flipdeck.tables.policy import LIVE
+from flipdeck.tables.redaction import public_changes
+from flipdeck.tables.table import Table, evolve
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck_stats import live_tables
-from flipdeck_stats.live_tables import LIVE, Projected
+from flipdeck_stats.live_tables import Projected
 from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
@@ -20,15 +23,16 @@ _BETWEEN_QUERIES = 1024
 
 
 class LiveProjection:
-    name = LIVE
+    name = LIVE.name
     tables = live_tables.TABLES
 
     def __init__(self, log: Log, cached_tables: int) -> None:
         self.streams = (log.tables.stream,)
+        self._log = log.tables
         self._cached_tables = cached_tables
 
     def applier(self) -> Apply:
-        return TableApplier(LIVE, self._cached_tables).apply
+        return TableApplier(self._log, self.name, self._cached_tables).apply
 
 
 class _OutOfOrder(ValueError):
@@ -38,23 +42,26 @@ class _OutOfOrder(ValueError):
 class TableApplier:
     skips_remains = False
 
-    def __init__(self, kind: str, cached_tables: int) -> None:
+    def __init__(self, log: CommitLog, kind: str, cached_tables: int) -> None:
+        self._log = log
         self._kind = kind
         self._limit = cached_tables
         # Open tables, the least recently touched first.
         self._cache: dict[str, Projected] = {}
 
     async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
-        ids = [table_id_of(entry.subject) for entry in entries]
+        ids = [entry.id for entry in entries]
         touched = await self._fetch(db, ids)
         before = {table_id: known.table.event_count for table_id, known in touched.items()}
 
         for index, (table_id, entry) in enumerate(zip(ids, entries, strict=True), start=1):
             try:
                 if known := touched.get(table_id):
-                    _move_on(known, entry)
+                    _move_on(known, Commit.FromString(entry.data))
                 else:
-                    touched[table_id] = _opened(table_id, entry)
+                    touched[table_id] = _opened(entry, Commit.FromString(await self._log.upcast(entry.data)))
+            except Unavailable:
+                raise
             except UNREADABLE as error:
                 if not (self.skips_remains and isinstance(error, _OutOfOrder)):
                     raise Unreadable(stream, [entry], error) from error
@@ -66,11 +73,18 @@ class TableApplier:
             had, has = before.get(table_id, 0), known.table.event_count
             read["events"] += has - had
             read["games"] += had == 0 < has
-            if known.table.is_closed and not known.seed:
-                known.seed = await _seed_from_log(stream, known.sequence)
+            if known.table.is_closed and not known.table.seed:
+                await self._reveal(known)
         await live_tables.save(db, list(touched.values()), self._kind)
         self._remember(touched)
         return read
+
+    async def _reveal(self, known: Projected) -> None:
+        """A table that was made from its rows lacks the seed and the hidden cards, which are now public."""
+        commits = await self._log.read(known.table.id, known.sequence - 1)
+        # A load test's table may have been purged.
+        if len(commits) == known.table.version:
+            known.table = table_from(known.table.id, (stored.data for stored in commits))
 
     async def _fetch(self, db: Connection, ids: list[str]) -> dict[str, Projected]:
         """Those of the tables that earlier chunks opened."""
@@ -93,38 +107,24 @@ class TableApplier:
             self._cache = dict(list(self._cache.items())[excess:])
 
 
-def _opened(table_id: str, entry: Entry) -> Projected:
-    commit = Commit.FromString(entry.data)
-    if commit.version != 1 or not commit.changes or not commit.changes[0].HasField("opened"):
-        raise _OutOfOrder(f"table {table_id} was never opened")
-    seed = commit.changes[0].opened.seed
-    _cut_secrets(commit)
-    return Projected(Table(table_id, commit), entry.sequence, seed_hash(seed), seed, reshaped=True)
+def _opened(entry: Entry, first: Commit) -> Projected:
+    if not first.changes or not first.changes[0].HasField("opened"):
+        raise _OutOfOrder(f"table {entry.id} was never opened")
+    known = Projected(Table(entry.id, first.changes[0].opened), entry.sequence)
+    _move_on(known, first)
+    return known
 
 
-def _move_on(known: Projected, entry: Entry) -> None:
-    commit = Commit.FromString(entry.data)
+def _move_on(known: Projected, commit: Commit) -> None:
+    table = known.table
     # It would otherwise be counted in the results again.
-    if known.table.is_closed:
-        raise _OutOfOrder(f"table {known.table.id} is already closed")
-    if commit.version != (version := known.table.version) + 1:
-        raise _OutOfOrder(f"Table {known.table.id} goes from version {version} to {commit.version}.")
+    if table.is_closed:
+        raise _OutOfOrder(f"table {table.id} is already closed")
+    if commit.version != table.version + 1:
+        raise _OutOfOrder(f"Table {table.id} goes from version {table.version} to {commit.version}.")
+    # Only deciding needs the command ids, and they would take most of the cache.
+    commit.command_id = ""
+    evolve(table, commit)
     if commit.changes:
-        _cut_secrets(commit)
+        known.changes += public_changes(table, commit.changes)
         known.reshaped = True
-    known.table.apply(commit)
-
-
-def _cut_secrets(commit: Commit) -> None:
-    for change in commit.changes:
-        if change.HasField("opened"):
-            change.opened.seed = change.opened.bot_token = change.opened.code = ""
-            change.opened.creator = b""
-        elif change.HasField("taken"):
-            change.taken.token_hash = b""
-
-
-async def _seed_from_log(stream: Stream, sequence: int) -> str:
-    """Empty if the table has been purged, which only a load test's can be."""
-    first = await stream.at(sequence)
-    return Commit.FromString(first.data or b"").changes[0].opened.seed if first else ""

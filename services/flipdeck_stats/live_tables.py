@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from flipdeck.ids import load_of
-from flipdeck.tables.table import Table
+from flipdeck.tables.redaction import public_snapshot
+from flipdeck.tables.table import Table, evolve
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase
 from flipdeck_stats.schema import Connection
 
-# The two kinds of table. Each names a projection, and begins the names of its tables in Postgres.
-LIVE, LOAD = "live", "load"
 TABLES = ("live_tables", "live_states", "live_seats", "live_results")
 
 _SAVE_STATES = """
@@ -66,14 +64,13 @@ Row = tuple[object, ...]
 
 @dataclass(slots=True)
 class Projected:
-    """A table without its secrets. Its stored state gains the seed when it closes."""
+    """A table, and what else its rows need. Its state is written only through `public_snapshot`."""
 
     table: Table
     # Of its first commit.
     sequence: int
-    seed_hash: str
-    # Empty if the table was made from its rows.
-    seed: str = ""
+    # All its changes so far, from `public_changes`.
+    changes: bytes = b""
     # Its seats or its phase may differ from its rows.
     reshaped: bool = False
 
@@ -82,12 +79,17 @@ def phase_name(phase: Phase.ValueType) -> str:
     return Phase.Name(phase).removeprefix("PHASE_").lower()
 
 
-async def load(db: Connection, table_ids: Sequence[str], kind: str = LIVE) -> list[Projected]:
+async def load(db: Connection, table_ids: Sequence[str], kind: str) -> list[Projected]:
     """In the order asked for, without those that are not there."""
-    return [
-        Projected(Table(table_id, Commit.FromString(state)), sequence, seed_hash)
-        for table_id, sequence, seed_hash, state in await db.fetch(_LOAD.format(kind=kind), table_ids)
-    ]
+    return [_from_row(*row) for row in await db.fetch(_LOAD.format(kind=kind), table_ids)]
+
+
+def _from_row(table_id: str, sequence: int, seed_hash: str, state: bytes) -> Projected:
+    snapshot = Commit.FromString(state)
+    table = Table(table_id, snapshot.changes[0].opened)
+    evolve(table, snapshot)
+    table.seed_hash = seed_hash
+    return Projected(table, sequence, Commit(changes=snapshot.changes).SerializeToString())
 
 
 async def save(db: Connection, touched: list[Projected], kind: str) -> None:
@@ -106,16 +108,12 @@ async def save(db: Connection, touched: list[Projected], kind: str) -> None:
 
 def _counts(table: Table) -> bool:
     """Only a real game with a fair deal counts, and only against somebody."""
-    return (
-        not (load_of(table.id) or table.opened.chosen_seed or table.opened.forked_from)
-        and table.setup.seats > 1
-    )
+    is_fair = not (table.opened.chosen_seed or table.opened.forked_from)
+    return table.policy.counts_in_results and is_fair and table.setup.seats > 1
 
 
 def _state_row(known: Projected) -> Row:
-    table, state = known.table, known.table.compacted()
-    if table.is_closed:
-        state.changes[0].opened.seed = known.seed
+    table, state = known.table, public_snapshot(known.table, known.changes)
     # Lists of whole numbers print as JSON.
     sheet = str(table.rounds)
     return table.id, table.version, table.event_count, table.time_ms, sheet, state.SerializeToString()
@@ -125,28 +123,30 @@ def _table_row(known: Projected) -> Row:
     table, settings = known.table, known.table.opened.settings
     return (
         *(table.id, known.sequence, table.setup.spec.name, json.dumps(dict(settings.rules))),
-        *(table.setup.seats, phase_name(table.phase), not settings.private, _counts(table), known.seed_hash),
+        *(table.setup.seats, phase_name(table.phase), not settings.private, _counts(table), table.seed_hash),
         *(table.opened.time_ms, table.time_ms if table.is_closed else None),
     )
 
 
 def _seat_rows(table: Table) -> Iterator[Row]:
     finished = table.phase == PHASE_FINISHED
-    for seat, occupant in table.occupants.items():
+    for seat, occupant in table.seating.occupants.items():
         total = sum(scores[seat - 1] for scores in table.rounds) if finished else None
         won = seat in table.winners if finished else None
         yield table.id, seat, occupant.name, occupant.human, occupant.bot or None, total, won
 
 
 def _free_seats(table: Table) -> list[Row]:
-    return [(table.id, seat) for seat in range(1, table.setup.seats + 1) if seat not in table.occupants]
+    return [
+        (table.id, seat) for seat in range(1, table.setup.seats + 1) if seat not in table.seating.occupants
+    ]
 
 
 def _result_rows(finished: list[Table]) -> list[Row]:
     games, seats, wins = (Counter[tuple[str, bool, str]]() for _ in range(3))
     for table in finished:
         game = table.setup.spec.name
-        players = {seat: (who.name, who.human, game) for seat, who in table.occupants.items()}
+        players = {seat: (who.name, who.human, game) for seat, who in table.seating.occupants.items()}
         games.update(set(players.values()))
         seats.update(players.values())
         wins.update(players[seat] for seat in table.winners)

@@ -8,8 +8,8 @@ from flipdeck.log.connection import Log
 from flipdeck.log.reader import Entry
 from flipdeck.log.stream import Stream
 from flipdeck.log.tables import deleted_load_of
+from flipdeck.tables.policy import LOAD
 from flipdeck_stats.live_projection import TableApplier
-from flipdeck_stats.live_tables import LOAD
 from flipdeck_stats.projection import Apply
 from flipdeck_stats.schema import Connection
 
@@ -19,15 +19,16 @@ OF_LOAD = "table_id >= 'load-' || $1 || '-' AND table_id < 'load-' || $1 || '.'"
 
 
 class LoadProjection:
-    name = LOAD
+    name = LOAD.name
     tables = TABLES
 
     def __init__(self, log: Log, cached_tables: int) -> None:
         self.streams = (log.tables.load_stream,)
+        self._log = log.tables
         self._cached_tables = cached_tables
 
     def applier(self) -> Apply:
-        return _LoadApplier(LOAD, self._cached_tables).apply
+        return _LoadApplier(self._log, self.name, self._cached_tables).apply
 
 
 class _LoadApplier(TableApplier):

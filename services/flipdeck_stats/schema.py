@@ -7,12 +7,15 @@ import asyncpg
 import structlog
 
 from flipdeck.errors import NotNow
+from flipdeck_stats.migrations.redact_states import redact_states
 
 Connection: TypeAlias = (
     "asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
 )
 
 SCHEMA = "flipdeck"
+# What a migration does after its SQL, if SQL cannot do it all.
+_PYTHON_STEPS = {5: redact_states}
 
 log = structlog.get_logger()
 
@@ -44,5 +47,7 @@ async def migrate(connection: Connection) -> None:
         for version, script in known.items():
             if version > current:
                 await connection.execute(script)
+                if version in _PYTHON_STEPS:
+                    await _PYTHON_STEPS[version](connection)
                 await connection.execute("INSERT INTO migrations (version) VALUES ($1)", version)
                 log.info("migrated", version=version)

@@ -6,13 +6,14 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
-from flipdeck_table.gauges import table_gauges
+from flipdeck_table.copies import Copies
+from flipdeck_table.executor import Executor
+from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.handlers import Handlers
 from flipdeck_table.limits import Rates, Streams, Turnstile
+from flipdeck_table.metrics import Metrics, gauges
 from flipdeck_table.opening import Opener
 from flipdeck_table.relay import Relay
-from flipdeck_table.seats import Seats
-from flipdeck_table.tables import Tables
 from flipdeck_table.timekeeper import Timekeeper
 from flipdeck_table.watching import Watching
 
@@ -24,31 +25,32 @@ async def serve(settings: Settings) -> None:
         service.channel(settings.bot_address) as bot,
         service.channel(settings.stats_address) as stats,
     ):
-        tables, streams = Tables(log, settings), Streams(settings.max_streams)
-        watching = Watching(log.tables, tables, streams)
-        seats = Seats(tables, watching)
-        service.telemetry.metrics += (seats.moves, seats.durations, tables.conflicts, tables.games)
-        service.poll(lambda: table_gauges(log, streams))
+        rates, streams, metrics = Rates(settings.calls_per_second), Streams(settings.max_streams), Metrics()
+        copies, follow_ups = Copies(log.tables, settings), FollowUps(log.seat_jobs, metrics)
+        executor = Executor(log.tables, copies, follow_ups, metrics)
+        service.telemetry.metrics += metrics.all
+        service.poll(lambda: gauges(log, streams))
         handlers = Handlers(
             settings=settings,
-            tables=tables,
-            opener=Opener(log, tables, settings),
-            seats=seats,
-            watching=watching,
-            rates=Rates(settings.calls_per_second),
+            executor=executor,
+            opener=Opener(log, copies, executor, settings),
+            watching=Watching(log.tables, copies, streams),
+            rates=rates,
             turnstile=Turnstile(),
             streams=streams,
             tracing=service.telemetry.tracing,
+            metrics=metrics,
             stats=StatsServiceStub(stats),
         )
         service.add(add_TableServiceServicer_to_server, handlers)
-        service.spawn("timekeeper", Timekeeper(log, tables, settings).run)
+        service.spawn("timekeeper", Timekeeper(log, copies, executor, follow_ups).run)
+        to_bot, to_stats = Relay("bot", bot, rates), Relay("stats", stats, rates)
         for relay, upstream in (
-            (Relay("bot", bot), bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
-            (Relay("bot", bot), advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]),
-            (Relay("bot", bot), load_service_pb2.DESCRIPTOR.services_by_name["LoadService"]),
-            (Relay("stats", stats), audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"]),
-            (Relay("stats", stats), stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),
+            (to_bot, bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
+            (to_bot, advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]),
+            (to_bot, load_service_pb2.DESCRIPTOR.services_by_name["LoadService"]),
+            (to_stats, audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"]),
+            (to_stats, stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),
         ):
             service.add_methods(upstream.full_name, relay.methods(upstream))
         await service.run()

@@ -10,9 +10,12 @@ from flipdeck.errors import Exhausted
 from flipdeck.log.stream import Stream
 from flipdeck.log.table_jobs import Alarms
 from flipdeck.runtime.settings import Settings
+from flipdeck.tables.table import WrongGuess
 
 # New tables are refused from here on, so that the open ones can finish.
 NEARLY_FULL = 0.9
+# How many calls it counts as to open, join or list tables, or to name a table that is not there.
+COSTLY = 10
 _RECOUNT_SECONDS = 0.5
 _BURST_SECONDS = 2
 _COMMANDS_IN_A_PASS = 64
@@ -53,17 +56,34 @@ class Rates:
         self._empty_at: OrderedDict[str, float] = OrderedDict()
 
     def spend(self, peer: str, calls: int = 1) -> None:
-        host, now = peer.rpartition(":")[0], time.monotonic()
-        empty_at = max(self._empty_at.get(host, now), now)
-        if empty_at - now > _BURST_SECONDS:
-            raise Exhausted(
-                "RATE_LIMITED",
-                f"Slow down: the limit is {self._calls_per_second:,} calls a second.",
-                retry_seconds=0.5,
-            )
-        self._empty_at[host] = empty_at + calls / self._calls_per_second
-        if len(self._empty_at) > _MOST_HOSTS:
-            self._empty_at.popitem(last=False)
+        if self._debt(peer) > _BURST_SECONDS:
+            message = f"Slow down: the limit is {self._calls_per_second:,} calls a second."
+            raise Exhausted("RATE_LIMITED", message, retry_seconds=0.5)
+        self._charge(peer, calls)
+
+    @contextmanager
+    def lookup(self, peer: str) -> Iterator[None]:
+        """A call that names a table. Its answer tells whether there is one, so it could test a guess."""
+        self.spend(peer)
+        try:
+            yield
+        except WrongGuess:
+            self.charge_guess(peer)
+            raise
+
+    def charge_guess(self, peer: str) -> None:
+        """Makes a call that has been let in cost as much as JoinTable, even if the bucket is now full."""
+        self._charge(peer, COSTLY - 1)
+
+    def _debt(self, peer: str) -> float:
+        return max(self._empty_at.get(peer.rpartition(":")[0], 0) - time.monotonic(), 0)
+
+    def _charge(self, peer: str, calls: int) -> None:
+        if calls:
+            seconds = self._debt(peer) + calls / self._calls_per_second
+            self._empty_at[peer.rpartition(":")[0]] = time.monotonic() + seconds
+            if len(self._empty_at) > _MOST_HOSTS:
+                self._empty_at.popitem(last=False)
 
 
 class Streams:
@@ -86,25 +106,26 @@ class Streams:
             self.open -= 1
 
 
-class Commands:
-    """The commands that are under way. New tables may take only half of the room."""
+class Workload:
+    """The commands and reads that are under way. New tables may take only half of the room."""
 
     def __init__(self, most: int) -> None:
         self._most = most
         self.under_way = 0
 
     def check_room_for_a_table(self) -> None:
-        if self.under_way * 2 >= self._most:
+        """For an opening that is itself under way."""
+        if (self.under_way - 1) * 2 >= self._most:
             raise Exhausted(
                 "OVERLOADED", "The server is too busy to open a table. Try again.", retry_seconds=1
             )
 
-    def __enter__(self) -> None:
+    def begin(self) -> None:
         if self.under_way >= self._most:
             raise Exhausted("OVERLOADED", "The server is too busy. Try again.", retry_seconds=0.25)
         self.under_way += 1
 
-    def __exit__(self, *_: object) -> None:
+    def end(self) -> None:
         self.under_way -= 1
 
 

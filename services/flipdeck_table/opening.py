@@ -1,130 +1,92 @@
 """Opens tables. A table's id comes from its creator's token, so that a retry arrives at the same one."""
 
+import asyncio
+import hashlib
 import secrets
 from itertools import count
 
-from flipdeck.errors import BadInput, Conflict, NotNow
-from flipdeck.games.packing import CHOICE_ASKED, seat_of, word_at
+from flipdeck.errors import BadInput, Conflict
 from flipdeck.games.registry import game_named
-from flipdeck.ids import check_id, id_from, load_of
+from flipdeck.ids import check_id, id_from
 from flipdeck.log.connection import Log
-from flipdeck.plugins.catalog import bot_named
-from flipdeck.replay.messages import recording_of
-from flipdeck.replay.recording import is_kind
 from flipdeck.runtime.settings import Settings
-from flipdeck.strategies.registry import usual_bots
+from flipdeck.tables.commands import Open
+from flipdeck.tables.decide import decide
+from flipdeck.tables.forks import fork_of
+from flipdeck.tables.policy import LOAD, policy_of
 from flipdeck.tables.settings import settings_from
-from flipdeck.tables.table import Table, token_hash
+from flipdeck.tables.table import Table, WrongGuess, seat_asked_by, token_hash
 from flipdeck.v1.events_pb2 import GameLog
-from flipdeck.v1.log_pb2 import Commit, TableChange, TableOpened
-from flipdeck.v1.table_pb2 import TableSettings
+from flipdeck.v1.log_pb2 import TableOpened
 from flipdeck.v1.table_service_pb2 import CreateTableRequest, ForkTableRequest
-from flipdeck_table import commands, inputs
-from flipdeck_table.draft import Draft
+from flipdeck_table import inputs
+from flipdeck_table.copies import Copies
+from flipdeck_table.executor import Executor, now_ms
 from flipdeck_table.limits import Room
-from flipdeck_table.live import LiveTable
-from flipdeck_table.tables import Tables, now_ms
-from flipdeck_table.timekeeper import LONGEST_SLEEP_SECONDS
+from flipdeck_table.table_copy import TableCopy
 
 
-def private_table_id(code: str) -> str:
-    return id_from("private table", code)
+async def private_table_id(code: str) -> str:
+    """A code has only 40 bits. With a quick hash, a spectator could work it out from the id, and sit down."""
+    key = await asyncio.to_thread(hashlib.scrypt, code.encode(), salt=b"flipdeck table", n=1024, r=8, p=1)
+    return id_from("private table", key.hex())
 
 
 class Opener:
-    def __init__(self, log: Log, tables: Tables, settings: Settings) -> None:
+    def __init__(self, log: Log, copies: Copies, executor: Executor, settings: Settings) -> None:
         self._log = log
-        self._tables = tables
+        self._copies = copies
+        self._executor = executor
         self._rooms = {s: Room(log.alarms, s, settings) for s in (log.tables.stream, log.tables.load_stream)}
-        self._abandon_seconds = settings.abandon_seconds
 
-    async def create(self, request: CreateTableRequest, token: str) -> LiveTable:
+    async def create(self, request: CreateTableRequest, token: str) -> TableCopy:
         seed = inputs.seed_from(request.seed)
         opened = TableOpened(settings=settings_from(request.settings), seed=seed, chosen_seed=bool(seed))
-        if request.load_table_id:
-            if not load_of(check_id(request.load_table_id)) or opened.settings.private:
+        if load_id := request.load_table_id:
+            if policy_of(check_id(load_id)) is not LOAD or opened.settings.private:
                 raise BadInput("BAD_ID", "A load table is public, and its id is load-ID-SLOT-GAME.")
-            return await self.open(opened, token, 0, "", start=True, fixed_id=request.load_table_id)
-        seat = 0 if request.bots_only else 1
-        return await self.open(opened, token, seat, request.name, request.start or request.bots_only)
+            return await self.open(opened, token, Open(0, "", start=True), load_id)
+        seat, start = 0 if request.bots_only else 1, request.start or request.bots_only
+        return await self.open(opened, token, Open(seat, inputs.name_from(request.name), start))
 
-    async def fork(self, request: ForkTableRequest, token: str, source: GameLog) -> LiveTable:
-        header = source.header
-        if header.HasField("live") and not header.live.seed:
-            raise NotNow("GAME_NOT_OVER", "A game can be forked only once it is over.")
-        recording = recording_of(source)
-        if header.rules_revision != recording.setup.spec.revision:
-            raise NotNow("OTHER_REVISION", "That game was played under another revision of the rules.")
-        past = _up_to_last_choice(recording.events, request.event)
-        seat = request.seat or seat_of(word_at(past[-1], 0)) + 1
-        if seat > len(header.seats):
-            raise BadInput("BAD_SETTING", f"That game has seats 1 to {len(header.seats)}.")
-        asked = TableSettings()
-        asked.CopyFrom(request.settings)
-        asked.game, asked.seats = header.game, len(header.seats)
-        asked.rules.clear()
-        asked.rules.update(header.rules)
-        if not asked.bots:
-            asked.bots.extend(_bot_like(name, source) for name in header.seats)
-        opened = TableOpened(settings=settings_from(asked), forked_from=header.id, past=b"".join(past))
-        return await self.open(opened, token, seat, request.name, request.start)
+    async def fork(self, request: ForkTableRequest, token: str, source: GameLog) -> TableCopy:
+        is_private = await self._log.tables.is_private(source.header.id)
+        opened = fork_of(source, request.event, request.settings, is_private)
+        if (seat := request.seat or seat_asked_by(opened.past)) > opened.settings.seats:
+            raise BadInput("BAD_SETTING", f"That game has seats 1 to {opened.settings.seats}.")
+        return await self.open(opened, token, Open(seat, inputs.name_from(request.name), request.start))
 
-    async def open(
-        self, opened: TableOpened, token: str, seat: int, name: str, start: bool, fixed_id: str = ""
-    ) -> LiveTable:
-        name = inputs.name_from(name)
+    async def id_for(self, code: str, named_id: str) -> str:
+        """The table that has this code. Those that release 1.0 opened have ids from a quick hash."""
+        for table_id in (await private_table_id(code), id_from("private table", code)):
+            if named_id in ("", table_id) and (await self._copies.read(table_id)).version:
+                return table_id
+        raise WrongGuess("TABLE_NOT_FOUND", "No such table has that code.")
+
+    async def open(self, opened: TableOpened, token: str, command: Open, fixed_id: str = "") -> TableCopy:
         opened.creator = token_hash(token)
         # Codes are short, so two creators can come to the same one.
-        for attempt in count():
+        for attempt in map(str, count()):
+            table_id = fixed_id or id_from("table", token, attempt)
             if opened.settings.private:
-                opened.code = id_from("code", token, str(attempt), length=inputs.CODE_LENGTH)
-            table_id = private_table_id(opened.code) if opened.code else id_from("table", token, str(attempt))
-            table_id = fixed_id or table_id
-            live = await self._tables.read(table_id)
-            if not live.version:
-                self._tables.commands.check_room_for_a_table()
-                await self._rooms[self._log.tables.stream_of(table_id)].check()
-                first = self._first_commit(table_id, opened, seat, name, start)
-                # First, because an alarm with no table is dropped, but a table with no alarm never closes.
-                await self._log.alarms.set(table_id, min(opened.settings.turn_seconds, LONGEST_SLEEP_SECONDS))
-                live = await self._tables.open(table_id, first)
-            if live.table.opened.creator == opened.creator or fixed_id:
+                opened.code = id_from("code", token, attempt, length=inputs.CODE_LENGTH)
+                table_id = await private_table_id(opened.code)
+            async with self._copies.hold(table_id) as copy:
+                await self._copies.catch_up(copy)
+                if not copy.version and not await self._store_first(copy, opened, command):
+                    await self._copies.catch_up(copy)
+            if (found := copy.table.opened).creator == opened.creator or fixed_id:
                 break
-        found = live.table.opened
-        if (found.settings, found.forked_from, found.past) != (
-            opened.settings,
-            opened.forked_from,
-            opened.past,
-        ):
+        if any(getattr(found, part) != getattr(opened, part) for part in ("settings", "forked_from", "past")):
             raise Conflict("TOKEN_REUSED", "That token has already opened another table. Make a new one.")
-        return live
+        return copy
 
-    def _first_commit(self, table_id: str, opened: TableOpened, seat: int, name: str, start: bool) -> Commit:
-        opened.time_ms = now_ms()
-        opened.seed = opened.seed or secrets.token_hex(32)
-        opened.bot_token = secrets.token_urlsafe(24)
-        empty = Table(table_id, Commit(changes=[TableChange(opened=opened)]))
-        opened.rules_revision = empty.setup.spec.revision
-        draft = Draft(empty, opened.time_ms)
-        draft.change(opened=opened)
-        if seat:
-            commands.take_seat(draft, seat, name, opened.creator)
-        if start:
-            commands.begin(draft)
-        return draft.sealed(self._abandon_seconds)
-
-
-def _up_to_last_choice(events: list[bytes], number: int) -> list[bytes]:
-    choices = [index + 1 for index, event in enumerate(events) if is_kind(event, CHOICE_ASKED)]
-    if not choices or not choices[0] <= number <= len(events):
-        valid = f"Choose an event from {choices[0]} to {len(events)}." if choices else "That game had none."
-        raise BadInput("NO_DECISION", f"There is no decision to fork from at event {number}. {valid}")
-    return events[: max(choice for choice in choices if choice <= number)]
-
-
-def _bot_like(name: str, source: GameLog) -> str:
-    spec = game_named(source.header.game)
-    try:
-        return bot_named(name, spec).name
-    except BadInput:
-        return usual_bots(spec)[0]
+    async def _store_first(self, copy: TableCopy, opened: TableOpened, command: Open) -> bool:
+        self._copies.workload.check_room_for_a_table()
+        await self._rooms[self._log.tables.stream_of(copy.id)].check()
+        opened.time_ms, opened.rules_revision = now_ms(), game_named(opened.settings.game).revision
+        opened.seed, opened.bot_token = opened.seed or secrets.token_hex(32), secrets.token_urlsafe(24)
+        first = decide(Table(copy.id, opened, self._copies.abandon_ms), command, opened.time_ms)
+        # The alarm comes first: one with no table is dropped, but a table with no alarm would never close.
+        await self._log.alarms.set(copy.id, opened.settings.turn_seconds)
+        return first is not None and await self._executor.append(copy, first)

@@ -1,19 +1,18 @@
 """One Play call: commands run side by side, and the results that are ready go out together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from contextlib import aclosing, suppress
 from typing import Any
 
 from flipdeck.errors import BadInput, FlipdeckError
 from flipdeck.runtime.handlers import Behaviour, Context
 from flipdeck.runtime.tracing import Tracing
+from flipdeck.tables.table import WrongGuess
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.wire.fields import nested, scalar
 from flipdeck.wire.refusals import refusal_for
 from flipdeck_table.limits import Rates, Turnstile
-from flipdeck_table.seats import Seats
-from flipdeck_table.viewer import Viewer
 from flipdeck_table.watching import HEARTBEAT_SECONDS, Watching
 
 MOST_COMMANDS = 1_000
@@ -27,7 +26,7 @@ _TAG, _UPDATE = scalar(api.PlayResult, "tag"), nested(api.PlayResult, "update")
 class PlayStream:
     def __init__(
         self,
-        seats: Seats,
+        act: Callable[[api.ActRequest], Awaitable[bytes]],
         lobby: Mapping[str, Behaviour],
         watching: Watching,
         rates: Rates,
@@ -35,7 +34,7 @@ class PlayStream:
         tracing: Tracing,
         context: Context,
     ) -> None:
-        self._seats = seats
+        self._act = act
         self._lobby = lobby
         self._turnstile = turnstile
         self._watching = watching
@@ -102,9 +101,9 @@ class PlayStream:
                 raise BadInput("BAD_COMMAND", "This command is empty, or unknown to this server.")
             with self._tracing.enter(f"flipdeck.v1.TableService/Play {kind}", command.traceparent):
                 if kind == "act":
-                    self._reply(command.tag, await self._seats.act(command.act))
+                    self._reply(command.tag, await self._act(command.act))
                 elif kind == "get":
-                    self._reply(command.tag, await self._seats.get(command.get))
+                    self._reply(command.tag, await self._watching.get(command.get))
                 else:
                     done = await self._lobby[kind](getattr(command, kind), self._context)
                     self._put(
@@ -118,12 +117,9 @@ class PlayStream:
             self._under_way -= 1
 
     async def _watch(self, tag: int, request: api.WatchRequest) -> None:
-        after = request.after_version if request.HasField("after_version") else None
         try:
             self._rates.spend(self._peer)
-            async with aclosing(
-                self._watching.updates(request.table_id, Viewer(request.seat_token), after)
-            ) as updates:
+            async with aclosing(self._watching.updates(request)) as updates:
                 async for update in updates:
                     if update is not None:
                         self._reply(tag, update)
@@ -141,6 +137,8 @@ class PlayStream:
     def _refuse(self, tag: int, error: FlipdeckError) -> None:
         with suppress(FlipdeckError):
             self._rates.spend(self._peer)
+        if isinstance(error, WrongGuess):
+            self._rates.charge_guess(self._peer)
         self._put(api.PlayResult(tag=tag, refusal=refusal_for(error)))
 
     def _put(self, result: api.PlayResult) -> None:

@@ -11,15 +11,19 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from flipdeck.errors import Unavailable
 from flipdeck.runtime.handlers import Context, Method
 from flipdeck.runtime.tracing import passed_on
+from flipdeck_table.limits import Rates
 
 # Long enough for a restart, and short enough to tell a caller that the service is really gone.
 WAIT_SECONDS = 10.0
 
 
 class Relay:
-    def __init__(self, name: str, channel: grpc.aio.Channel, wait: float = WAIT_SECONDS) -> None:
+    def __init__(
+        self, name: str, channel: grpc.aio.Channel, rates: Rates, wait: float = WAIT_SECONDS
+    ) -> None:
         self._name = name
         self._channel = channel
+        self._rates = rates
         self._wait = wait
 
     def methods(self, service: ServiceDescriptor) -> dict[str, Method]:
@@ -46,6 +50,7 @@ class Relay:
 
     @asynccontextmanager
     async def _call(self, upstream: Any, request: Any, context: Context) -> AsyncIterator[Any]:
+        self._rates.spend(context.peer())
         await self._reachable()
         metadata: Any = context.invocation_metadata() or ()
         call = upstream(request, metadata=passed_on(metadata), timeout=context.time_remaining())
@@ -55,6 +60,8 @@ class Relay:
             yield call
             context.set_trailing_metadata(tuple(await call.trailing_metadata()))
         except grpc.aio.AioRpcError as error:
+            if error.code() is grpc.StatusCode.NOT_FOUND:
+                self._rates.charge_guess(context.peer())
             trailers: Any = error.trailing_metadata() or ()
             await context.abort(error.code(), error.details() or "", tuple(trailers))
         finally:

@@ -4,7 +4,7 @@ import random
 
 from flipdeck.games import packing
 from flipdeck.ids import new_id
-from flipdeck.tables.table import Table, token_hash
+from flipdeck.tables.table import Table, evolve, token_hash
 from flipdeck.v1.log_pb2 import Commit, SeatTaken, TableChange, TableOpened
 from flipdeck.v1.table_pb2 import TableSettings
 
@@ -14,11 +14,11 @@ NOON = 1_800_000_000_000
 class Scribe:
     """One table. Each method makes a commit, and `store` appends those that are waiting."""
 
-    def __init__(self, *people, seats=3, private=False, seed="0", **opened):
+    def __init__(self, *people, game="flip7", seats=3, private=False, seed="0", **opened):
         self.id, self.waiting, self._sequence = new_id(), [], 0
         self._random = random.Random(seed)
         self.opened = TableOpened(
-            settings=TableSettings(game="flip7", seats=seats, private=private),
+            settings=TableSettings(game=game, seats=seats, private=private),
             seed=f"secret-seed-{seed}",
             bot_token="secret-bot-token",
             code="SECRETCODE",
@@ -26,18 +26,17 @@ class Scribe:
             time_ms=NOON,
             **opened,
         )
-        first = Commit(version=1, time_ms=NOON, changes=[TableChange(opened=self.opened)])
-        self.table = Table(self.id, first)
-        self.waiting.append(first)
+        self.table = Table(self.id, self.opened)
+        self.commit(TableChange(opened=self.opened))
         for seat, name in enumerate(people, start=1):
             self.join(seat, name)
 
-    def commit(self, *changes, game=None):
+    def commit(self, *changes, events=b""):
         version = self.table.version + 1
         commit = Commit(version=version, time_ms=NOON + version, deadline_ms=NOON + 60_000, changes=changes)
-        if game:
-            commit.packing, commit.events = packing.VERSION, game.take_events()
-        self.table.apply(commit, game)
+        if events:
+            commit.packing, commit.events = packing.VERSION, events
+        evolve(self.table, commit)
         if self.table.is_closed:
             commit.deadline_ms = 0
         self.waiting.append(commit)
@@ -47,16 +46,13 @@ class Scribe:
         return self.commit(TableChange(seat=seat, taken=SeatTaken(name=name, token_hash=token_hash(name))))
 
     def start(self):
-        empty = [seat for seat in range(1, self.table.setup.seats + 1) if seat not in self.table.occupants]
-        game = self.table.lend_game()
-        game.start()
-        bots = (TableChange(seat=seat, bot_seated="gambler") for seat in empty)
-        return self.commit(*bots, TableChange(started=True), game=game)
+        empty = set(range(1, self.table.setup.seats + 1)) - self.table.seating.occupants.keys()
+        bots = (TableChange(seat=seat, bot_seated="gambler") for seat in sorted(empty))
+        return self.commit(*bots, TableChange(started=True), events=self.table.events_from(None))
 
     def move(self):
-        game = self.table.lend_game()
-        game.play(self._random.choice(list(game.legal_moves())))
-        return self.commit(game=game)
+        move = self._random.choice(list(self.table.game.legal_moves()))
+        return self.commit(events=self.table.events_from(move))
 
     def finish(self):
         if not self.table.has_started:

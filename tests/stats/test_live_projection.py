@@ -10,6 +10,7 @@ import pytest
 
 from flipdeck.errors import NotNow, Unavailable
 from flipdeck.games import packing
+from flipdeck.games.registry import GAMES
 from flipdeck.tables.table import token_hash
 from flipdeck.v1.log_pb2 import Commit, TableChange
 from flipdeck.v1.stats_service_pb2 import ListPlayerResultsRequest, SearchTablesRequest
@@ -24,6 +25,9 @@ from flipdeck_stats.projector import Projector
 from flipdeck_stats.rebuild import rebuild
 from tests.stats.scribe import Scribe
 from tests.support import eventually_async
+
+STATE = "SELECT state FROM live_states WHERE table_id = $1"
+SET_STATE = "UPDATE live_states SET state = $2 WHERE table_id = $1"
 
 
 @pytest.fixture
@@ -54,21 +58,22 @@ async def every_row(database):
     }
 
 
-def eventful():
-    scribe = Scribe("Ada", "Bo", "Cy").commit(TableChange(seat=1, vacated=True)).start().move()
+def eventful(game="flip7"):
+    scribe = Scribe("Ada", "Bo", "Cy", game=game).commit(TableChange(seat=1, vacated=True)).start().move()
     scribe.commit(TableChange(seat=2, timed_out=True), TableChange(seat=2, stand_in="tactician")).move()
     return scribe.commit(TableChange(seat=2, returned=True)).finish()
 
 
+@pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("cached_tables", [0, 10])
 async def test_the_projection_and_the_log_agree_as_a_game_goes_on(
-    log, database, history, background, cached_tables
+    log, database, history, background, cached_tables, game
 ):
     background(project(database, log, cached_tables=cached_tables))
-    scribe, versions = eventful(), []
+    scribe, versions = eventful(game), []
 
     while scribe.waiting:
-        await scribe.store(log, most=1 if len(versions) < 12 else 9)
+        await scribe.store(log, most=1 if len(versions) < 12 else max(9, len(scribe.waiting) // 3))
         projected = await history.state_of(scribe.id)
         assert projected == await Games(log).state_of(scribe.id)
         versions.append(projected.version)
@@ -101,9 +106,10 @@ async def test_an_analyst_finds_seats_scores_and_counts(log, database, history, 
     assert (await select(database, documented))[0][3] == max(map(max, table.rounds))
 
 
-async def test_postgres_holds_no_secret_but_a_closed_tables_seed(log, database, history, background):
+@pytest.mark.parametrize("game", GAMES)
+async def test_postgres_holds_no_secret_but_a_closed_tables_seed(log, database, history, background, game):
     background(project(database, log))
-    scribe = await Scribe("Ada", private=True).start().move().store(log)
+    scribe = await Scribe("Ada", game=game, private=True).start().move().store(log)
     secrets = [scribe.opened.seed.encode(), b"secret-bot-token", b"SECRETCODE"]
     secrets += [token_hash("Ada"), token_hash("creator")]
 
@@ -116,6 +122,52 @@ async def test_postgres_holds_no_secret_but_a_closed_tables_seed(log, database, 
     assert await held() == []
     await scribe.abandon().store(log)
     assert await held() == secrets[:1]
+
+
+async def stored_fork(log, private):
+    """As release 1.0 stored it: public, and naming its source."""
+    source = await Scribe("Ada", private=private).finish().store(log)
+    return source, await Scribe("Bo", forked_from=source.id).store(log)
+
+
+@pytest.mark.parametrize("private", [True, False])
+async def test_a_stored_fork_names_its_source_only_if_that_is_public(
+    log, database, history, background, private
+):
+    background(project(database, log))
+    source, fork = await stored_fork(log, private)
+
+    (listed,) = (await history.search(SearchTablesRequest(phases=[PHASE_LOBBY]))).tables
+    shown = [listed, await Games(log).state_of(fork.id), await Games(log).log_of(fork.id)]
+
+    assert [source.id in str(message) for message in shown] == [not private] * 3
+    assert listed.deal.forked_from == ("private" if private else source.id)
+
+
+async def test_the_secrets_in_the_rows_of_release_1_are_redacted_in_place(log, database, history, background):
+    projecting = background(project(database, log))
+    flinch = await Scribe("Ada", game="flinch").start().move().store(log)
+    forks = [await stored_fork(log, private) for private in (True, False)]
+    await history.search(SearchTablesRequest())
+    await background.stop(projecting)
+    redacted = await every_row(database)
+    async with database.writer() as db:
+        for scribe in (flinch, *(fork for _, fork in forks)):
+            state = Commit.FromString(await db.fetchval(STATE, scribe.id))
+            state.events, state.changes[0].opened.forked_from = (
+                bytes(scribe.table.events),
+                scribe.opened.forked_from,
+            )
+            await db.execute(SET_STATE, scribe.id, state.SerializeToString())
+        await db.execute("DELETE FROM migrations WHERE version > 4")
+    assert await every_row(database) != redacted
+
+    async with database.writer():
+        assert await every_row(database) == redacted
+
+    background(project(database, log))
+    await flinch.finish().store(log)
+    assert await history.state_of(flinch.id) == await Games(log).state_of(flinch.id)
 
 
 async def test_only_fair_finished_games_against_somebody_count(log, database, history, background):

@@ -5,6 +5,7 @@ import pytest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from tests.support.replica import Replica
+from tests.support.table_service import table_service
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,12 @@ async def stub_at():
 @pytest.fixture
 async def stub(stack, stub_at):
     return await stub_at(stack.table)
+
+
+@pytest.fixture
+async def service(stack):
+    async with table_service(stack) as running:
+        yield running
 
 
 @pytest.fixture

@@ -44,3 +44,16 @@ async def test_a_game_that_is_still_on_cannot_be_forked(stub):
     seat = await Seat.create(stub)
 
     assert (await refused(fork(stub, seat.id, 6))).reason == "GAME_NOT_OVER"
+
+
+async def test_a_fork_of_a_private_game_is_private_and_does_not_name_it(stack, stub):
+    source = await Seat.create(stub, private=True, rules={"target": "30"})
+    await source.play_to_the_end()
+
+    branch = await fork(stub, source.id, len((await source.get(after_version=0)).events))
+
+    assert branch.update.table.settings.private and branch.grant.code
+    assert branch.id not in str(await stub.ListTables(api.ListTablesRequest(page_size=500)))
+    await branch.play_to_the_end()
+    assert source.id not in str(await branch.history()) + stack.cli("export", branch.id).stdout
+    assert stack.cli("replay", branch.id, "--verify").returncode == 0

@@ -1,54 +1,71 @@
-"""Two games of Flinch that differ only in cards hidden from a viewer look the same to that viewer.
+"""Two games that differ only in what is hidden from a viewer look the same to that viewer.
 
-No seed gives two such deals, so each table begins as a fork whose past is a stacked deck. The mark of a
-fork does not change what the services show.
+Every game hides its seed, and so the order of its draw pile. Flinch also hides hands and stocks. No two seeds
+give such deals, so each table begins as a fork whose past is a stacked deck. The mark of a fork does not
+change what the services show.
 """
 
 import json
 import re
 import secrets
 
+import asyncpg
 import pytest
 
-from flipdeck.log.connection import connect
+from flipdeck.games.registry import GAMES
 from flipdeck.replay.scenario_files import scenario_from
-from flipdeck.runtime.settings import Settings
+from flipdeck.tables.commands import Open
 from flipdeck.tables.settings import settings_from
 from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.log_pb2 import TableOpened
+from flipdeck.v1.log_pb2 import Commit, TableOpened
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import SeatGrant, TableSettings
 from flipdeck.wire.channels import open_channel
-from flipdeck_table.opening import Opener
-from flipdeck_table.tables import Tables
 from tests.support.tables import Seat, refused
 
-# Each seat's stock, from the top, and then each seat's hand. Seat 1 sees the same of both deals.
-DEALS = (
-    "2 9 15 15 15 14 14 14 13 13 | 12 3 3 4 4 5 5 6 6 7 | 1 3 8 8 10 | 11 7 7 6 5",
-    "2 9 4 4 4 5 5 5 6 6 | 12 15 14 13 12 11 10 9 8 7 | 1 3 8 8 10 | 11 15 14 13 12",
-)
-MOVES = [(1, "play stock"), (1, "play hand 3"), (1, "discard 10 1"), (2, "discard 11 1")]
+# For each game: two deals of which seat 1 sees the same, and moves that draw no card.
+TWINS = {
+    "flip7": (["5 9", "5 9"], [(1, "stay")]),
+    "vengeance": (["5 9", "5 9"], [(1, "stay")]),
+    # Each seat's stock, from the top, and then each seat's hand.
+    "flinch": (
+        [
+            "2 9 15 15 15 14 14 14 13 13 | 12 3 3 4 4 5 5 6 6 7 | 1 3 8 8 10 | 11 7 7 6 5",
+            "2 9 4 4 4 5 5 5 6 6 | 12 15 14 13 12 11 10 9 8 7 | 1 3 8 8 10 | 11 15 14 13 12",
+        ],
+        [(1, "play stock"), (1, "play hand 3"), (1, "discard 10 1"), (2, "discard 11 1")],
+    ),
+}
 
 
-async def table_dealt(stack, stub, deal):
-    _, past = scenario_from({"game": "flinch", "seats": 2, "cards": deal.replace("|", "").split()}).play()
-    settings = settings_from(TableSettings(game="flinch", seats=2, lobby_seconds=0, turn_seconds=600))
-    opened, token = (
-        TableOpened(settings=settings, forked_from="x", past=b"".join(past.events)),
-        secrets.token_hex(),
-    )
-    async with connect(config := Settings(nats_url=stack.nats)) as log:
-        live = await Opener(log, Tables(log, config), config).open(opened, token, 1, "Ada", start=False)
-    host = Seat(stub, SeatGrant(table_id=live.id, seat=1, seat_token=token), None)
+async def table_dealt(service, stub, game, deal):
+    _, past = scenario_from({"game": game, "seats": 2, "cards": deal.replace("|", "").split()}).play()
+    settings = settings_from(TableSettings(game=game, seats=2, lobby_seconds=0, turn_seconds=600))
+    opened = TableOpened(settings=settings, forked_from="run:1", past=b"".join(past.events))
+    copy = await service.opener.open(opened, token := secrets.token_hex(), Open(1, "Ada", start=False))
+    host = Seat(stub, SeatGrant(table_id=copy.id, seat=1, seat_token=token), None)
     seats = {1: host, 2: await host.invite()}
     await host.start()
-    for seat, move in MOVES:
+    for seat, move in TWINS[game][1]:
         await seats[seat].get()
         await seats[seat].act(move)
     await host.get()
     return seats
+
+
+async def rows_in_postgres(stack, table_id):
+    db = await asyncpg.connect(stack.postgres)
+    try:
+        state = await db.fetchval("SELECT state FROM flipdeck.live_states WHERE table_id = $1", table_id)
+        others = """
+            SELECT to_jsonb(live_tables) - '{sequence,create_time}'::text[], to_jsonb(live_seats), score_sheet
+            FROM flipdeck.live_tables JOIN flipdeck.live_seats USING (table_id)
+            JOIN flipdeck.live_states USING (table_id) WHERE table_id = $1 ORDER BY seat
+        """
+        return [Commit.FromString(state), *map(tuple, await db.fetch(others, table_id))]
+    finally:
+        await db.close()
 
 
 async def all_that_is_shown(stack, seats, token):
@@ -63,7 +80,7 @@ async def all_that_is_shown(stack, seats, token):
         await refused(stub.Act(host.move(move, seat_token=token))) for move in ("play hand 15", "play stock")
     ]
     shown.append(await refused(stub.ForkTable(api.ForkTableRequest(game_id=host.id, event=40))))
-    listed = await stub.ListTables(api.ListTablesRequest(game="flinch", page_size=500))
+    listed = await stub.ListTables(api.ListTablesRequest(page_size=500))
     shown += [table for table in listed.tables if table.id == host.id]
     async with open_channel(stack.table) as channel:
         stats = StatsServiceStub(channel)
@@ -73,34 +90,37 @@ async def all_that_is_shown(stack, seats, token):
             shown.append(
                 await stats.GetGameState(stats_api.GetGameStateRequest(game_id=host.id, source=source))
             )
+    shown += await rows_in_postgres(stack, host.id)
     text = "\n".join(map(str, shown))
     if not token:
         for command in (
             ["export"],
             ["export", "--scenario"],
-            ["replay", "--json", "--at", 40],
+            ["replay", "--json", "--at", 4],
             ["replay", "--verify"],
         ):
             done = stack.cli(*command, host.id)
             text += f"{done.returncode} {done.stdout} {done.stderr}"
     # Ids, times, and the hashes of the seed and of the header that holds it
-    return re.sub(rf"{host.id}|(seconds|nanos): \d+|[0-9a-f]{{16,}}", "", re.sub(r" *nanos: \d+\n", "", text))
+    return re.sub(
+        rf"{host.id}|(seconds|nanos|_ms): \d+|[0-9a-f]{{16,}}", "", re.sub(r" *nanos: \d+\n", "", text)
+    )
 
 
-@pytest.fixture
-async def twins(stack, stub):
-    return [await table_dealt(stack, stub, deal) for deal in DEALS]
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_seat_a_spectator_and_postgres_cannot_tell_the_games_apart(stack, service, stub, game):
+    twins = [await table_dealt(service, stub, game, deal) for deal in TWINS[game][0]]
 
-
-async def test_a_seat_and_a_spectator_cannot_tell_the_games_apart(stack, twins):
     for token_of in (lambda seats: seats[1].token, lambda seats: ""):
         first, second = [await all_that_is_shown(stack, seats, token_of(seats)) for seats in twins]
 
         assert first == second
-        assert 'card: "?"' in first
+        assert ('card: "?"' in first) == GAMES[game].notation.hides_cards
 
 
-async def test_a_seat_sees_its_own_hand(twins):
+async def test_a_seat_sees_its_own_hand(service, stub):
+    twins = [await table_dealt(service, stub, "flinch", deal) for deal in TWINS["flinch"][0]]
+
     hands = [list((await seats[2].get()).view.seats[1].hand) for seats in twins]
 
     assert hands == [["5", "6", "7", "7"], ["12", "13", "14", "15"]]

@@ -4,9 +4,14 @@ import grpc
 import psutil
 import pytest
 
-from flipdeck.errors import Exhausted
+from flipdeck.client.play_stream import PlayStream
+from flipdeck.errors import Exhausted, NotFound
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck_table.limits import Commands
+from flipdeck.v1.stats_service_pb2 import GetGameLogRequest
+from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
+from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
+from flipdeck.wire.channels import open_channel
+from flipdeck_table.limits import Workload
 from tests.support.replica import Replica
 from tests.support.tables import Seat, is_closed, refused
 
@@ -56,10 +61,36 @@ async def test_an_overloaded_replica_refuses_at_once_and_says_when_to_retry(own_
 
 
 def test_games_under_way_come_before_new_ones():
-    commands = Commands(most=2)
+    workload = Workload(most=4)
+    for _ in range(3):
+        workload.begin()
 
-    with commands:
-        with pytest.raises(Exhausted, match="open a table"):
-            commands.check_room_for_a_table()
-        with commands:
-            assert commands.under_way == 2
+    with pytest.raises(Exhausted, match="open a table"):
+        workload.check_room_for_a_table()
+    workload.begin()
+    assert workload.under_way == 4
+
+
+async def test_a_wrong_guess_at_a_table_costs_as_much_as_joining_whatever_the_call(stack):
+    async def on_a_play_stream(channel):
+        async with PlayStream(channel) as stream:
+            await stream.get(api.GetTableRequest(table_id="guess"))
+
+    guesses = [
+        lambda channel: TableServiceStub(channel).GetTable(api.GetTableRequest(table_id="guess")),
+        lambda channel: TableServiceStub(channel).Watch(api.WatchRequest(table_id="guess")).read(),
+        lambda channel: TableServiceStub(channel).Act(api.ActRequest(table_id="guess", move="hit")),
+        lambda channel: TableServiceStub(channel).LeaveTable(api.LeaveTableRequest(table_id="guess")),
+        lambda channel: TableServiceStub(channel).StartGame(api.StartGameRequest(table_id="guess")),
+        lambda channel: StatsServiceStub(channel).GetGameLog(GetGameLogRequest(game_id="guess")),
+        on_a_play_stream,
+    ]
+    for guess in guesses:
+        # The bucket holds two seconds' worth: two ordinary calls, but not a call after one that cost ten.
+        with Replica(stack, calls_per_second=1) as replica:
+            async with open_channel(replica.address) as channel:
+                with pytest.raises((grpc.RpcError, NotFound), match="no table guess"):
+                    await guess(channel)
+                error = await refused(TableServiceStub(channel).ListGames(api.ListGamesRequest()))
+
+        assert error.reason == "RATE_LIMITED"

@@ -4,10 +4,13 @@ from hashlib import sha256
 import pytest
 
 from flipdeck.errors import BadInput
+from flipdeck.ids import id_from, new_id
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
+from flipdeck.tables.settings import settings_from
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, PHASE_LOBBY
+from flipdeck.v1.log_pb2 import Commit, TableChange, TableOpened
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, PHASE_LOBBY, TableSettings
 from tests.support.tables import Seat, is_closed, refused
 
 
@@ -49,6 +52,33 @@ async def test_a_private_table_is_joined_only_by_its_code_as_people_type_it(stub
     assert (await refused(stub.JoinTable(api.JoinTableRequest(table_id=host.id)))).reason == "CODE_NEEDED"
     assert (await refused(stub.JoinTable(api.JoinTableRequest(code="AAAA-AAAA")))).reason == "TABLE_NOT_FOUND"
     assert (await stub.JoinTable(api.JoinTableRequest(code=typed))).grant.table_id == host.id
+
+
+async def test_a_private_tables_id_is_no_quick_hash_of_its_code_but_older_tables_still_open(service, stub):
+    host = await Seat.create(stub, start=False, private=True)
+    assert host.id != id_from("private table", host.grant.code.replace("-", "").lower())
+
+    code = new_id()[:8]
+    settings = settings_from(TableSettings(private=True))
+    older = Commit(version=1, changes=[TableChange(opened=TableOpened(settings=settings, code=code))])
+    await service.log.tables.append(id_from("private table", code), older.SerializeToString(), 0)
+    grant = (await stub.JoinTable(api.JoinTableRequest(code=code))).grant
+    assert grant.table_id == id_from("private table", code)
+
+
+@pytest.mark.parametrize("start", [False, True])
+async def test_one_token_cannot_come_and_go_without_end(stub, start):
+    host = await Seat.create(stub, start=False, seats=2, turn_seconds=600, bot_pace_seconds=10)
+    guest = await host.invite()
+    if start:
+        await host.start()
+
+    async def come_and_go():
+        for _ in range(100):
+            await guest.leave()
+            await host.invite(token=guest.token)
+
+    assert (await refused(come_and_go())).reason == "TOO_MANY_JOINS"
 
 
 async def test_the_next_player_becomes_host_and_an_empty_lobby_closes(stub):

@@ -1,3 +1,5 @@
+import json
+
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED
 from tests.support.tables import Seat, is_closed
 
@@ -41,3 +43,24 @@ async def test_an_idle_lobby_and_a_deserted_game_close_by_themselves(own_stack, 
             True,
             0,
         )
+
+
+async def test_a_client_that_polls_is_told_of_timeouts_and_stand_ins(stub):
+    seat = await Seat.create(stub, seats=1, turn_seconds=0.2, seed="plain")
+    watched = [notice for update in await seat.history() for notice in update.notices]
+
+    assert list((await seat.get(after_version=0)).notices) == watched
+    assert [n.type for n in (await seat.get(after_version=2)).notices] == ["timed_out", "bot_took_over"]
+    assert list((await seat.get()).notices) == []
+
+
+async def test_a_log_and_a_replay_show_the_moves_of_the_timer_and_of_a_stand_in(stack, stub, tmp_path):
+    seat = await Seat.create(stub, seats=1, turn_seconds=0.2, seed="plain", rules={"target": "60"})
+    moves = [update.events[0].number for update in (await seat.history())[1:]]
+    (file := tmp_path / "game.jsonl").write_text(stack.cli("export", seat.id).stdout)
+
+    shown = json.loads(stack.cli("replay", file, "--json", "--verify").stdout)
+    told = stack.cli("replay", file).stdout
+
+    assert (shown["timer_moves"], shown["stand_in_moves"], shown["verified"]) == (moves[:2], moves[2:], True)
+    assert (told.count("(the timer's move)"), told.count("(a stand-in's move)")) == (2, len(moves) - 2)

@@ -1,22 +1,26 @@
 import asyncio
 import random
+import secrets
 
 import grpc
 import pytest
 
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.errors import Exhausted, NotFound
+from flipdeck.games import packing
+from flipdeck.games.registry import GAMES
+from flipdeck.games.spec import Setup
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
+from flipdeck.tables.caller import Caller
+from flipdeck.tables.commands import Act, Join, Start
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.table_pb2 import Update
+from flipdeck.v1.log_pb2 import Commit, TableChange
+from flipdeck.v1.table_pb2 import TableSettings, Update
 from flipdeck.wire.channels import open_channel
-from flipdeck_table.limits import Streams
-from flipdeck_table.live import MOST_UPDATES_WAITING
-from flipdeck_table.tables import Tables
-from flipdeck_table.viewer import Viewer
-from flipdeck_table.watching import Watching
-from tests.support.tables import Seat, cautious, is_closed
+from flipdeck_table.table_copy import MOST_UPDATES_WAITING
+from tests.support import Stack
+from tests.support.tables import Seat, cautious, is_closed, refused
 
 
 async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_in_order(stub, other):
@@ -36,17 +40,10 @@ async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_i
     assert not any(update.view.legal for update in seen)
 
 
-@pytest.fixture
-async def watching(stack):
-    """The service's own watching, in this process, where a reader can be slower than any network buffer."""
-    settings = Settings(nats_url=stack.nats)
-    async with connect(settings) as log:
-        yield Watching(log.tables, Tables(log, settings), Streams(10)), log
-
-
-async def test_a_slow_watcher_is_cut_off_with_a_version_to_resume_from_and_holds_nobody_up(stub, watching):
+async def test_a_slow_watcher_is_cut_off_with_a_version_to_resume_from_and_holds_nobody_up(stub, service):
+    # In this process, a reader can be slower than any network buffer.
     seat = await Seat.create(stub, start=False, seats=8, rules={"target": "400"})
-    slow, quick = (watching[0].updates(seat.id, Viewer(""), None) for _ in range(2))
+    slow, quick = (service.watching.updates(api.WatchRequest(table_id=seat.id)) for _ in range(2))
     await anext(slow), await anext(quick)
 
     await seat.start()
@@ -58,17 +55,74 @@ async def test_a_slow_watcher_is_cut_off_with_a_version_to_resume_from_and_holds
         await anext(slow)
 
 
-async def test_a_watcher_gets_a_last_commit_whose_echo_was_lost(stub, watching):
-    service, log = watching
+async def test_a_watcher_gets_a_last_commit_whose_echo_was_lost(stub, service):
+    log = service.log
     seat = await Seat.create(stub, start=False)
     following = log.tables.following
     log.tables.following = lambda table_id, _: following(table_id, lambda stored: None)
-    updates = service.updates(seat.id, Viewer(""), None)
+    updates = service.watching.updates(api.WatchRequest(table_id=seat.id))
     await anext(updates)
 
     await seat.leave()
 
     assert [Update.FromString(update).version async for update in updates if update] == [2]
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_move_at_a_watched_table_replays_nothing(service, monkeypatch, game):
+    settings = TableSettings(game=game, seats=2, lobby_seconds=0, turn_seconds=600)
+    tokens = [secrets.token_hex() for _ in range(2)]
+    copy = await service.opener.create(api.CreateTableRequest(settings=settings, seed="1"), tokens[0])
+    callers = [Caller.with_token(token) for token in tokens]
+    await service.executor.execute(copy.id, Join(callers[1]))
+    updates = service.watching.updates(api.WatchRequest(table_id=copy.id))
+    await anext(updates)
+    await service.executor.execute(copy.id, Start(callers[0]))
+    await anext(updates)
+    games_built, new_game = [], Setup.new_game
+    monkeypatch.setattr(Setup, "new_game", lambda *args: games_built.append(1) or new_game(*args))
+
+    for number in range(20):
+        poll = api.GetTableRequest(table_id=copy.id, after_version=max(copy.version - 1, 0), wait_seconds=30)
+        move = copy.table.setup.legal_moves(copy.table.game)[0]
+        act = Act(callers[copy.table.turn - 1], copy.version, move, str(number))
+        await asyncio.gather(service.executor.execute(copy.id, act), service.watching.get(poll))
+        assert Update.FromString(await anext(updates)).version == copy.version
+
+    await updates.aclose()
+    assert games_built == []
+
+
+LATER_RECORDS = {
+    "UNKNOWN_CHANGE": {"changes": [TableChange(seat=1, stand_in="gambler"), TableChange(seat=1)]},
+    "UNKNOWN_PACKING": {"packing": packing.VERSION + 1, "events": b"\0\0"},
+    "UNKNOWN_EVENT": {"packing": packing.VERSION, "events": packing.pack(30, 0, 0, [])},
+}
+
+
+@pytest.fixture(scope="module")
+def spoilt_stack(tmp_path_factory):
+    """Its projection stops for good at the first such record."""
+    stack = Stack(tmp_path_factory.mktemp("spoilt"), workers=1)
+    yield stack.wait_until_ready()
+    stack.stop()
+
+
+@pytest.mark.parametrize("reason", LATER_RECORDS)
+async def test_a_record_from_a_later_release_is_refused_to_all_who_read(spoilt_stack, stub_at, reason):
+    stack = spoilt_stack
+    seat = await Seat.create(stub := await stub_at(stack.table), seats=1)
+    watch = stub.Watch(api.WatchRequest(table_id=seat.id))
+    await watch.read()
+    poll = asyncio.ensure_future(seat.get(after_version=1, wait_seconds=30))
+
+    async with connect(Settings(nats_url=stack.nats)) as log:
+        (first,) = await log.tables.read(seat.id)
+        later = Commit(version=2, deadline_ms=2**50, **LATER_RECORDS[reason])
+        await log.tables.append(seat.id, later.SerializeToString(), first.sequence)
+
+    calls = (watch.read(), poll, seat.get(), seat.act())
+    assert [(await refused(call)).reason for call in calls] == [reason] * 4
 
 
 async def test_one_play_stream_carries_many_seats(stack, stub):

@@ -24,7 +24,6 @@ _WAVE_RECORDS = 256
 _WAVE_BYTES = 4 << 20
 # What NATS counts for a message, beyond its subject and data.
 _STORED_OVERHEAD = 30
-_LONGEST_ALARM_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -119,21 +118,21 @@ async def _check_takes(stream: Stream, size: int) -> None:
 
 
 async def _restore_tables(log: Log, records: Iterable[BackupRecord]) -> None:
-    # By open table: how long its alarm may sleep.
-    sleeps: dict[str, float] = {}
+    # By open table: the length of its turns.
+    turns: dict[str, float] = {}
 
     def noted(record: BackupRecord) -> BackupRecord:
         table_id, commit = table_id_of(record.subject), Commit.FromString(record.data)
         if not commit.deadline_ms:
-            sleeps.pop(table_id, None)
-        elif table_id not in sleeps:
-            sleeps[table_id] = min(commit.changes[0].opened.settings.turn_seconds, _LONGEST_ALARM_SECONDS)
+            turns.pop(table_id, None)
+        elif table_id not in turns:
+            turns[table_id] = commit.changes[0].opened.settings.turn_seconds
         return record
 
     await _append_all(log.tables.stream, map(noted, records))
     # Last, or a timekeeper would act on half a table.
-    for table_id, sleep in sleeps.items():
-        await log.alarms.set(table_id, sleep)
+    for table_id, seconds in turns.items():
+        await log.alarms.set(table_id, seconds)
 
 
 async def _restore_runs(log: Log, records: Iterable[BackupRecord]) -> None:

@@ -9,6 +9,8 @@ from flipdeck.log.queue import Queue, work_queue
 from flipdeck.log.stream import Stream
 from flipdeck.v1.log_pb2 import SeatJob
 
+_LONGEST_SLEEP_SECONDS = 10.0
+
 
 class Alarms:
     def __init__(self, client: Client) -> None:
@@ -18,12 +20,14 @@ class Alarms:
     async def create(self, replicas: int) -> None:
         await self.stream.create(work_queue(self.stream.name, "flipdeck.job.alarm.*", replicas))
 
-    async def set(self, table_id: str, longest_sleep: float) -> None:
+    async def set(self, table_id: str, turn_seconds: float) -> None:
         """Always adds one: a second does no harm, and an old one may be about to be dropped."""
+        # It holds how long it may sleep: no longer than a turn, so that it wakes before any new deadline.
+        longest_sleep = min(turn_seconds, _LONGEST_SLEEP_SECONDS)
         await self.stream.append(f"flipdeck.job.alarm.{table_id}", str(longest_sleep).encode(), after=None)
 
     async def count(self) -> int:
-        return (await self.stream.info()).state.messages
+        return (await self.stream.usage()).messages
 
 
 class SeatJobs:

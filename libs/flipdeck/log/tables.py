@@ -11,8 +11,7 @@ from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 
-from flipdeck.errors import NotFound
-from flipdeck.ids import check_id, load_of
+from flipdeck.ids import PRIVATE_SOURCE, check_id, load_of
 from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
 from flipdeck.v1.log_pb2 import Commit
 
@@ -22,7 +21,7 @@ DEFAULT_LOAD_LIMIT = 4 << 30
 _LOAD_DELETED = "flipdeck.load.deleted."
 
 
-class Stored(NamedTuple):
+class StoredCommit(NamedTuple):
     """A serialized Commit, and its sequence in the stream."""
 
     sequence: int
@@ -44,10 +43,6 @@ def _subject(table_id: str, prefix: str = "flipdeck") -> str:
 def deleted_load_of(subject: str) -> str:
     """The load test whose deletion a message on this subject records; empty if it is a commit."""
     return subject.removeprefix(_LOAD_DELETED) if subject.startswith(_LOAD_DELETED) else ""
-
-
-def no_such_table(table_id: str) -> NotFound:
-    return NotFound("TABLE_NOT_FOUND", f"There is no table {table_id}.")
 
 
 class CommitLog:
@@ -82,13 +77,34 @@ class CommitLog:
             await self.load_stream.purge(subject)
         await self.load_stream.append(_LOAD_DELETED + load_id, b"", after=None)
 
-    async def head(self, table_id: str) -> Stored | None:
+    async def last(self, table_id: str) -> StoredCommit | None:
         message = await self.stream_of(table_id).last(_subject(table_id))
-        return Stored(message.seq or 0, message.data or b"") if message else None
+        return StoredCommit(message.seq or 0, message.data or b"") if message else None
 
-    async def read(self, table_id: str, after: int = 0, version: int = 0) -> list[Stored]:
+    async def read(self, table_id: str, after: int = 0, version: int = 0) -> list[StoredCommit]:
         """The table's commits since the one that has this sequence and version, up to its latest."""
-        head = await self.head(table_id)
+        commits = await self._read(table_id, after, version)
+        if commits and not version:
+            commits[0] = commits[0]._replace(data=await self.upcast(commits[0].data))
+        return commits
+
+    async def upcast(self, first: bytes) -> bytes:
+        """A table's first commit as we would write it today. Release 1.0 let a fork name a private table."""
+        commit = Commit.FromString(first)
+        if commit.changes and await self.is_private(commit.changes[0].opened.forked_from):
+            commit.changes[0].opened.forked_from = PRIVATE_SOURCE
+            return commit.SerializeToString()
+        return first
+
+    async def is_private(self, game_id: str) -> bool:
+        """Arena games and load tests' tables never are. A table that cannot be found may have been."""
+        if not game_id or ":" in game_id or load_of(game_id):
+            return False
+        commits = [] if game_id == PRIVATE_SOURCE else await self._read(game_id, 0, 0)
+        return not commits or Commit.FromString(commits[0].data).changes[0].opened.settings.private
+
+    async def _read(self, table_id: str, after: int, version: int) -> list[StoredCommit]:
+        head = await self.last(table_id)
         if head is None or head.sequence <= after:
             return []
         if Commit.FromString(head.data).version == version + 1:
@@ -96,7 +112,7 @@ class CommitLog:
         with reachable():
             return await self._read_up_to(table_id, after, head.sequence)
 
-    async def _read_up_to(self, table_id: str, after: int, head: int) -> list[Stored]:
+    async def _read_up_to(self, table_id: str, after: int, head: int) -> list[StoredCommit]:
         # A short-lived consumer is several times quicker than asking for each message.
         stream, inbox = self.stream_of(table_id), self._client.new_inbox()
         subscription = await self._client.subscribe(inbox)
@@ -113,12 +129,12 @@ class CommitLog:
         )
         try:
             await stream.js.add_consumer(stream.name, config)
-            found: list[Stored] = []
+            found: list[StoredCommit] = []
             while not found or found[-1].sequence < head:
                 message = await subscription.next_msg(REQUEST_SECONDS)
                 if message.metadata.sequence.consumer != len(found) + 1:
                     raise TimeoutError("a message was lost on its way")
-                found.append(Stored(message.metadata.sequence.stream, message.data))
+                found.append(StoredCommit(message.metadata.sequence.stream, message.data))
             return found
         finally:
             with suppress(NatsError):
@@ -128,11 +144,11 @@ class CommitLog:
                 )
 
     @asynccontextmanager
-    async def following(self, table_id: str, heard: Callable[[Stored], None]) -> AsyncIterator[None]:
+    async def following(self, table_id: str, heard: Callable[[StoredCommit], None]) -> AsyncIterator[None]:
         """Calls `heard` with commits as they are stored, though it may miss some."""
 
         async def on_message(message: Msg) -> None:
-            heard(Stored(int((message.headers or {})["Nats-Sequence"]), message.data))
+            heard(StoredCommit(int((message.headers or {})["Nats-Sequence"]), message.data))
 
         with reachable():
             subscription = await self._client.subscribe(_subject(table_id, "flipdeck.stored"), cb=on_message)

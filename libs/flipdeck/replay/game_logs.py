@@ -19,6 +19,8 @@ from flipdeck.v1.events_pb2 import Event, GameLog
 from flipdeck.wire.events import facts_of
 
 MOST_LINE_CHARACTERS = 16_384
+# A header may list the number of every move.
+MOST_HEADER_CHARACTERS = 8 * MOST_EVENTS
 
 _NOT_A_LOG = "It is not a game log, which starts with a header line as `flipdeck export` writes it."
 
@@ -57,7 +59,7 @@ def read_exported(source: TextIO | bytes, name: str = "the log") -> Iterator[Exp
     text = text_of(source) if isinstance(source, bytes) else source
     entry, number = None, 0
     try:
-        while line := text.readline(MOST_LINE_CHARACTERS + 1):
+        while line := text.readline(MOST_HEADER_CHARACTERS + 1):
             number += 1
             if (record := _record(line, is_first=entry is None)) is None:
                 continue
@@ -81,8 +83,9 @@ def _record(line: str, is_first: bool) -> dict[str, Any] | None:
     tidy = line.strip(BLANKS)
     if is_first and tidy and (tidy == "{" or not tidy.startswith("{")):
         raise BadInput("NOT_A_LOG", _NOT_A_LOG)
-    if len(line.removesuffix("\n")) > MOST_LINE_CHARACTERS:
-        raise BadInput("LINE_TOO_LONG", f"It is over the limit of {MOST_LINE_CHARACTERS:,} characters.")
+    most = MOST_HEADER_CHARACTERS if '"format"' in line else MOST_LINE_CHARACTERS
+    if len(line.removesuffix("\n")) > most:
+        raise BadInput("LINE_TOO_LONG", f"It is over the limit of {most:,} characters.")
     if not tidy:
         return None
     if not isinstance(record := json_line(tidy), dict):

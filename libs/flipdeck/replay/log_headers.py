@@ -17,6 +17,7 @@ FORMAT = "flipdeck-log"
 VERSION = 1
 MOST_EVENTS = 500_000
 
+_MOVE_LISTS = ("timer_moves", "stand_in_moves")
 _KINDS = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
 
 
@@ -36,6 +37,7 @@ def header_line(header: GameHeader, events: int) -> dict[str, object]:
         line["arena"] = {"seed": str(header.arena.seed), "game_number": header.arena.game_number}
     if header.HasField("live"):
         line["live"] = {field.name: value for field, value in header.live.ListFields()}
+    line |= {key: list(numbers) for key in _MOVE_LISTS if (numbers := getattr(header, key))}
     return line | {"checksum": checksum(line)}
 
 
@@ -99,6 +101,9 @@ def _header(line: Mapping[str, object]) -> GameHeader:
         header.live.chosen_seed = _typed(live, "chosen_seed", bool)
         header.live.forked_from = _typed(live, "forked_from", str)
         header.live.forked_events = _number(live, "forked_events", 32)
+    for key in _MOVE_LISTS:
+        for number in _typed(line, key, list) if line.get(key) is not None else ():
+            getattr(header, key).append(whole_number(number, f"Each of {key!r}", 1, MOST_EVENTS))
     return header
 
 

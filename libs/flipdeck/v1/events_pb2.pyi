@@ -125,6 +125,8 @@ class GameHeader(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     ARENA_FIELD_NUMBER: _builtins.int
     LIVE_FIELD_NUMBER: _builtins.int
+    TIMER_MOVES_FIELD_NUMBER: _builtins.int
+    STAND_IN_MOVES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id. Game 17 of an arena run is "RUN:17"."""
     game: _builtins.str
@@ -147,6 +149,14 @@ class GameHeader(_message.Message):
     def live(self) -> Global___LiveDeal:
         """For a live game, what fixed its deal."""
 
+    @_builtins.property
+    def timer_moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The moves that the table made for a seat whose time ran out, each as the number of its first event."""
+
+    @_builtins.property
+    def stand_in_moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In the same way, the moves that a bot made while it stood in for a person."""
+
     def __init__(
         self,
         *,
@@ -157,10 +167,12 @@ class GameHeader(_message.Message):
         seats: _abc.Iterable[_builtins.str] | None = ...,
         arena: Global___ArenaDeal | None = ...,
         live: Global___LiveDeal | None = ...,
+        timer_moves: _abc.Iterable[_builtins.int] | None = ...,
+        stand_in_moves: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "live", b"live"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "game", b"game", "id", b"id", "live", b"live", "rules", b"rules", "rules_revision", b"rules_revision", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "game", b"game", "id", b"id", "live", b"live", "rules", b"rules", "rules_revision", b"rules_revision", "seats", b"seats", "stand_in_moves", b"stand_in_moves", "timer_moves", b"timer_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -184,7 +196,7 @@ class LiveDeal(_message.Message):
     chosen_seed: _builtins.bool
     """The host chose the seed, and so can know the cards."""
     forked_from: _builtins.str
-    """The game that this one branches off, if any."""
+    """The game that this one branches off, if any. A private table is not named: this is then "private"."""
     forked_events: _builtins.int
     """How many of its first events are copies of that game's. The seed fixes the cards after them."""
     def __init__(

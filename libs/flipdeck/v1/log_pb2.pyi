@@ -117,7 +117,7 @@ Global___BatchRecord: _TypeAlias = BatchRecord  # noqa: Y015
 
 @_typing.final
 class Commit(_message.Message):
-    """One command that a table accepted, and all that came of it."""
+    """One command that a table accepted, with all the changes and events that it caused."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -134,18 +134,18 @@ class Commit(_message.Message):
     time_ms: _builtins.int
     """When it was made, in milliseconds since 1970."""
     deadline_ms: _builtins.int
-    """When the table must next be seen to, on the same clock; 0 once it is closed."""
+    """The next deadline, on the same clock: a turn's timer or the lobby's wait. 0 once the table is closed."""
     seat: _builtins.int
     """For a person's move, their seat. The bots' moves share the seat 0."""
     command_id: _builtins.str
-    """For a move, its id among that seat's."""
+    """For a move that a client sent, the id that makes a retry idempotent. The timer's moves have none."""
     packing: _builtins.int
     """How `events` is packed. It is not compressed."""
     events: _builtins.bytes
     """The game's new events."""
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableChange]:
-        """What changed around the game. These come before the events."""
+        """What changed in the seats or the phase. These come before the events."""
 
     def __init__(
         self,
@@ -258,9 +258,9 @@ class TableOpened(_message.Message):
     code: _builtins.str
     """Secret: a private table's code."""
     creator: _builtins.bytes
-    """The SHA-256 of the creator's token, by which a retry is known."""
+    """The SHA-256 of the creator's token, which shows that a second request is a retry."""
     forked_from: _builtins.str
-    """For a fork, the game that it branches off."""
+    """For a fork, the game that it branches off, or "private"."""
     past: _builtins.bytes
     """For a fork, that game's events up to the branch, which the commit that starts this game repeats."""
     time_ms: _builtins.int
@@ -319,7 +319,7 @@ Global___SeatTaken: _TypeAlias = SeatTaken  # noqa: Y015
 
 @_typing.final
 class SeatJob(_message.Message):
-    """Asks the bot service to play a table for as long as it is a bot's turn."""
+    """Asks the bot service to play a table until a person has the turn."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -306,7 +306,7 @@ class Update(_message.Message):
 
     @_builtins.property
     def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Notice]:
-        """What happened to the players at this version."""
+        """What happened to the players at this version; from GetTable, at all the versions since `after_version`."""
 
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:

@@ -222,7 +222,7 @@ class GetTableRequest(_message.Message):
     seat_token: _builtins.str
     """The viewer's token; empty for a spectator."""
     after_version: _builtins.int
-    """If set, the update has all the events since this version; otherwise it has none."""
+    """If set, the update has all the events and notices since this version; otherwise it has none."""
     wait_seconds: _builtins.float
     """With `after_version`, waits up to this long, at most 30, for a later version."""
     def __init__(
@@ -447,7 +447,7 @@ class ActRequest(_message.Message):
     seat_token: _builtins.str
     """The seat's token."""
     version: _builtins.int
-    """The version that the move answers. It is stale if the game has moved since."""
+    """The version at which the player saw the choice. The move is refused if the game has moved since."""
     move: _builtins.str
     """One of the view's legal moves."""
     command_id: _builtins.str
@@ -780,7 +780,9 @@ class ForkTableRequest(_message.Message):
     """As in CreateTableRequest."""
     @_builtins.property
     def settings(self) -> _table_pb2.TableSettings:
-        """The game, seats and rules are the old game's. Without `bots`, a seat that had a bot keeps it."""
+        """The game, seats and rules are the old game's, and a private game's fork is private.
+        Without `bots`, a seat that had a bot keeps it.
+        """
 
     def __init__(
         self,

@@ -136,6 +136,7 @@ class _Screen:
         game = recording.game()
         state = {"game": recording.setup.spec.name, "seats": log.header.seats[:], "events": len(log.events)}
         result = state | result_of(game, recording)
+        result |= {key: getattr(log.header, key)[:] for key in ("timer_moves", "stand_in_moves")}
         if self.at is not None:
             result |= {"at": self.at, "view": asdict(recording.setup.view(game, 0))}
         return result
@@ -152,7 +153,9 @@ class _Screen:
         if self.at is not None:
             show_position(console, recording, result, names)
             return
-        tell_game(console, recording, result, names)
+        notes = dict.fromkeys(log.header.timer_moves, "the timer's move")
+        notes |= dict.fromkeys(log.header.stand_in_moves, "a stand-in's move")
+        tell_game(console, recording, result, names, notes)
         if log.header.HasField("live") and not game.over:
             console.print("The table was abandoned." if log.header.live.seed else "The table is still open.")
 

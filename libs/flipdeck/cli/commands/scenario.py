@@ -65,7 +65,7 @@ def _play(scenario: Scenario, number: int, console: Console | None) -> Result:
         return {"error": error.message}
     result = result_of(game, recording)
     if console:
-        tell_game(console, recording, result, seat_names(game.seats))
+        tell_game(console, recording, result, seat_names(game.seats), {})
         if not game.over and not result["turn"]:
             console.print("The game needs another card.")
     return result

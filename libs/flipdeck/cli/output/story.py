@@ -63,10 +63,14 @@ def score_sheet(rounds: Sequence[Sequence[int]], totals: Sequence[int], names: S
     return table
 
 
-def tell_game(console: Console, recording: Recording, result: Result, names: Sequence[str]) -> None:
+def tell_game(
+    console: Console, recording: Recording, result: Result, names: Sequence[str], notes: Mapping[int, str]
+) -> None:
+    """`notes` go after the events that have those numbers."""
     for number, facts in enumerate(recording.facts(), 1):
         if line := line_for(recording.setup.spec.notation, facts, names):
-            console.print(Text.assemble((f"{number:>5}  ", "dim"), line), soft_wrap=True)
+            note = f" ({notes[number]})" if number in notes else ""
+            console.print(Text.assemble((f"{number:>5}  ", "dim"), line, (note, "italic")), soft_wrap=True)
     _close(console, result, names)
 
 

@@ -6,7 +6,8 @@ import { call } from "../lib/api.js";
  * @typedef {import("../odds/answer.js").Advice} Advice
  * @typedef {{game_id: string} | {file: string, file_game: number}} Source
  * @typedef {{event: GameEvent, view: View, move: string}} Frame
- * @typedef {{header: {id: string, game: string, rules: Record<string, string>, seats: string[]}, events: number,
+ * @typedef {{header: {id: string, game: string, rules: Record<string, string>, seats: string[],
+ *   timer_moves: number[], stand_in_moves: number[]}, events: number,
  *   round_starts: number[], rounds: {event: number, scores: number[]}[], frames: Frame[], open: boolean,
  *   verdict?: {verified: boolean, message: string}, file_games: number}} ReplayPage
  */

@@ -81,6 +81,7 @@ function ChoiceMark({ reel, choice }) {
 
 /** @param {{reel: Reel, game: GameInfo, frames: Frame[], names: string[]}} props */
 export function Story({ reel, game, frames, names }) {
+  const { timer_moves, stand_in_moves } = reel.outline.header;
   const lines = frames
     .map(({ event }, index) => ({ number: event.number, text: tell(game, event, names), before: frames[index - 1] }))
     .filter(({ text }) => text);
@@ -89,7 +90,9 @@ export function Story({ reel, game, frames, names }) {
     <ol class="replay-story" reversed>
       ${lines.slice(-LINES).reverse().map(
         ({ number, text, before }) => html`<li key=${number}>
-          ${text} ${game.has_advice && before && isJudged(before) && html`<${ChoiceMark} reel=${reel} choice=${before} />`}
+          ${text} ${timer_moves.includes(number) && html`<span class="badge">The timer's move</span>`}
+          ${stand_in_moves.includes(number) && html`<span class="badge">A stand-in's move</span>`}
+          ${game.has_advice && before && isJudged(before) && html`<${ChoiceMark} reel=${reel} choice=${before} />`}
         </li>`,
       )}
     </ol>

@@ -1,13 +1,25 @@
-"""The gauges that a table replica reports. They include the bots' queues, since no bot may be running."""
+"""What a table replica counts. Its gauges include the bots' queues, since no bot may be running."""
 
 from prometheus_client.core import GaugeMetricFamily
 
+from flipdeck.games.registry import GAMES
 from flipdeck.log.connection import Log
-from flipdeck.runtime.metrics import gauge
+from flipdeck.runtime.metrics import counter, games_counter, gauge, histogram
+from flipdeck.tables.policy import LIVE, LOAD
 from flipdeck_table.limits import Streams
 
 
-async def table_gauges(log: Log, streams: Streams) -> list[GaugeMetricFamily]:
+class Metrics:
+    def __init__(self) -> None:
+        moves = counter("flipdeck_moves", "Moves that players and bots sent.", outcome=("stored", "refused"))
+        self.stored_moves, self.refused_moves = moves.labels("stored"), moves.labels("refused")
+        self.durations = histogram("flipdeck_move_duration_seconds", "From a move's arrival to its answer.")
+        self.conflicts = counter("flipdeck_conflicts", "Appends that another writer beat.")
+        self.games = games_counter(GAMES, LIVE.name, LOAD.name)
+        self.all = (moves, self.durations, self.conflicts, self.games)
+
+
+async def gauges(log: Log, streams: Streams) -> list[GaugeMetricFamily]:
     depths = {
         "batches": await log.batch_jobs.queue().depth(),
         "seats": await log.seat_jobs.queue.depth(),

@@ -1,0 +1,49 @@
+"""`decide`: a command, a table and the time give a commit, nothing to do, or a refusal.
+
+It is pure: it reads no clock, changes nothing and does no I/O. So when an append loses a race, the service
+can simply catch up and decide again. Each command says what happens, and this adds what every commit has.
+"""
+
+from typing import Protocol
+
+from flipdeck.games import packing
+from flipdeck.tables.table import Table, seat_asked_by
+from flipdeck.v1.log_pb2 import Commit
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY
+
+# Bots get at least this long, whatever the table's timer, before the table moves for them.
+BOT_SECONDS = 10
+
+
+class Command(Protocol):
+    def decide(self, table: Table, now_ms: int) -> Commit | None:
+        """The changes and events, or None if the table is already as asked. A refusal is raised."""
+
+
+def decide(table: Table, command: Command, now_ms: int) -> Commit | None:
+    commit = command.decide(table, now_ms)
+    if commit is not None:
+        commit.version, commit.time_ms = table.version + 1, now_ms
+        if events := commit.events:
+            commit.packing = packing.VERSION
+        commit.deadline_ms = _next_deadline(table, commit, events, now_ms)
+    return commit
+
+
+def _next_deadline(table: Table, commit: Commit, events: bytes, now_ms: int) -> int:
+    """When the turn's timer or the lobby's wait runs out after this commit; 0 if it closes the table."""
+    seating = table.seating.after(commit.changes) if commit.changes else table.seating
+    if seating.phase == PHASE_LOBBY:
+        wait_ms = round(table.opened.settings.lobby_seconds * 1000)
+        return table.opened.time_ms + wait_ms if wait_ms else now_ms + table.abandon_ms
+    # Leaving and returning do not give the seat on turn more time.
+    turn, asked_ms = (seat_asked_by(events), now_ms) if events else (table.turn, table.asked_ms)
+    if not turn or seating.phase == PHASE_ABANDONED:
+        return 0
+    seconds = table.turn_seconds
+    if seating.occupants[turn].bot:
+        seconds = max(seconds, BOT_SECONDS) + table.bot_pace_seconds
+    deadline_ms = asked_ms + round(seconds * 1000)
+    if seating.is_deserted:
+        return min(deadline_ms, (table.deserted_ms or now_ms) + table.abandon_ms)
+    return deadline_ms

@@ -1,0 +1,53 @@
+"""What a fork takes from the game that it branches off."""
+
+from flipdeck.errors import BadInput, NotNow
+from flipdeck.games.packing import CHOICE_ASKED
+from flipdeck.games.registry import game_named
+from flipdeck.ids import PRIVATE_SOURCE
+from flipdeck.plugins.catalog import bot_named
+from flipdeck.replay.messages import recording_of
+from flipdeck.replay.recording import is_kind
+from flipdeck.strategies.registry import usual_bots
+from flipdeck.tables.settings import settings_from
+from flipdeck.v1.events_pb2 import GameLog
+from flipdeck.v1.log_pb2 import TableOpened
+from flipdeck.v1.table_pb2 import TableSettings
+
+
+def fork_of(source: GameLog, event: int, asked: TableSettings, source_is_private: bool) -> TableOpened:
+    """A private game's fork is private too, and does not name it: the id is enough to read a game."""
+    header = source.header
+    if header.HasField("live") and not header.live.seed:
+        raise NotNow("GAME_NOT_OVER", "A game can be forked only once it is over.")
+    recording = recording_of(source)
+    if header.rules_revision != recording.setup.spec.revision:
+        raise NotNow("OTHER_REVISION", "That game was played under another revision of the rules.")
+    settings = TableSettings()
+    settings.CopyFrom(asked)
+    settings.game, settings.seats = header.game, len(header.seats)
+    settings.private |= source_is_private
+    settings.rules.clear()
+    settings.rules.update(header.rules)
+    if not settings.bots:
+        settings.bots.extend(_bot_like(name, source) for name in header.seats)
+    return TableOpened(
+        past=b"".join(_up_to_last_choice(recording.events, event)),
+        settings=settings_from(settings),
+        forked_from=PRIVATE_SOURCE if source_is_private else header.id,
+    )
+
+
+def _up_to_last_choice(events: list[bytes], number: int) -> list[bytes]:
+    choices = [index + 1 for index, event in enumerate(events) if is_kind(event, CHOICE_ASKED)]
+    if not choices or not choices[0] <= number <= len(events):
+        valid = f"Choose an event from {choices[0]} to {len(events)}." if choices else "That game had none."
+        raise BadInput("NO_DECISION", f"There is no decision to fork from at event {number}. {valid}")
+    return events[: max(choice for choice in choices if choice <= number)]
+
+
+def _bot_like(name: str, source: GameLog) -> str:
+    spec = game_named(source.header.game)
+    try:
+        return bot_named(name, spec).name
+    except BadInput:
+        return usual_bots(spec)[0]

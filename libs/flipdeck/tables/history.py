@@ -1,0 +1,42 @@
+"""A table, or its game's log, from the commits that were stored."""
+
+from collections.abc import Iterable, Iterator
+
+from flipdeck.tables.messages import deal_message, serialized_events_after
+from flipdeck.tables.table import SPECTATOR, Table, evolve
+from flipdeck.v1.events_pb2 import Event, GameHeader, GameLog
+from flipdeck.v1.log_pb2 import Commit
+
+
+def replayed(table_id: str, commits: Iterable[bytes]) -> Iterator[tuple[Table, Commit]]:
+    """The table after each commit. It is the same object each time."""
+    table = None
+    for commit in map(Commit.FromString, commits):
+        table = table or Table(table_id, commit.changes[0].opened)
+        evolve(table, commit)
+        yield table, commit
+
+
+def table_from(table_id: str, commits: Iterable[bytes]) -> Table:
+    *_, (table, _) = replayed(table_id, commits)
+    return table
+
+
+def game_log(table_id: str, commits: Iterable[bytes]) -> GameLog:
+    header = GameHeader(id=table_id)
+    # Of the choice that the commit may answer.
+    turn = next_event = 0
+    for table, commit in replayed(table_id, commits):
+        if turn and commit.events and not commit.seat:
+            # Only the timer moves without a command id.
+            if not commit.command_id:
+                header.timer_moves.append(next_event)
+            elif table.seating.occupants[turn].human:
+                header.stand_in_moves.append(next_event)
+        turn, next_event = table.turn, table.event_count + 1
+    occupants = table.seating.occupants
+    header.game, header.rules_revision = table.setup.spec.name, table.opened.rules_revision
+    header.rules.update(table.opened.settings.rules)
+    header.seats.extend(occupants[s].name if s in occupants else "" for s in range(1, table.setup.seats + 1))
+    header.live.CopyFrom(deal_message(table))
+    return GameLog(header=header, events=map(Event.FromString, serialized_events_after(table, SPECTATOR, 0)))

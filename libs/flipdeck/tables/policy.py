@@ -1,0 +1,27 @@
+"""All that differs between a real table and a load test's. The rest is shared, so a test measures it."""
+
+from dataclasses import dataclass
+
+from flipdeck.ids import load_of
+
+
+@dataclass(frozen=True)
+class Policy:
+    # The label in metrics, the name of the projection, and the prefix of its tables in Postgres.
+    name: str
+    counts_in_results: bool
+    may_be_private: bool
+    # Its creator gets the bot token, plays every seat at its own pace, and may close the table.
+    # The bot service steps in only after a turn's timer has run out.
+    brings_own_bots: bool
+    # An alarm is set before its table is stored. If no table has come after this many looks, none will.
+    looks_for_table: int
+
+
+LIVE = Policy("live", counts_in_results=True, may_be_private=True, brings_own_bots=False, looks_for_table=40)
+# Deleting a load test leaves thousands of alarms with no table, so these give up sooner.
+LOAD = Policy("load", counts_in_results=False, may_be_private=False, brings_own_bots=True, looks_for_table=5)
+
+
+def policy_of(table_id: str) -> Policy:
+    return LOAD if load_of(table_id) else LIVE

@@ -1,0 +1,61 @@
+"""The one loop that every command goes through: decide, append, evolve.
+
+No replica owns a table. An append names the last commit that it expects, and NATS refuses it if another has
+been stored since: optimistic concurrency. The loser catches up and decides again.
+"""
+
+import time
+
+from flipdeck.errors import Conflict, FlipdeckError, Unavailable
+from flipdeck.log.tables import CommitLog, StoredCommit
+from flipdeck.tables.decide import Command, decide
+from flipdeck.v1.log_pb2 import Commit
+from flipdeck_table.copies import Copies
+from flipdeck_table.follow_ups import FollowUps
+from flipdeck_table.metrics import Metrics
+from flipdeck_table.table_copy import TableCopy
+
+MOST_TRIES = 12
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Executor:
+    def __init__(self, log: CommitLog, copies: Copies, follow_ups: FollowUps, metrics: Metrics) -> None:
+        self._log = log
+        self._copies = copies
+        self._follow_ups = follow_ups
+        self._metrics = metrics
+
+    async def execute(self, table_id: str, command: Command) -> TableCopy:
+        """Returns once the command is stored, or is found to have nothing to do."""
+        async with self._copies.hold(table_id) as copy:
+            for attempt in range(MOST_TRIES):
+                # The first attempt trusts the copy in memory, which may be behind. An append finds that
+                # out. A refusal or a "nothing to do" would not, so each is decided again after catching up.
+                try:
+                    commit = decide(copy.table, command, now_ms())
+                except FlipdeckError:
+                    if attempt:
+                        raise
+                else:
+                    if commit is None and attempt:
+                        return copy
+                    if commit is not None and await self.append(copy, commit):
+                        return copy
+                await self._copies.catch_up(copy)
+        raise Unavailable("TABLE_BUSY", "Too many commands reached this table at once. Try again.")
+
+    async def append(self, copy: TableCopy, commit: Commit) -> bool:
+        """Stores the commit and evolves the copy. False if another commit was stored first."""
+        data = commit.SerializeToString()
+        try:
+            sequence = await self._log.append(copy.id, data, after=copy.sequence)
+        except Conflict:
+            self._metrics.conflicts.inc()
+            return False
+        copy.add(StoredCommit(sequence, data), commit)
+        self._follow_ups.after(copy.table, commit)
+        return True

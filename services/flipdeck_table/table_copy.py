@@ -1,0 +1,104 @@
+"""A replica's copy of one table: its state, the commits that made it, and the watchers to tell of more.
+
+A commit can arrive three ways: as this replica's acknowledged append, as NATS's echo to a watched table, or
+in catching up. `add` takes whichever comes first, and passes over the others.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from flipdeck.errors import Exhausted, FlipdeckError
+from flipdeck.log.tables import StoredCommit
+from flipdeck.tables.caller import Caller
+from flipdeck.tables.history import replayed
+from flipdeck.tables.messages import UpdateWriter
+from flipdeck.tables.table import Table, evolve, no_such_table
+from flipdeck.v1.log_pb2 import Commit
+
+MOST_UPDATES_WAITING = 256
+
+
+class Watcher:
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self.waiting: deque[bytes] = deque()
+        self.woken = asyncio.Event()
+        # Why no more updates will come after those that are waiting.
+        self.failure: FlipdeckError | None = None
+
+    def offer(self, version: int, update: bytes) -> None:
+        if len(self.waiting) == MOST_UPDATES_WAITING:
+            self.waiting.clear()
+            message = (
+                f"You are too far behind. Watch again after version {version - 1 - MOST_UPDATES_WAITING}."
+            )
+            self.fail(Exhausted("SLOW_WATCHER", message, retry_seconds=0.05))
+        elif not self.failure:
+            self.waiting.append(update)
+            self.woken.set()
+
+    def fail(self, error: FlipdeckError) -> None:
+        self.failure = self.failure or error
+        self.woken.set()
+
+
+class TableCopy:
+    def __init__(self, table_id: str, abandon_ms: int) -> None:
+        self.id = table_id
+        self.lock = asyncio.Lock()
+        self.watchers: set[Watcher] = set()
+        # Of the last commit: its version at this table, and its sequence in the whole stream.
+        self.version = self.sequence = 0
+        self._abandon_ms = abandon_ms
+        self._commits: list[bytes] = []
+        self._writer: UpdateWriter | None = None
+
+    @property
+    def table(self) -> Table:
+        return self.writer.table
+
+    @property
+    def writer(self) -> UpdateWriter:
+        if self._writer is None:
+            raise no_such_table(self.id)
+        return self._writer
+
+    def add(self, stored: StoredCommit, commit: Commit | None = None) -> bool:
+        """Evolves the table, unless it has this commit already. False if earlier ones are missing."""
+        commit = commit or Commit.FromString(stored.data)
+        if commit.version != self.version + 1:
+            return commit.version <= self.version
+        writer = self._writer or UpdateWriter(Table(self.id, commit.changes[0].opened, self._abandon_ms))
+        evolve(writer.table, commit)
+        self._writer, self.sequence, self.version = writer, stored.sequence, self.version + 1
+        self._commits.append(stored.data)
+        if self.watchers:
+            self._tell_watchers(commit)
+        return True
+
+    def update_since(self, version: int, caller: Caller) -> bytes:
+        """The table now, with all the events and notices after `version`."""
+        changes = [change for data in self._commits[version:] for change in Commit.FromString(data).changes]
+        return self.writer.update(caller.seat(self.table), version, changes)
+
+    def update_at(self, version: int, caller: Caller) -> bytes:
+        if version == self.version:
+            return self.update_since(version - 1, caller)
+        return next(self.updates_after(version - 1, caller))
+
+    def updates_after(self, version: int, caller: Caller) -> Iterator[bytes]:
+        """Each later version, made again from the commits."""
+        writer = None
+        for table, commit in islice(replayed(self.id, self._commits), version, None):
+            writer = writer or UpdateWriter(table)
+            yield writer.update(caller.seat(table), commit.version - 1, commit.changes)
+
+    def _tell_watchers(self, commit: Commit) -> None:
+        by_seat: dict[int, bytes] = {}
+        for watcher in self.watchers:
+            seat = watcher.caller.seat(self.table)
+            if seat not in by_seat:
+                by_seat[seat] = self.writer.update(seat, self.version - 1, commit.changes)
+            watcher.offer(self.version, by_seat[seat])

@@ -1,0 +1,29 @@
+"""The table service's write path in the test's own process, for tests that look inside it."""
+
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
+from flipdeck_table.copies import Copies
+from flipdeck_table.executor import Executor
+from flipdeck_table.follow_ups import FollowUps
+from flipdeck_table.limits import Streams
+from flipdeck_table.metrics import Metrics
+from flipdeck_table.opening import Opener
+from flipdeck_table.watching import Watching
+
+
+@asynccontextmanager
+async def table_service(stack):
+    settings = Settings(nats_url=stack.nats)
+    async with connect(settings) as log:
+        copies = Copies(log.tables, settings)
+        executor = Executor(log.tables, copies, FollowUps(log.seat_jobs, Metrics()), Metrics())
+        yield SimpleNamespace(
+            log=log,
+            copies=copies,
+            executor=executor,
+            opener=Opener(log, copies, executor, settings),
+            watching=Watching(log.tables, copies, Streams(10)),
+        )

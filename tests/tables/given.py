@@ -1,0 +1,57 @@
+"""Given, when, then for a table's commands, with no server and no clock."""
+
+from flipdeck.tables.caller import Caller
+from flipdeck.tables.commands import Act, Open
+from flipdeck.tables.decide import decide
+from flipdeck.tables.history import table_from
+from flipdeck.tables.messages import update_for
+from flipdeck.tables.settings import settings_from
+from flipdeck.tables.table import Table, evolve
+from flipdeck.v1.log_pb2 import TableOpened
+from flipdeck.v1.table_pb2 import TableSettings
+
+ADA, BO, CY, BOTS, NOBODY = map(Caller.with_token, ("ada", "bo", "cy", "bots", ""))
+SECOND = 1000
+ABANDON = 600 * SECOND
+
+
+class Given:
+    """A lobby that Ada opened at time 0, after these commands. With the seed, she has the first choice."""
+
+    def __init__(self, *commands, table_id="table", opening=Open(1, "Ada", start=False), **settings):  # noqa: B008
+        opened = TableOpened(
+            settings=settings_from(TableSettings(**{"seats": 2} | settings)),
+            seed="plain",
+            bot_token="bots",
+            code="code" if settings.get("private") else "",
+            creator=ADA.token_hash,
+        )
+        self.table, self.log = Table(table_id, opened, ABANDON), []
+        for command in (opening, *commands):
+            self.when(command)
+
+    def when(self, command, at=None):
+        """Decides the command, and stores its commit if it has one. By default no time has passed."""
+        table, before = self.table, self._views()
+        commit = decide(table, command, table.time_ms if at is None else at)
+        assert self._views() == before, "deciding changed the table"
+        if commit is not None:
+            evolve(table, commit)
+            self.log.append(commit.SerializeToString())
+            assert self._views() == self._views(table_from(table.id, self.log)), "the log gives another table"
+        return commit
+
+    def move(self, by, move=None, command_id=None):
+        """The command for a move that answers the latest version."""
+        table = self.table
+        move = move or table.setup.legal_moves(table.game)[0]
+        return Act(by, table.version, move, command_id or str(table.version))
+
+    def _views(self, table=None):
+        table = table or self.table
+        return [update_for(table, seat, 0) for seat in range(table.setup.seats + 1)]
+
+
+def changes(commit):
+    """Each as its kind and its seat."""
+    return [(change.WhichOneof("change"), change.seat) for change in commit.changes]
