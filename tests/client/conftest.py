@@ -12,6 +12,8 @@ class Wire:
         self._writers = []
         self.losing_answers = False
         self.bytes_sent = 0
+        # The first request that holds these bytes cuts the wire.
+        self.tripwire = None
 
     async def open(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -36,6 +38,10 @@ class Wire:
     async def _pump(self, reader, writer, answers):
         with suppress(OSError):
             while data := await reader.read(65536):
+                if self.tripwire and self.tripwire in data:
+                    self.tripwire = None
+                    self.cut()
+                    return
                 self.bytes_sent += 0 if answers else len(data)
                 if not (answers and self.losing_answers):
                     writer.write(data)
