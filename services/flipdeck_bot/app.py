@@ -13,7 +13,7 @@ from flipdeck.worker.batches import Worker
 from flipdeck_bot.advice import AdviceHandlers
 from flipdeck_bot.advice_pool import AdvicePool
 from flipdeck_bot.choosing import Chooser
-from flipdeck_bot.handlers import Handlers
+from flipdeck_bot.handlers import BotHandlers
 from flipdeck_bot.load.driver import Drivers
 from flipdeck_bot.load.handlers import LoadHandlers
 from flipdeck_bot.seats import SeatPlayer
@@ -29,7 +29,7 @@ async def serve(settings: Settings) -> None:
         AdvicePool() as pool,
         aclosing(Chooser()) as chooser,
     ):
-        service.add(add_BotServiceServicer_to_server, Handlers(settings, log))
+        service.add(add_BotServiceServicer_to_server, BotHandlers(settings, log))
         service.add(add_AdviceServiceServicer_to_server, AdviceHandlers(pool, table))
         service.add(add_LoadServiceServicer_to_server, LoadHandlers(settings, log))
         service.spawn("load", Drivers(log.loads, table, chooser, settings.admin_token).run)

@@ -1,4 +1,4 @@
-"""A bot's move at a live table, from the same view as a person gets."""
+"""Chooses a bot's move at a live table, from the same view that a person in its seat would get."""
 
 import asyncio
 import random

@@ -1,4 +1,4 @@
-"""flipdeck.v1.BotService."""
+"""flipdeck.v1.BotService: starts, lists and ends arena runs. Workers learn of them from the log."""
 
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.games.registry import game_named
@@ -14,7 +14,7 @@ from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_DELETED
 from flipdeck_bot.planning import check_room, is_same_request, plan
 
 
-class Handlers(BotServiceServicer):
+class BotHandlers(BotServiceServicer):
     def __init__(self, settings: Settings, log: Log) -> None:
         self._settings = settings
         self._log = log

@@ -1,4 +1,4 @@
-"""Turns a request into a run. A short trial of its games sizes its batches."""
+"""Turns a StartRun request into a run's record. It plays a few trial games to choose the size of a batch."""
 
 import secrets
 import time

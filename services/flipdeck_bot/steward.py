@@ -1,7 +1,7 @@
-"""Sees each run through, from its records alone, so that no crash between two writes can strand one.
+"""Takes each arena run to its end. It works from the log alone, so no crash can leave a run stuck.
 
 A run's batches are dealt into `window` lanes, and a worker that finishes one queues the next of its lane.
-The steward steps in only when a run has no jobs at all: at its start, at its end, or after a loss.
+The steward acts only when a run has no jobs at all: at its start, at its end, or after jobs were lost.
 """
 
 import asyncio

@@ -12,7 +12,7 @@ from flipdeck_stats.audit import Auditor
 from flipdeck_stats.audit_handlers import AuditHandlers
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import Games
-from flipdeck_stats.handlers import Handlers
+from flipdeck_stats.handlers import StatsHandlers
 from flipdeck_stats.history import History
 from flipdeck_stats.lag import lag_gauges, lags
 from flipdeck_stats.live_projection import LiveProjection
@@ -44,7 +44,7 @@ async def serve(settings: Settings) -> None:
             projector = Projector(database, ownership, projection, service.telemetry.tracing)
             service.spawn(f"{projection.name} projection", projector.run)
         games = Games(log)
-        handlers = Handlers(
+        handlers = StatsHandlers(
             settings,
             Results(log, database),
             games,

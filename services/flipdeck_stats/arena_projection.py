@@ -1,5 +1,8 @@
-"""Runs and their batches, as sums. Adding and taking a best are the same in any order, so it does not matter
-which worker finishes first, how batches fall into chunks, or which of the two streams is ahead."""
+"""Projects arena runs and their batches into sums and records.
+
+Adding and taking a maximum give the same result in any order, so it does not matter which worker finishes
+first, how batches fall into chunks, or which of the two streams is ahead.
+"""
 
 import asyncio
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""flipdeck.v1.AuditService."""
+"""flipdeck.v1.AuditService: audits of load tests, and how far the projections are behind."""
 
 from collections.abc import Awaitable, Callable
 

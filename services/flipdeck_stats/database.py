@@ -43,7 +43,7 @@ _REFUSED = (
     asyncpg.ClientConfigurationError,
 )
 
-log = structlog.get_logger()
+logger = structlog.get_logger()
 
 
 class Database:
@@ -102,7 +102,7 @@ class Database:
                 await connection.execute(
                     await connection.fetchval("SELECT format('CREATE DATABASE %I', $1::text)", name)
                 )
-                log.info("database created", database=name)
+                logger.info("database created", database=name)
         finally:
             connection.terminate()
 

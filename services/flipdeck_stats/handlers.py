@@ -1,4 +1,4 @@
-"""flipdeck.v1.StatsService."""
+"""flipdeck.v1.StatsService. Each handler only passes its request to the object that can answer it."""
 
 import time
 from collections import Counter
@@ -16,7 +16,7 @@ from flipdeck_stats.replays import Replays
 from flipdeck_stats.results import Results
 
 
-class Handlers(StatsServiceServicer):
+class StatsHandlers(StatsServiceServicer):
     def __init__(
         self,
         settings: Settings,

@@ -1,4 +1,4 @@
-"""How far each projection is behind. Positions are in Postgres and heads in the log: any replica can tell."""
+"""Measures how far a projection is behind the log, or waits for it to catch up. Any replica can do both."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager

@@ -1,5 +1,8 @@
-"""The arithmetic of an audit. A set of versions is an integer with a bit for each, so a table costs a few
-integers however many moves it has, and comparing two accounts of it is one operation."""
+"""Compares three accounts of a load test's moves: the workers' reports, the log and Postgres.
+
+A set of versions is an integer with one bit for each. So a table takes a few integers however many moves it
+has, and comparing two accounts of it is one bitwise operation.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

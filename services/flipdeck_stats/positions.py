@@ -1,4 +1,7 @@
-"""A projection's place in each stream. Every writer locks these rows first, so writers never cross."""
+"""Each projection's checkpoint: how far it has read in each stream, stored beside its rows.
+
+Every transaction that writes a projection locks its positions first, so two writers cannot interleave.
+"""
 
 from flipdeck.errors import Conflict
 from flipdeck.log.reader import START, StreamPosition

@@ -1,6 +1,6 @@
-"""What a projection is: some whole streams, some tables, and a function from the one to the other.
+"""A projection reads whole streams of the log, and keeps some Postgres tables up to date with them.
 
-To add one, write a class of this shape and a migration with its tables, and list it in app.py.
+To add one, write a class that fits `Projection` and a migration with its tables, and list it in app.py.
 """
 
 from collections import Counter

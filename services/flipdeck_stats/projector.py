@@ -1,5 +1,8 @@
-"""Keeps projections up with the log. Each chunk is applied in the transaction that moves its position, by
-compare-and-set, so that no crash, redelivery or second owner can count an entry twice or not at all."""
+"""Keeps a projection up with the log, applying each entry exactly once.
+
+One transaction applies a chunk of entries and moves the projection's position, by compare-and-set. So no
+crash, redelivery or second owner can count an entry twice or skip one.
+"""
 
 import asyncio
 import time
@@ -24,7 +27,7 @@ _GATHER_SECONDS_PER_ENTRY = 0.002
 _LONGEST_GATHER_SECONDS = 1.2
 _SHARE_SECONDS = 2.0
 
-log = structlog.get_logger()
+logger = structlog.get_logger()
 
 
 class Projector:
@@ -42,14 +45,16 @@ class Projector:
         """Raises at any failure. Running it again is the whole of recovery."""
         while True:
             async with self._database.writer() as db, self._ownership.of(db, self._projection.name):
-                log.info("projecting", projection=self._projection.name)
+                logger.info("projecting", projection=self._projection.name)
                 while await self._ownership.keeps(db, self._projection.name):
                     try:
                         await self._follow_all(db)
                     except positions.Moved:
                         continue
                     except OtherLog as error:
-                        log.warning("starting afresh", projection=self._projection.name, cause=error.message)
+                        logger.warning(
+                            "starting afresh", projection=self._projection.name, cause=error.message
+                        )
                         await positions.start_afresh(db, self._projection)
 
     async def _follow_all(self, db: Connection) -> None:
@@ -86,7 +91,7 @@ class Projector:
                             await positions.advance(db, projection, stream.name, position, chunk.position)
                             await apply(db, stream, chunk.entries)
                     except Unreadable as error:
-                        log.error("projection stopped", projection=projection.name, cause=error.message)
+                        logger.error("projection stopped", projection=projection.name, cause=error.message)
                         await positions.note_failure(db, projection, stream.name, error.message)
                         raise
                 self._trace(chunk, read_ns, began_ns)

@@ -1,5 +1,8 @@
-"""A run's results. The log says what exists and how much of it; Postgres only says how much is counted.
-So a projection that is behind, or refilling, gives results that are incomplete, and never wrong."""
+"""Answers questions about an arena run's results.
+
+The log says whether the run exists and how many games it has; Postgres holds the sums so far. So while the
+projection is behind or being refilled, results are marked incomplete, and are never wrong.
+"""
 
 from collections.abc import AsyncIterator
 

@@ -17,7 +17,7 @@ SCHEMA = "flipdeck"
 # What a migration does after its SQL, if SQL cannot do it all.
 _PYTHON_STEPS = {5: redact_states}
 
-log = structlog.get_logger()
+logger = structlog.get_logger()
 
 
 def migrations() -> dict[int, str]:
@@ -50,4 +50,4 @@ async def migrate(connection: Connection) -> None:
                 if version in _PYTHON_STEPS:
                     await _PYTHON_STEPS[version](connection)
                 await connection.execute("INSERT INTO migrations (version) VALUES ($1)", version)
-                log.info("migrated", version=version)
+                logger.info("migrated", version=version)

@@ -1,4 +1,4 @@
-"""Spectators all see the same, so those of one table share one Watch, and each update is encoded once."""
+"""Spectators all see the same updates, so those of one table share one Watch, and each is encoded once."""
 
 import asyncio
 from collections import deque

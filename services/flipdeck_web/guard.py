@@ -1,4 +1,4 @@
-"""What stands between a browser and the routes: who may call, and what a page may then do."""
+"""Middleware that refuses requests from other hosts and origins, and adds security headers to responses."""
 
 import base64
 import hashlib

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from flipdeck.errors import FlipdeckError, Unavailable
+from flipdeck.runtime.tasks import cancel
 from flipdeck.wire.status import error_from_rpc
 from flipdeck_web.answers import END, error_event, refusal
 
@@ -33,15 +34,13 @@ class EventStream(Response):
         sending = asyncio.create_task(self._send_all(send))
         waits = [sending, asyncio.create_task(_gone(receive)), asyncio.create_task(self._stopping.wait())]
         try:
-            if not (await asyncio.wait(waits, timeout=_OPENING_SECONDS, return_when=asyncio.FIRST_COMPLETED))[
-                0
-            ]:
+            ended, _ = await asyncio.wait(waits, timeout=_OPENING_SECONDS, return_when="FIRST_COMPLETED")
+            if not ended:
                 await self._send(send, b": open\n\n")
                 await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
             error = sending.result() if sending.done() else Unavailable("STOPPING", "The server is stopping.")
         finally:
-            for task in waits:
-                task.cancel()
+            await cancel(*waits)
         if error and not self._has_begun:
             await refusal(None, error)(scope, receive, send)
         else:

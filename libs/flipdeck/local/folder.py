@@ -24,8 +24,8 @@ _PORTS = range(15_000, 32_000)
 
 
 @dataclass(frozen=True)
-class State:
-    """A running stack. Replicas are parted by commas, and the URLs hold passwords."""
+class StackState:
+    """A running stack. Replicas' addresses are comma-separated, and the URLs hold passwords."""
 
     table: str
     bot: str
@@ -74,13 +74,13 @@ class Folder:
         self.clear_state()
         return lock
 
-    def read_state(self) -> State | None:
+    def read_state(self) -> StackState | None:
         try:
-            return State(**json.loads(self._state.read_bytes()))
+            return StackState(**json.loads(self._state.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
 
-    def write_state(self, state: State) -> None:
+    def write_state(self, state: StackState) -> None:
         write_private(self._state, json.dumps(asdict(state)))
 
     def clear_state(self) -> None:

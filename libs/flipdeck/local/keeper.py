@@ -1,4 +1,4 @@
-"""Keeps a plan's children running: all start at once, and one that dies is started again on the same port."""
+"""Keeps a stack's processes running. All start at once, and one that dies is restarted on the same port."""
 
 import asyncio
 import time
@@ -8,7 +8,7 @@ import structlog
 
 from flipdeck.errors import FlipdeckError, Unavailable
 from flipdeck.local.child import Child
-from flipdeck.local.plan import Plan
+from flipdeck.local.plan import StackPlan
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.tasks import cancel
 
@@ -18,11 +18,11 @@ _PATIENT_SECONDS = 5
 _FIRST_RETRY_SECONDS = 0.05
 _LAST_RETRY_SECONDS = 2.0
 
-log = structlog.get_logger()
+logger = structlog.get_logger()
 
 
 class Keeper:
-    def __init__(self, plan: Plan, lock: int, on_start: Callable[[], None]) -> None:
+    def __init__(self, plan: StackPlan, lock: int, on_start: Callable[[], None]) -> None:
         self._plan = plan
         self._lock = lock
         self._on_start = on_start
@@ -60,22 +60,22 @@ class Keeper:
             except (OSError, FlipdeckError) as error:
                 if child not in self._started:
                     raise
-                log.warning("cannot restart", child=child.name, error=str(error))
+                logger.warning("cannot restart", child=child.name, error=str(error))
             lived = time.monotonic() - began
             if child not in self._started and not self._gave_up_on_a_server(child, lived):
                 raise child.failure()
 
     async def _run(self, child: Child) -> None:
         process = await child.start(self._lock)
-        log.info("started", child=child.name, pid=process.pid)
+        logger.info("started", child=child.name, pid=process.pid)
         self._on_start()
         while process.returncode is None:
             if await child.is_ready():
-                log.info("ready", child=child.name)
+                logger.info("ready", child=child.name)
                 self._started.add(child)
                 break
             await asyncio.sleep(_POLL_SECONDS)
-        log.warning("died", child=child.name, status=await process.wait())
+        logger.warning("died", child=child.name, status=await process.wait())
 
     def _gave_up_on_a_server(self, child: Child, lived: float) -> bool:
         """A server that recovers a large log can take longer than a service will wait."""

@@ -1,4 +1,7 @@
-"""A command's hold on the embedded stack. Whoever gets the folder's lock starts it; the others join."""
+"""A lease keeps the embedded stack running for as long as a command needs it.
+
+The command that gets the data folder's lock starts the supervisor. Later commands connect to that one.
+"""
 
 import asyncio
 import json
@@ -14,7 +17,7 @@ from pathlib import Path
 
 from flipdeck.errors import BadInput, NotNow, Unavailable
 from flipdeck.local.child import open_log, start_failure
-from flipdeck.local.folder import LOOPBACK, Folder, State
+from flipdeck.local.folder import LOOPBACK, Folder, StackState
 from flipdeck.local.plan import outside_url
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import Settings, variable
@@ -26,7 +29,7 @@ _STOP_SECONDS = 20
 
 @dataclass(frozen=True)
 class Lease:
-    state: State
+    state: StackState
     folder: Folder
     _reader: asyncio.StreamReader
 
@@ -82,7 +85,7 @@ async def _ask(folder: Folder, replicas: dict[str, int]) -> AsyncIterator[Lease 
             raise Unavailable(*answer["error"])
         if supervisor and not answer:
             raise start_failure("stack", folder.logs / "supervisor.log")
-        yield Lease(State(**answer["state"]), folder, reader) if answer else None
+        yield Lease(StackState(**answer["state"]), folder, reader) if answer else None
     finally:
         try:
             with suppress(OSError):
@@ -115,7 +118,7 @@ def _start_supervisor(folder: Folder, lock: int) -> tuple[threading.Thread, sock
     return reaper, ours
 
 
-def _check_same_servers(running: State, folder: Folder) -> None:
+def _check_same_servers(running: StackState, folder: Folder) -> None:
     for setting, url in (("nats_url", running.nats), ("postgres_url", running.postgres)):
         if outside_url(setting) not in ("", url):
             raise NotNow(

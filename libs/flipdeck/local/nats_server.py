@@ -69,7 +69,7 @@ def nats_servers(folder: Folder, nodes: int | None) -> list[NatsServer]:
 
 
 def check_nodes(folder: Folder, nodes: int | None) -> None:
-    """A cluster drops streams that it did not make, and a node alone would part from its peers."""
+    """A cluster drops streams that it did not make, and a node alone would diverge from its peers."""
     if nodes and (kept := _nodes_in(folder)) and nodes != kept:
         raise BadInput(
             "OTHER_NATS_NODES",

@@ -1,4 +1,4 @@
-"""What a stack is made of: the servers that are not outside ones, and replicas of each service."""
+"""The processes of a stack: NATS and Postgres, unless the user has their own, and each service's replicas."""
 
 import os
 import sys
@@ -24,7 +24,7 @@ def outside_url(setting: str) -> str:
     return os.environ.get(variable(setting), "").strip()
 
 
-class Plan:
+class StackPlan:
     def __init__(self, folder: Folder, replicas: Mapping[str, int]) -> None:
         """`replicas` counts the processes of each service, and of "nats"."""
         self._folder = folder
@@ -44,7 +44,7 @@ class Plan:
         self.grow(dict.fromkeys(SERVICES, 1) | {"bot": min(_cores(), _MAX_DEFAULT_WORKERS)} | dict(replicas))
 
     def address(self, service: str) -> str:
-        """Every replica's, parted by commas."""
+        """The address of every replica, comma-separated."""
         return ",".join(self._addresses[service])
 
     def grow(self, replicas: Mapping[str, int]) -> None:

@@ -21,15 +21,15 @@ from pathlib import Path
 from typing import Any
 
 from flipdeck.errors import FlipdeckError
-from flipdeck.local.folder import LOOPBACK, Folder, State
+from flipdeck.local.folder import LOOPBACK, Folder, StackState
 from flipdeck.local.keeper import Keeper
-from flipdeck.local.plan import Plan, check_outside_servers
+from flipdeck.local.plan import StackPlan, check_outside_servers
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.settings import Settings
 
 
 class Supervisor:
-    def __init__(self, folder: Folder, plan: Plan, lock: int) -> None:
+    def __init__(self, folder: Folder, plan: StackPlan, lock: int) -> None:
         self._folder = folder
         self._plan = plan
         self._keeper = Keeper(plan, lock, on_start=self._publish)
@@ -94,8 +94,8 @@ class Supervisor:
         if not self._stopping.is_set():
             self._folder.write_state(self._state())
 
-    def _state(self) -> State:
-        return State(
+    def _state(self) -> StackState:
+        return StackState(
             table=self._plan.address("table"),
             bot=self._plan.address("bot"),
             stats=self._plan.address("stats"),
@@ -136,7 +136,7 @@ async def _supervise(folder: Folder, lock: int, first_lease: socket.socket) -> N
     replicas = json.loads(await reader.readline())["replicas"]
     try:
         await check_outside_servers()
-        supervisor = Supervisor(folder, Plan(folder, replicas), lock)
+        supervisor = Supervisor(folder, StackPlan(folder, replicas), lock)
     except (OSError, FlipdeckError) as error:
         _send_error(writer, error)
         _send(writer, {"stopping": True})

@@ -1,1 +1,1 @@
-"""The log: the only code that knows NATS, its streams and their subjects."""
+"""The event log and the job queues, in NATS JetStream. No other package knows NATS or its subjects."""

@@ -1,4 +1,7 @@
-"""The games of arena runs, in batches. Each batch has a subject of its own that is written once."""
+"""The games of arena runs, stored in compressed batches.
+
+Each batch has its own subject, which is written only once, so a batch that is played twice counts once.
+"""
 
 from contextlib import suppress
 

@@ -1,7 +1,7 @@
 """Copies the permanent streams to a file, and back into an empty log.
 
-Nothing has to stand still: any beginning of a table's commits is a table, and a run plays again whatever
-batches it lacks. Alarms and jobs derive from the records, so they are made afresh. Load tests are left out.
+The services can keep running during a backup: any prefix of a table's commits is a valid table, and a
+restored run replays the batches that it lacks. Alarms and jobs are made afresh. Load tests are skipped.
 """
 
 import asyncio

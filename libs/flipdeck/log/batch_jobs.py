@@ -1,7 +1,7 @@
-"""The batches that wait to be played. They all derive from the runs, so this queue needs no backup.
+"""The queues of arena batches that wait to be played. They can be made again from the runs' records.
 
-The bot service's workers share one queue. A command with bots of its own has a private one, and shows
-that it is alive by answering on a subject beside it.
+The bot service's workers share one queue. A command that runs a user's own bots has a private queue, and
+shows that it is still alive by answering requests on a subject named after that queue.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Load tests: what each is to do, what its workers have reported, and its tables that wait for a worker."""
+"""Load tests in the log: each test's plan, its workers' reports, and the queue of its shares of tables."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""Work that any replica may take. A job comes again until somebody says that it is done."""
+"""A work queue that all replicas share, with at-least-once delivery.
+
+NATS delivers a job again until a worker says that it is done, so a handler must be idempotent. Putting a job
+off with `later` makes it a timer that survives any crash.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,6 +17,7 @@ from nats.js.errors import NotFoundError
 
 from flipdeck.errors import BadInput, FlipdeckError
 from flipdeck.log.stream import Stream, reachable
+from flipdeck.runtime.tasks import cancel
 
 # A job comes again this long after its worker was last heard from.
 SILENCE_SECONDS = 3.0
@@ -114,7 +119,7 @@ class Queue:
     ) -> None:
         """Handles up to `most` jobs side by side, for ever. A job whose handler raises comes again."""
         held: dict[asyncio.Task[None], Job] = {}
-        reminder = asyncio.create_task(_keep_alive(held))
+        keeping_alive = asyncio.create_task(_keep_alive(held))
         try:
             while True:
                 while len(held) >= most:
@@ -124,8 +129,7 @@ class Queue:
                     held[task] = job
                     task.add_done_callback(held.pop)
         finally:
-            for task in (reminder, *held):
-                task.cancel()
+            await cancel(keeping_alive, *held)
 
     async def depth(self) -> int:
         """Jobs that wait or are being done, even if no worker has come yet."""

@@ -1,4 +1,4 @@
-"""The life of each arena run: one subject each, kept for ever, even when the run's games are deleted."""
+"""Each arena run's start, end and deletion, on one subject. They are kept even when its games are deleted."""
 
 import asyncio
 

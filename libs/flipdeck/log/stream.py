@@ -1,6 +1,7 @@
-"""One JetStream stream, with its failures put in our own words.
+"""One JetStream stream, with NATS's failures translated into Flipdeck's errors.
 
-The only lock in Flipdeck is `append`'s expectation of a subject's last sequence.
+Writers take no locks. They use optimistic concurrency: `append` names the sequence that it expects the
+subject's last message to have, and NATS refuses the message if another writer got there first.
 """
 
 import json

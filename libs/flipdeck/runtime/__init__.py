@@ -1,1 +1,1 @@
-"""What every service needs: settings, gRPC serving, tokens, logs and a graceful stop."""
+"""What every service needs: settings, gRPC serving, tokens, retries, telemetry and a graceful stop."""

@@ -1,6 +1,6 @@
-"""Handlers raise FlipdeckError and know nothing of status codes or shutdown.
+"""Wraps gRPC handlers, which can then raise FlipdeckError and ignore status codes, telemetry and shutdown.
 
-Each is wrapped once, when it is registered; an interceptor would pay for the same work on every call.
+Each is wrapped once, when it is registered. An interceptor would repeat that work on every call.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 Method: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
 Behaviour: TypeAlias = Callable[[Any, Context], Any]
 
-log = structlog.get_logger()
+logger = structlog.get_logger()
 
 
 class Calls:
@@ -117,7 +117,7 @@ def _logging_faults(name: str, context: Context) -> Iterator[None]:
         yield
     except Exception as error:
         if not (isinstance(error, FlipdeckError | grpc.aio.AbortError) or context.done()):
-            log.error("call failed", method=name, exc_info=error)
+            logger.error("call failed", method=name, exc_info=error)
         raise
 
 
@@ -143,7 +143,7 @@ def _or_bytes(serialize: Callable[[Any], bytes] | None) -> Callable[[Any], bytes
     return serialize and (lambda response: response if type(response) is bytes else serialize(response))
 
 
-class Collector:
+class MethodRecorder:
     """Stands in for a server, to learn the methods that a generated `add_…_to_server` function registers."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The pages of every list RPC."""
+"""Page sizes and page tokens, which every RPC that lists things treats alike."""
 
 import re
 

@@ -19,7 +19,7 @@ from grpc_reflection.v1alpha import reflection
 from prometheus_client.core import GaugeMetricFamily
 
 from flipdeck.errors import BadInput, FlipdeckError, Unavailable
-from flipdeck.runtime.handlers import Calls, Collector, Method
+from flipdeck.runtime.handlers import Calls, Method, MethodRecorder
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
@@ -48,7 +48,7 @@ _SERVER_OPTIONS = (
     ("grpc.max_connection_age_grace_ms", 24 * 60 * 60 * 1000),
 )
 
-log = structlog.get_logger()
+logger = structlog.get_logger()
 
 
 class Service:
@@ -96,9 +96,9 @@ class Service:
 
     def add(self, register: Callable[[T, Any], None], handlers: T) -> None:
         """Serves `handlers`, given the generated `add_…Servicer_to_server` function."""
-        collector = Collector()
-        register(handlers, collector)
-        for service, methods in collector.services.items():
+        recorder = MethodRecorder()
+        register(handlers, recorder)
+        for service, methods in recorder.services.items():
             self.add_methods(service, methods)
 
     def add_methods(self, service: str, methods: Mapping[str, Method]) -> None:
@@ -139,7 +139,7 @@ class Service:
             await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
         self.mark_started()
         await self._server.start()
-        log.info("serving", address=self.address, tls=bool(self._credentials))
+        logger.info("serving", address=self.address, tls=bool(self._credentials))
         try:
             await self.stopping.wait()
         finally:
@@ -148,7 +148,7 @@ class Service:
             self._calls.end_streams()
             await self._server.stop(GRACE_SECONDS)
             await cancel(*self._tasks)
-            log.info("stopped")
+            logger.info("stopped")
 
     def mark_started(self) -> None:
         """From now on, a signal only sets `stopping`. `run` calls this."""
@@ -172,4 +172,4 @@ async def _persist(name: str, work: Callable[[], Awaitable[object]]) -> None:
             return
         except Exception as error:
             expected = isinstance(error, FlipdeckError)
-            log.warning("task failed", task=name, error=repr(error), exc_info=not expected)
+            logger.warning("task failed", task=name, error=repr(error), exc_info=not expected)

@@ -102,7 +102,10 @@ def variable(name: str) -> str:
 class Settings:
     listen: str = _setting("", _address, "HOST:PORT to serve on; by default the service's port on loopback.")
     nats_url: str = _setting(
-        "nats://127.0.0.1:4222", _url("nats", "tls"), "NATS; commas part a cluster's URLs.", secret=True
+        "nats://127.0.0.1:4222",
+        _url("nats", "tls"),
+        "NATS's URL; comma-separated for a cluster.",
+        secret=True,
     )
     nats_creds: str = _setting("", _file, "A NATS credentials file, with a user's JWT and seed.")
     nats_tls_ca: str = _setting("", _file, "PEM file of the authorities to trust for NATS.")
@@ -133,7 +136,7 @@ class Settings:
     abandon_seconds: int = _setting(
         600, _between(1, 10**6), "How long a deserted game or idle lobby stays open."
     )
-    web_origins: str = _setting("", str, "Other sites that may call the web service, parted by commas.")
+    web_origins: str = _setting("", str, "Other sites that may call the web service, comma-separated.")
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
     metrics_listen: str = _setting("", _address, "HOST:PORT for Prometheus to read /metrics; off if empty.")
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")

@@ -1,4 +1,7 @@
-"""What a service tells of itself, and where to. An exporter's code loads only if it is asked for."""
+"""Sets up the export of a service's traces and metrics: to Prometheus, by OTLP, or both.
+
+OTLP follows the standard OTEL_* variables. OpenTelemetry is slow to import, so it loads only when used.
+"""
 
 import asyncio
 import math

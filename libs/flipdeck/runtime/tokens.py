@@ -1,4 +1,4 @@
-"""Who may do what. Tokens arrive as `authorization: Bearer TOKEN`."""
+"""Reads a call's `authorization: Bearer TOKEN`, and checks the admin token."""
 
 import hmac
 from typing import Any

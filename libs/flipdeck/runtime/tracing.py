@@ -1,6 +1,7 @@
-"""Spans, for the few calls that are sampled. The rest cost one random number, and never reach OpenTelemetry.
+"""Tracing. Only sampled calls get spans; the rest cost one random number, and never reach OpenTelemetry.
 
-A span says what was done and for how long. Of an error it takes only the reason: a message may list cards.
+A span records what was done and how long it took. It has an error's reason but not its message, which could
+list a player's cards.
 """
 
 import re

@@ -217,9 +217,9 @@ class AdviseResponse(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """The seat that they are for; 1 for a RowPosition."""
+    """The seat that the advice is for; 1 for a RowPosition."""
     version: _builtins.int
-    """The version of the live table that they are for; otherwise 0."""
+    """The version of the live table that the advice is for; 0 if there is no table."""
     @_builtins.property
     def advice(self) -> Global___Advice:
         """The odds."""
@@ -300,9 +300,9 @@ class Advice(_message.Message):
     bust_fraction: _builtins.str
     """The same in lowest terms, such as "9/41"."""
     protected: _builtins.bool
-    """A Second Chance would stop the next duplicate, so `bust_cards` is 0."""
+    """True if a Second Chance would stop the next duplicate, so `bust_cards` is 0."""
     safe: _builtins.int
-    """The total value of the number cards left that are no duplicates."""
+    """The total value of the number cards left that would not be duplicates."""
     at_risk: _builtins.int
     """`bust_cards` times `stay_value`."""
     check: _builtins.str
@@ -314,11 +314,11 @@ class Advice(_message.Message):
     seven_chance: _builtins.float
     """The chance of seven numbers for a seat that never stays, if the game has a look-ahead."""
     exact: _builtins.bool
-    """False if `hit_value` counted the plus cards at their mean, which only two decks can call for."""
+    """False if `hit_value` counted the plus cards at their mean, which happens only with two decks."""
     win_if_hit: _builtins.float
-    """An estimate of the chance to win the game after a hit. Needs totals, and the seat to be asked now."""
+    """An estimate of the chance to win the game after a hit. Present if totals are known and it is the seat's turn."""
     win_if_stay: _builtins.float
-    """The same after a stay."""
+    """The same estimate after a stay."""
     win_advice: _builtins.str
     """"hit" or "stay", for the better chance to win. Present with the two estimates."""
     @_builtins.property

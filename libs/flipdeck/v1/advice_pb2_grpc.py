@@ -47,7 +47,7 @@ class AdviceServiceServicer:
     """
 
     def Advise(self, request, context):
-        """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many are waiting: ask again shortly.
+        """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,7 @@ class AdviceServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AdviceServiceAsyncStub: ...
     Advise: _grpc.UnaryUnaryMultiCallable[_advice_pb2.AdviseRequest, _advice_pb2.AdviseResponse]
-    """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many are waiting: ask again shortly."""
+    """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
 
 @_typing.type_check_only
 class AdviceServiceAsyncStub(AdviceServiceStub):
@@ -42,7 +42,7 @@ class AdviceServiceAsyncStub(AdviceServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Advise: _aio.UnaryUnaryMultiCallable[_advice_pb2.AdviseRequest, _advice_pb2.AdviseResponse]  # type: ignore[assignment]
-    """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many are waiting: ask again shortly."""
+    """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
 
 class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
     """Hit or stay? For the games whose GameInfo has `has_advice`."""
@@ -53,6 +53,6 @@ class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _advice_pb2.AdviseRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_advice_pb2.AdviseResponse, _abc.Awaitable[_advice_pb2.AdviseResponse]]:
-        """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many are waiting: ask again shortly."""
+        """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
 
 def add_AdviceServiceServicer_to_server(servicer: AdviceServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

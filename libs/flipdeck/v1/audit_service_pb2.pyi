@@ -61,7 +61,7 @@ class AuditLoadResponse(_message.Message):
     logged: _builtins.int
     """The workers' moves in the log. Openings, abandonments and the moves of timers and other bots are left out."""
     projected: _builtins.int
-    """Those of them that Postgres has."""
+    """How many of the logged moves Postgres has."""
     lost: _builtins.int
     """Acknowledged moves that the log lacks, and commits that Postgres lacks."""
     duplicated: _builtins.int
@@ -71,9 +71,9 @@ class AuditLoadResponse(_message.Message):
     tables: _builtins.int
     """The test's tables in the log."""
     finished_tables: _builtins.int
-    """Those whose game was played to its end."""
+    """The tables whose game was played to its end."""
     open_tables: _builtins.int
-    """Those that are neither finished nor abandoned."""
+    """The tables that are neither finished nor abandoned."""
     @_builtins.property
     def findings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A sentence for each of the first 20 faults."""
@@ -155,7 +155,7 @@ class ProjectionLag(_message.Message):
     entries: _builtins.int
     """The entries that it has yet to read. It may count some that were deleted since."""
     seconds: _builtins.float
-    """The age of the oldest of them; 0 if there is none."""
+    """The age of the oldest unread entry; 0 if there is none."""
     def __init__(
         self,
         *,

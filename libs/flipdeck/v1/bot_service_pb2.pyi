@@ -62,7 +62,7 @@ class StartRunRequest(_message.Message):
     workers: _builtins.int
     """The most workers that may play the run at once; 0 leaves it to the server."""
     request_id: _builtins.str
-    """Any text, up to 128 bytes, that is unique to this request. A retry with it finds the same run."""
+    """Any text, up to 128 bytes, that is unique to this request. A retry with the same id gets the same run."""
     @_builtins.property
     def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options that differ from the game's defaults."""
@@ -129,7 +129,7 @@ class PrivateWorkers(_message.Message):
     """The id of the queue that they take jobs from."""
     @_builtins.property
     def bot_revisions(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """The bots that only they have: each one's revision, by a name that no bot of the server has."""
+        """The revision of each bot that only these workers have, by name. No bot of the server may have that name."""
 
     def __init__(
         self,
@@ -369,7 +369,7 @@ class BotInfo(_message.Message):
     description: _builtins.str
     """How it plays."""
     revision: _builtins.int
-    """Changes whenever its choices do. For a bot from a package, it is a hash of the package's version."""
+    """Changes whenever the bot's play does. For a bot from a package, it is a hash of the package's version."""
     @_builtins.property
     def games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The games that it plays."""

@@ -44,7 +44,7 @@ class GameInfo(_message.Message):
     max_seats: _builtins.int
     """The most seats that it takes."""
     has_advice: _builtins.bool
-    """AdviceService gives odds for it."""
+    """True if AdviceService gives odds for it."""
     @_builtins.property
     def preset_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The table sizes to offer first. The first is the usual one."""
@@ -59,7 +59,7 @@ class GameInfo(_message.Message):
 
     @_builtins.property
     def usual_bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those that fill a table's empty seats if none are named."""
+        """The bots that fill a table's empty seats if none are named."""
 
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameCard]:
@@ -67,7 +67,7 @@ class GameInfo(_message.Message):
 
     @_builtins.property
     def event_types(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameEventType]:
-        """All that can happen in it."""
+        """Every kind of event that can happen in it."""
 
     def __init__(
         self,
@@ -198,7 +198,7 @@ Global___GameCard: _TypeAlias = GameCard  # noqa: Y015
 
 @_typing.final
 class GameEventType(_message.Message):
-    """A kind of event, and how to tell it."""
+    """A kind of event, and how to put it into words."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -209,10 +209,10 @@ class GameEventType(_message.Message):
     """An Event's `type`."""
     sentence: _builtins.str
     """Such as "{seat} busts on {card}.", where each pair of braces names a field of the Event.
-    Put players' names for `seat`, `target`, `other_seat` and `winners`, and part lists with commas.
+    Put players' names for `seat`, `target`, `other_seat` and `winners`, and separate lists with commas.
     """
     quiet: _builtins.bool
-    """It is bookkeeping, which a commentary leaves out."""
+    """True for bookkeeping, which a commentary leaves out."""
     def __init__(
         self,
         *,

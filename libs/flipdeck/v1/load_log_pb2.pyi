@@ -31,11 +31,11 @@ class LoadRecord(_message.Message):
     REPORTS_AFTER_FIELD_NUMBER: _builtins.int
     STOP_MS_FIELD_NUMBER: _builtins.int
     secret: _builtins.str
-    """Secret: the tokens that open its tables come from this, so a worker can take over another's."""
+    """Secret: its tables' seat tokens are derived from this, so one worker can take over another's tables."""
     tables_after: _builtins.int
     """The last sequence of the stream of load tables before the test began."""
     reports_after: _builtins.int
-    """The same, for the stream of reports."""
+    """The last sequence of the stream of reports before the test began."""
     stop_ms: _builtins.int
     """If it was stopped early, when, in milliseconds since 1970."""
     @_builtins.property

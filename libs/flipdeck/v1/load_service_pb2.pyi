@@ -34,15 +34,15 @@ class LoadPlan(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     FINISH_FIELD_NUMBER: _builtins.int
     tables: _builtins.int
-    """The tables to keep playing. When a game ends, another takes its place."""
+    """How many tables to keep playing. When a game ends, another takes its place."""
     seconds: _builtins.float
     """How long to measure for."""
     ramp_seconds: _builtins.float
     """The tables open evenly over this long, before measuring begins. If absent, 2 s and 1 s for each 500 tables."""
     rate: _builtins.float
-    """Moves a second, over all tables; 0 is flat out."""
+    """Moves a second, over all tables; 0 means as fast as possible."""
     spectators: _builtins.int
-    """The watchers of each table."""
+    """How many spectators watch each table."""
     finish: _builtins.bool
     """Afterwards, plays the open games to their end instead of abandoning them."""
     @_builtins.property
@@ -113,7 +113,7 @@ class StartLoadRequest(_message.Message):
     PLAN_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any text, up to 128 bytes, that is unique to this request. A retry with it finds the same test."""
+    """Any text, up to 128 bytes, that is unique to this request. A retry with the same id gets the same test."""
     @_builtins.property
     def plan(self) -> Global___LoadPlan:
         """The load."""
@@ -231,11 +231,11 @@ class WatchLoadResponse(_message.Message):
     p99_ms: _builtins.float
     """The 99th percentile."""
     max_ms: _builtins.float
-    """The longest."""
+    """The longest time for a move."""
     workers: _builtins.int
-    """The processes that have reported."""
+    """How many processes have reported."""
     complete: _builtins.bool
-    """Every table has stopped, and this is the last response."""
+    """True once every table has stopped; this is the last response."""
     @_builtins.property
     def load(self) -> Global___Load:
         """The test."""

@@ -69,7 +69,7 @@ class LoadServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchLoad(self, request, context):
-        """What the workers have reported, now and as it changes. The stream ends when all have finished.
+        """What the workers have reported, now and as it changes. The stream ends when every worker has finished.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,7 @@ class LoadServiceStub:
     StartLoad: _grpc.UnaryUnaryMultiCallable[_load_service_pb2.StartLoadRequest, _load_service_pb2.StartLoadResponse]
     """Starts a test and returns at once. Needs the admin token."""
     WatchLoad: _grpc.UnaryStreamMultiCallable[_load_service_pb2.WatchLoadRequest, _load_service_pb2.WatchLoadResponse]
-    """What the workers have reported, now and as it changes. The stream ends when all have finished."""
+    """What the workers have reported, now and as it changes. The stream ends when every worker has finished."""
     StopLoad: _grpc.UnaryUnaryMultiCallable[_load_service_pb2.StopLoadRequest, _load_service_pb2.StopLoadResponse]
     """Ends a test early. Needs the admin token."""
     DeleteLoad: _grpc.UnaryUnaryMultiCallable[_load_service_pb2.DeleteLoadRequest, _load_service_pb2.DeleteLoadResponse]
@@ -50,7 +50,7 @@ class LoadServiceAsyncStub(LoadServiceStub):
     StartLoad: _aio.UnaryUnaryMultiCallable[_load_service_pb2.StartLoadRequest, _load_service_pb2.StartLoadResponse]  # type: ignore[assignment]
     """Starts a test and returns at once. Needs the admin token."""
     WatchLoad: _aio.UnaryStreamMultiCallable[_load_service_pb2.WatchLoadRequest, _load_service_pb2.WatchLoadResponse]  # type: ignore[assignment]
-    """What the workers have reported, now and as it changes. The stream ends when all have finished."""
+    """What the workers have reported, now and as it changes. The stream ends when every worker has finished."""
     StopLoad: _aio.UnaryUnaryMultiCallable[_load_service_pb2.StopLoadRequest, _load_service_pb2.StopLoadResponse]  # type: ignore[assignment]
     """Ends a test early. Needs the admin token."""
     DeleteLoad: _aio.UnaryUnaryMultiCallable[_load_service_pb2.DeleteLoadRequest, _load_service_pb2.DeleteLoadResponse]  # type: ignore[assignment]
@@ -73,7 +73,7 @@ class LoadServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _load_service_pb2.WatchLoadRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_load_service_pb2.WatchLoadResponse], _abc.AsyncIterator[_load_service_pb2.WatchLoadResponse]]:
-        """What the workers have reported, now and as it changes. The stream ends when all have finished."""
+        """What the workers have reported, now and as it changes. The stream ends when every worker has finished."""
 
     @_abc_1.abstractmethod
     def StopLoad(

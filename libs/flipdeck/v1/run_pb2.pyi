@@ -40,7 +40,7 @@ class _RunStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunState.Val
     """Its games are gone for good."""
 
 class RunState(_RunState, metaclass=_RunStateEnumTypeWrapper):
-    """Where a run stands."""
+    """Whether a run is running, or how it ended."""
 
 RUN_STATE_UNSPECIFIED: RunState.ValueType  # 0
 """Never sent."""
@@ -58,7 +58,7 @@ Global___RunState: _TypeAlias = RunState  # noqa: Y015
 
 @_typing.final
 class Run(_message.Message):
-    """Many games among the same bots, fixed by a seed."""
+    """An arena run: many games among the same bots, all determined by one seed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -120,9 +120,9 @@ class Run(_message.Message):
     games: _builtins.int
     """How many games it is to play."""
     seed: _builtins.int
-    """Fixes every event of every game."""
+    """Determines every event of every game."""
     state: Global___RunState.ValueType
-    """Where it stands."""
+    """Whether it is running, or how it ended."""
     failure: _builtins.str
     """Why it failed, if it did."""
     rules_revision: _builtins.int

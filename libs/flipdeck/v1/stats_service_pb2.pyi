@@ -30,21 +30,21 @@ class _StateSource:
 class _StateSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StateSource.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     STATE_SOURCE_UNSPECIFIED: _StateSource.ValueType  # 0
-    """The projection."""
+    """The same as STATE_SOURCE_PROJECTION."""
     STATE_SOURCE_PROJECTION: _StateSource.ValueType  # 1
     """Postgres, which may be a moment behind."""
     STATE_SOURCE_LOG: _StateSource.ValueType  # 2
-    """The table's commits, which never are."""
+    """The table's commits in the log, which are always current."""
 
 class StateSource(_StateSource, metaclass=_StateSourceEnumTypeWrapper):
     """Where a game's state is read from. At the same version, both give the same answer."""
 
 STATE_SOURCE_UNSPECIFIED: StateSource.ValueType  # 0
-"""The projection."""
+"""The same as STATE_SOURCE_PROJECTION."""
 STATE_SOURCE_PROJECTION: StateSource.ValueType  # 1
 """Postgres, which may be a moment behind."""
 STATE_SOURCE_LOG: StateSource.ValueType  # 2
-"""The table's commits, which never are."""
+"""The table's commits in the log, which are always current."""
 Global___StateSource: _TypeAlias = StateSource  # noqa: Y015
 
 @_typing.final
@@ -170,7 +170,7 @@ class RunResults(_message.Message):
     workers: _builtins.int
     """How many processes have played for the run."""
     complete: _builtins.bool
-    """The run has ended, and all of its stored games are counted."""
+    """True once the run has ended and all of its stored games are counted."""
     @_builtins.property
     def run(self) -> _run_pb2.Run:
         """The run."""
@@ -185,7 +185,7 @@ class RunResults(_message.Message):
 
     @_builtins.property
     def notable_games(self) -> _containers.RepeatedCompositeFieldContainer[Global___NotableGame]:
-        """Games worth a look."""
+        """The closest game, the longest, and the one with the best round."""
 
     @_builtins.property
     def metrics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Metric]:
@@ -290,7 +290,7 @@ class Metric(_message.Message):
     value: _builtins.float
     """Its value."""
     share: _builtins.bool
-    """The value is a share between 0 and 1, best shown as a percentage."""
+    """True if the value is a fraction between 0 and 1, best shown as a percentage."""
     def __init__(
         self,
         *,
@@ -335,7 +335,7 @@ Global___ScoreCount: _TypeAlias = ScoreCount  # noqa: Y015
 
 @_typing.final
 class NotableGame(_message.Message):
-    """The game that holds one of a run's records. Of equals, it is the earliest."""
+    """The game that holds one of a run's records. In a tie, it is the earliest game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -466,7 +466,7 @@ class ReplayGameResponse(_message.Message):
     events: _builtins.int
     """How many events can be shown. In a file with a faulty event, they are those before it."""
     open: _builtins.bool
-    """The table is still open, so the game may grow, and the views are a spectator's."""
+    """True if the table is still open. Then the game may grow, and the views are a spectator's."""
     file_games: _builtins.int
     """For a file, how many games it has."""
     @_builtins.property
@@ -573,7 +573,7 @@ Global___ReplayFrame: _TypeAlias = ReplayFrame  # noqa: Y015
 
 @_typing.final
 class ReplayVerdict(_message.Message):
-    """What came of playing a file's game again. docs/replay.md explains the values."""
+    """The result of checking a file's game by playing it again. docs/replay.md explains the values."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -583,7 +583,7 @@ class ReplayVerdict(_message.Message):
     EVENT_FIELD_NUMBER: _builtins.int
     DEAL_FIELD_NUMBER: _builtins.int
     verified: _builtins.bool
-    """No fault was found."""
+    """True if no fault was found."""
     message: _builtins.str
     """A sentence or two for the reader."""
     fault: _builtins.str
@@ -641,7 +641,7 @@ Global___GameRange: _TypeAlias = GameRange  # noqa: Y015
 
 @_typing.final
 class StreamGameLogsRequest(_message.Message):
-    """Whose events to stream."""
+    """Which games' events to stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -689,7 +689,7 @@ Global___StreamGameLogsResponse: _TypeAlias = StreamGameLogsResponse  # noqa: Y0
 
 @_typing.final
 class StreamGameSummariesRequest(_message.Message):
-    """Whose outcomes to stream."""
+    """Which games' outcomes to stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1036,7 +1036,7 @@ class PlayerResults(_message.Message):
     name: _builtins.str
     """A person's name, which anyone may use, or a bot's."""
     human: _builtins.bool
-    """It is a person's, or an outside program's. Their games count for them even if a bot stood in."""
+    """True for a person or an outside program. Their games count for them even if a bot stood in."""
     games: _builtins.int
     """The finished games that it sat in."""
     seats: _builtins.int

@@ -106,7 +106,7 @@ class StatsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetGameLog(self, request, context):
-        """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed.
+        """One game's events. A live table's come as a spectator sees them, with the seed once it is closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

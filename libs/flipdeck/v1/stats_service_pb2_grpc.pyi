@@ -38,7 +38,7 @@ class StatsServiceStub:
     WatchRunResults: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.WatchRunResultsRequest, _stats_service_pb2.WatchRunResultsResponse]
     """A run's results now and as they change. The stream ends once they are complete."""
     GetGameLog: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameLogRequest, _stats_service_pb2.GetGameLogResponse]
-    """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
+    """One game's events. A live table's come as a spectator sees them, with the seed once it is closed."""
     ReplayGame: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.ReplayGameRequest, _stats_service_pb2.ReplayGameResponse]
     """The table after each event of a stored game or an exported file, a page at a time."""
     StreamGameLogs: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameLogsRequest, _stats_service_pb2.StreamGameLogsResponse]
@@ -64,7 +64,7 @@ class StatsServiceAsyncStub(StatsServiceStub):
     WatchRunResults: _aio.UnaryStreamMultiCallable[_stats_service_pb2.WatchRunResultsRequest, _stats_service_pb2.WatchRunResultsResponse]  # type: ignore[assignment]
     """A run's results now and as they change. The stream ends once they are complete."""
     GetGameLog: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameLogRequest, _stats_service_pb2.GetGameLogResponse]  # type: ignore[assignment]
-    """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
+    """One game's events. A live table's come as a spectator sees them, with the seed once it is closed."""
     ReplayGame: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.ReplayGameRequest, _stats_service_pb2.ReplayGameResponse]  # type: ignore[assignment]
     """The table after each event of a stored game or an exported file, a page at a time."""
     StreamGameLogs: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameLogsRequest, _stats_service_pb2.StreamGameLogsResponse]  # type: ignore[assignment]
@@ -105,7 +105,7 @@ class StatsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _stats_service_pb2.GetGameLogRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_stats_service_pb2.GetGameLogResponse, _abc.Awaitable[_stats_service_pb2.GetGameLogResponse]]:
-        """One game's events. Those of a live table come as a spectator sees them, with the seed once it is closed."""
+        """One game's events. A live table's come as a spectator sees them, with the seed once it is closed."""
 
     @_abc_1.abstractmethod
     def ReplayGame(

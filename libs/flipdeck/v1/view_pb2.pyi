@@ -92,7 +92,7 @@ class View(_message.Message):
     draw_pile: _builtins.int
     """How many cards are in the draw pile."""
     over: _builtins.bool
-    """The game has ended."""
+    """True if the game has ended."""
     finished_stacks: _builtins.int
     """In Flinch, the stacks that have reached 15 and wait to be shuffled."""
     @_builtins.property
@@ -113,7 +113,7 @@ class View(_message.Message):
 
     @_builtins.property
     def held(self) -> _containers.RepeatedCompositeFieldContainer[Global___HeldCard]:
-        """Flipped cards that are not yet done with. The last is dealt with first."""
+        """Flipped cards whose effects are not yet resolved. The last is resolved first."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -250,7 +250,7 @@ Global___Pile: _TypeAlias = Pile  # noqa: Y015
 
 @_typing.final
 class HeldCard(_message.Message):
-    """An action or modifier on its way."""
+    """An action or modifier card that has been flipped and is not yet resolved."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -267,12 +267,12 @@ class HeldCard(_message.Message):
     target: _builtins.int
     """The seat that it is aimed at; 0 until then."""
     forcing: _builtins.bool
-    """It is making its target flip."""
+    """True while it is forcing its target to flip cards."""
     flips_left: _builtins.int
     """The flips still to come."""
     @_builtins.property
     def waiting(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Cards from those flips that wait for them to end."""
+        """Cards drawn in the forced flips, which are resolved once those flips end."""
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""Between the engine's values and the API's messages."""
+"""What servers and clients share of gRPC: protobuf conversion, status codes, channels and TLS."""

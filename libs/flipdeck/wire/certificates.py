@@ -1,4 +1,4 @@
-"""Certificate and key files. gRPC says only that a handshake failed, so each is tried here first."""
+"""Reads and checks TLS files before gRPC gets them, since gRPC would only say that a handshake failed."""
 
 import codecs
 import os

@@ -1,4 +1,4 @@
-"""Errors on a Play stream, where one command can fail while the call goes on."""
+"""Converts errors to and from Refusal messages, by which one command fails while its Play stream goes on."""
 
 from flipdeck.errors import Exhausted, FlipdeckError
 from flipdeck.v1.table_service_pb2 import Refusal

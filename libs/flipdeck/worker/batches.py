@@ -1,4 +1,8 @@
-"""Plays batches from the queue. A batch is stored, and its successor queued, before its job is done."""
+"""Takes arena batches from a queue, plays them and stores them.
+
+A job is acknowledged only after its batch is stored and the next is queued, so a crash can repeat work but
+never lose it. The run's seed makes a repeated batch identical.
+"""
 
 import asyncio
 import time

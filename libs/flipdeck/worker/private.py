@@ -1,4 +1,4 @@
-"""A command's own workers. They alone have its bots' code, and they alone take jobs from its queue."""
+"""Workers inside a command, for a run with a user's own bots. Only they have that code, and its queue."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping

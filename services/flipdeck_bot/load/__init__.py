@@ -1,1 +1,1 @@
-"""Load tests. A test's tables are cut into shares, which the bot service's replicas take from a queue."""
+"""Load tests. A test's tables are divided into shares, and each share is a job that any replica can take."""

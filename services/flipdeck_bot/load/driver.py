@@ -1,4 +1,4 @@
-"""Takes shares from the queue, and reports on each while it plays."""
+"""Takes shares of load tests from the queue, plays them, and writes their reports to the log meanwhile."""
 
 import asyncio
 from contextlib import suppress
@@ -14,8 +14,8 @@ from flipdeck.runtime.retry import retry
 from flipdeck.runtime.tasks import running
 from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.load.meter import Meter
-from flipdeck_bot.load.plan import Clock, share_count
-from flipdeck_bot.load.share import Share
+from flipdeck_bot.load.plan import Timetable, share_count
+from flipdeck_bot.load.share_player import SharePlayer
 
 MOST_SHARES = 200
 REPORT_SECONDS = 0.5
@@ -40,12 +40,12 @@ class Drivers:
             record, meter = await self._log.get(load_id), Meter(self._log, load_id, self._worker)
             plan = record.load.plan
             async with PlayStream(self._table, self._metadata) as stream:
-                share = Share(record, self._worker, meter, stream, self._chooser)
+                player = SharePlayer(record, self._worker, meter, stream, self._chooser)
                 slots = range(number, plan.tables, share_count(plan))
-                async with running(asyncio.gather(*map(share.keep_playing, slots))) as playing:
+                async with running(asyncio.gather(*map(player.keep_playing, slots))) as playing:
                     while not (await asyncio.wait([playing], timeout=REPORT_SECONDS))[0]:
                         with suppress(Unavailable):
-                            share.clock = Clock.of(await self._log.get(load_id))
+                            player.timetable = Timetable.of(await self._log.get(load_id))
                             await meter.report()
                     playing.result()
             await retry(lambda: meter.report(number), REPORT_SECONDS)

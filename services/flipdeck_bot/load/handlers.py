@@ -1,4 +1,4 @@
-"""flipdeck.v1.LoadService."""
+"""flipdeck.v1.LoadService. A test's progress is the sum of its reports in the log, so any replica has it."""
 
 import secrets
 import time
@@ -19,7 +19,7 @@ from flipdeck.v1.load_log_pb2 import LoadRecord, LoadReport
 from flipdeck.v1.load_service_pb2_grpc import LoadServiceServicer
 from flipdeck_bot.load.driver import REPORT_SECONDS
 from flipdeck_bot.load.latencies import quantile_ms
-from flipdeck_bot.load.plan import Clock, checked, share_count
+from flipdeck_bot.load.plan import Timetable, checked, share_count
 
 # How long a deletion waits for the workers to stop, so that they do not write after the purge.
 _STOPPING_SECONDS = 20
@@ -77,34 +77,31 @@ class LoadHandlers(LoadServiceServicer):
 
 class _Sums:
     def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
+        self._moves = self._acknowledged = self._games = self._spectator_updates = 0
         self._latencies: Counter[int] = Counter()
         self._errors: Counter[str] = Counter()
         self._workers: set[str] = set()
         self._finished: set[int] = set()
 
     def add(self, report: LoadReport) -> None:
-        acknowledged = sum(len(table.versions) for table in report.acknowledged)
-        self._counts.update(
-            moves=report.moves,
-            games=report.games,
-            spectator_updates=report.spectator_updates,
-            acknowledged=acknowledged,
-        )
+        self._moves += report.moves
+        self._acknowledged += sum(len(table.versions) for table in report.acknowledged)
+        self._games += report.games
+        self._spectator_updates += report.spectator_updates
         self._latencies.update(dict(report.latencies))
         self._errors.update(dict(report.errors))
         self._workers.add(report.worker)
         self._finished.update(report.finished_shares)
 
     def response(self, record: LoadRecord) -> api.WatchLoadResponse:
-        clock = Clock.of(record)
+        timetable = Timetable.of(record)
         return api.WatchLoadResponse(
             load=record.load,
-            seconds=max(min(time.time(), clock.end) - clock.start, 0),
-            moves=self._counts["moves"],
-            acknowledged=self._counts["acknowledged"],
-            games=self._counts["games"],
-            spectator_updates=self._counts["spectator_updates"],
+            seconds=max(min(time.time(), timetable.end) - timetable.start, 0),
+            moves=self._moves,
+            acknowledged=self._acknowledged,
+            games=self._games,
+            spectator_updates=self._spectator_updates,
             p50_ms=quantile_ms(self._latencies, 0.5),
             p99_ms=quantile_ms(self._latencies, 0.99),
             max_ms=quantile_ms(self._latencies, 1),

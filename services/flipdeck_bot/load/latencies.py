@@ -10,8 +10,8 @@ def bucket_of(seconds: float) -> int:
     return math.ceil(math.log(max(seconds * 1e6, 1)) / _STEP)
 
 
-def quantile_ms(buckets: Mapping[int, int], share: float) -> float:
-    wanted, seen = share * sum(buckets.values()), 0
+def quantile_ms(buckets: Mapping[int, int], fraction: float) -> float:
+    wanted, seen = fraction * sum(buckets.values()), 0
     for bucket in sorted(buckets):
         seen += buckets[bucket]
         if seen >= wanted:

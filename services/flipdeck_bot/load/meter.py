@@ -1,4 +1,4 @@
-"""What one share has seen since its last report."""
+"""Counts the moves, latencies and errors of one share of a load test, from one report to the next."""
 
 import secrets
 from collections import Counter, defaultdict

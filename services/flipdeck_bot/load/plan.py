@@ -1,4 +1,4 @@
-"""A load test's limits, its shares and its clock."""
+"""Checks a load test's plan, and works out how many shares it has and when it starts and ends."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ def share_count(plan: LoadPlan) -> int:
 
 
 @dataclass(frozen=True)
-class Clock:
+class Timetable:
     """In seconds since 1970, so that workers on different machines agree."""
 
     ramp: float
@@ -53,7 +53,7 @@ class Clock:
     end: float
 
     @classmethod
-    def of(cls, record: LoadRecord) -> "Clock":
+    def of(cls, record: LoadRecord) -> "Timetable":
         ramp, plan = record.load.start_time.ToMilliseconds() / 1000, record.load.plan
         start = ramp + plan.ramp_seconds
         return cls(ramp, start, min(start + plan.seconds, record.stop_ms / 1000 or float("inf")))

@@ -1,7 +1,7 @@
-"""One worker's share of a load test: some slots, each of which has one table playing after another.
+"""Plays one share of a load test: a set of slots, in each of which one table follows another.
 
-A table's id and token come from its slot and its place there, so a worker that takes over a dead one's
-share goes on with the same games.
+A table's id and token are derived from its slot and its number there, so a worker that takes over a dead
+worker's share continues the same games.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ from flipdeck.wire.views import setup_of
 from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.load.latencies import bucket_of
 from flipdeck_bot.load.meter import Meter
-from flipdeck_bot.load.plan import Clock
+from flipdeck_bot.load.plan import Timetable
 
 T = TypeVar("T")
 
@@ -31,10 +31,10 @@ T = TypeVar("T")
 _GRACE_SECONDS = 60
 _RETRY_SECONDS = 0.2
 # The last tables open this far into the ramp, so that all are playing when it ends.
-_OPENING_SHARE = 0.75
+_OPENING_FRACTION = 0.75
 
 
-class Share:
+class SharePlayer:
     def __init__(
         self,
         record: LoadRecord,
@@ -43,7 +43,7 @@ class Share:
         stream: PlayStream,
         chooser: Chooser,
     ) -> None:
-        self.clock = Clock.of(record)
+        self.timetable = Timetable.of(record)
         self._record = record
         self._plan = record.load.plan
         self._period = self._plan.tables / self._plan.rate if self._plan.rate else 0.0
@@ -55,26 +55,26 @@ class Share:
 
     async def keep_playing(self, slot: int) -> None:
         place = slot / self._plan.tables
-        opens = self.clock.ramp + place * _OPENING_SHARE * self._plan.ramp_seconds
+        opens = self.timetable.ramp + place * _OPENING_FRACTION * self._plan.ramp_seconds
         await self._wait_until(opens)
         dues = self._dues(place)
         with suppress(FlipdeckError):
             for game in count():
                 table_id = load_table_id(self._record.load.id, slot, game)
-                if time.time() >= self.clock.end and not await self._exists(table_id):
+                if time.time() >= self.timetable.end and not await self._exists(table_id):
                     return
                 await self._play(table_id, dues)
 
     async def _wait_until(self, moment: float) -> None:
         # In steps, because the test may be stopped meanwhile.
-        while (wait := min(moment, self.clock.end) - time.time()) > 0:
+        while (wait := min(moment, self.timetable.end) - time.time()) > 0:
             await asyncio.sleep(min(max(wait, 0.001), 5))
 
     def _dues(self, place: float) -> Iterator[float]:
         """When each move is due. At a fixed rate, the slots' turns are spread evenly over one period."""
         if not self._period:
             yield from iter(time.time, None)
-        origin = self.clock.ramp + place * self._period
+        origin = self.timetable.ramp + place * self._period
         for turn in count(math.ceil((time.time() - origin) / self._period)):
             yield origin + turn * self._period
 
@@ -91,7 +91,7 @@ class Share:
                 due = next(dues)
                 if self._period:
                     await self._wait_until(due)
-                if time.time() >= self.clock.end and not self._plan.finish:
+                if time.time() >= self.timetable.end and not self._plan.finish:
                     leave = api.LeaveTableRequest(table_id=table_id, seat_token=token)
                     await self._persistently(partial(self._stream.leave, leave))
                     return
@@ -111,11 +111,11 @@ class Share:
             # The timer, or a worker that has taken this share over, moved first.
             latest = api.GetTableRequest(table_id=table_id, seat_token=token)
             return await self._persistently(lambda: self._stream.get(latest))
-        meter, clock, now = self._meter, self.clock, time.time()
+        meter, timetable, now = self._meter, self.timetable, time.time()
         meter.acknowledged[table_id].append(update.version)
-        meter.moves += clock.start <= now < clock.end
+        meter.moves += timetable.start <= now < timetable.end
         meter.games += update.table.phase == PHASE_FINISHED
-        if clock.start <= due < clock.end:
+        if timetable.start <= due < timetable.end:
             meter.latencies[bucket_of(now - due)] += 1
         return update
 
@@ -135,11 +135,11 @@ class Share:
                 return await attempt()
             except FlipdeckError as error:
                 self._meter.errors[error.reason] += 1
-                has_time = time.time() < max(self.clock.end, began) + _GRACE_SECONDS
+                has_time = time.time() < max(self.timetable.end, began) + _GRACE_SECONDS
                 if (
                     isinstance(error, Exhausted)
                     and has_time
-                    and (error.retry_seconds or time.time() < self.clock.end)
+                    and (error.retry_seconds or time.time() < self.timetable.end)
                 ):
                     await asyncio.sleep(error.retry_seconds or 1)
                 elif isinstance(error, Unavailable) and has_time:
