@@ -2,13 +2,26 @@ import sys
 from importlib import import_module
 
 from tests.bench.measuring import hardware
+from tests.bench.release import PARTS
 
-USUAL = ("engine", "arena", "act", "spectators", "advice", "live", "telemetry", "startup", "memory")
-BENCHMARKS = (*USUAL, "soak")
+USUAL = (
+    "engine",
+    "arena",
+    "act",
+    "spectators",
+    "advice",
+    "live",
+    "telemetry",
+    "startup",
+    "memory",
+    "release",
+)
+BENCHMARKS = (*USUAL, "soak", *(f"release:{part}" for part in PARTS))
 
 print(hardware())
 for name in sys.argv[1:] or USUAL:
     if name not in BENCHMARKS:
         sys.exit(f"Unknown benchmark {name!r}. Choose from: {', '.join(BENCHMARKS)}.")
     print(f"\n{name}")
-    import_module(f"tests.bench.{name}").run()
+    section, *parts = name.split(":")
+    import_module(f"tests.bench.{section}").run(*parts)
