@@ -11,6 +11,7 @@ from nats.aio.client import Client
 from flipdeck.errors import Conflict
 from flipdeck.games import packing
 from flipdeck.ids import check_id
+from flipdeck.log.limits import LimitedStream
 from flipdeck.log.stream import Stream, permanent, shard_of
 from flipdeck.v1.log_pb2 import BatchRecord
 
@@ -49,9 +50,9 @@ class ArenaLog:
     def __init__(self, client: Client) -> None:
         self.stream = Stream(client, "FLIPDECK_ARENA")
 
-    async def create(self, replicas: int, limit: int) -> None:
+    def limited_stream(self, replicas: int) -> LimitedStream:
         config = permanent(self.stream.name, "flipdeck.arena.>", replicas, purgeable=True)
-        await self.stream.create(config, limit, DEFAULT_LIMIT)
+        return LimitedStream(self.stream, config, DEFAULT_LIMIT, "arena_log_bytes")
 
     async def store(self, index: int, batch: BatchRecord) -> None:
         # A batch that was played twice has the same events both times.

@@ -12,6 +12,7 @@ from nats.errors import Error as NatsError
 from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.log.arena import ArenaLog
 from flipdeck.log.batch_jobs import BatchJobs
+from flipdeck.log.limits import create_within_room
 from flipdeck.log.loads import LoadLog
 from flipdeck.log.runs import RunLog
 from flipdeck.log.table_jobs import Alarms, SeatJobs
@@ -42,9 +43,10 @@ class Log:
         await self.batch_jobs.create(settings.nats_replicas)
         await self.alarms.create(settings.nats_replicas)
         await self.seat_jobs.create(settings.nats_replicas)
-        await self.tables.create(settings.nats_replicas, settings.table_log_bytes, settings.load_log_bytes)
         await self.loads.create(settings.nats_replicas)
-        await self.arena.create(settings.nats_replicas, settings.arena_log_bytes)
+        replicas = settings.nats_replicas
+        large = [*self.tables.limited_streams(replicas), self.arena.limited_stream(replicas)]
+        await create_within_room(self.loads.limited_stream(replicas), large, settings)
 
 
 @asynccontextmanager

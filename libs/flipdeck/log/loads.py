@@ -7,6 +7,7 @@ from nats.aio.client import Client
 
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.ids import check_id
+from flipdeck.log.limits import LimitedStream
 from flipdeck.log.queue import Queue, work_queue
 from flipdeck.log.reader import Entry, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream, permanent
@@ -32,8 +33,10 @@ class LoadLog:
 
     async def create(self, replicas: int) -> None:
         await self._jobs.create(work_queue(self._jobs.name, "flipdeck.job.load.>", replicas))
+
+    def limited_stream(self, replicas: int) -> LimitedStream:
         config = permanent(self.stream.name, "flipdeck.report.>", replicas, purgeable=True)
-        await self.stream.create(config, default_limit=_LIMIT)
+        return LimitedStream(self.stream, config, _LIMIT)
 
     async def start(self, record: LoadRecord, shares: int) -> LoadRecord:
         """A retry finds the first record, and queues any shares that it had not."""

@@ -21,14 +21,17 @@ from flipdeck.runtime import tracing
 
 SHARDS = 16
 REQUEST_SECONDS = 3.0
+MORE_ROOM = "Raise its max_file_store, or the account's storage limit."
 
 _WRONG_LAST_SEQUENCE = (10071, 10164)
-_NO_ROOM_TO_RESERVE = (10047, 10028, 10005)
+_NO_ROOM_TO_RESERVE = (10047, 10028, 10005, 10122)
+_LIMIT_REQUIRED = 10113
 _STREAM_EXISTS = 10058
 _NO_SUCH_MESSAGE = 10037
 _NO_ROOM_TO_STORE = (10002, 10023)
 _HEADER_ROOM = 1024
-_SMALLEST_LIMIT = 16 << 20
+# For the queues and the runs, in an account that allows no stream without a limit.
+_SMALL_STREAM_LIMIT = 32 << 20
 
 
 def shard_of(key: str) -> str:
@@ -64,6 +67,10 @@ def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = Fals
     )
 
 
+class NoRoom(BadInput):
+    """NATS cannot reserve a stream's limit."""
+
+
 class Usage(NamedTuple):
     messages: int
     bytes: int
@@ -80,22 +87,22 @@ class Stream:
         self._is_replicated = False
         self._span = (f"append {name}", {"messaging.system": "nats", "messaging.destination.name": name})
 
-    async def create(self, config: StreamConfig, limit: int = 0, default_limit: int = -1) -> None:
-        """Without a `limit`, a stream keeps the one it has, and a new one gets the default or what fits."""
+    async def existing_config(self) -> StreamConfig | None:
         with reachable():
             try:
-                existing = (await self.js.stream_info(self.name)).config
+                return (await self.js.stream_info(self.name)).config
             except NotFoundError:
-                existing = None
-            self._is_replicated = ((existing or config).num_replicas or 1) > 1
-            size = limit or (existing.max_bytes if existing else default_limit) or -1
-            while not await self._configure(existing, replace(config, max_bytes=size)):
-                if limit or existing or size < _SMALLEST_LIMIT:
-                    message = f"NATS has no room for {size:,} bytes in {self.name}. Lower that log's limit."
-                    raise BadInput("LOG_LIMIT_TOO_LARGE", message)
-                size //= 4
+                return None
 
-    async def _configure(self, existing: StreamConfig | None, config: StreamConfig) -> bool:
+    async def create(self, config: StreamConfig, limit: int = 0, default_limit: int = -1) -> None:
+        """Without a `limit`, a stream keeps the one it has, and a new one gets the default."""
+        existing = await self.existing_config()
+        self._is_replicated = ((existing or config).num_replicas or 1) > 1
+        size = limit or (existing.max_bytes if existing else default_limit) or -1
+        with reachable():
+            await self._configure(existing, replace(config, max_bytes=size))
+
+    async def _configure(self, existing: StreamConfig | None, config: StreamConfig) -> None:
         try:
             if existing is None:
                 await self.js.add_stream(config)
@@ -110,10 +117,12 @@ class Stream:
         except APIError as error:
             # A stream with no limit reserves nothing: then a cluster is still waiting for its nodes.
             if error.err_code in _NO_ROOM_TO_RESERVE and config.max_bytes != -1:
-                return False
-            if error.err_code != _STREAM_EXISTS:
+                message = f"NATS has too little room for {self.name}. {MORE_ROOM}"
+                raise NoRoom("NATS_TOO_SMALL", message) from None
+            if error.err_code == _LIMIT_REQUIRED:
+                await self._configure(existing, replace(config, max_bytes=_SMALL_STREAM_LIMIT))
+            elif error.err_code != _STREAM_EXISTS:
                 raise
-        return True
 
     async def info(self) -> StreamInfo:
         with reachable():

@@ -1,6 +1,6 @@
 """Live tables: one subject each, with one message for each command that the table accepted."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -12,6 +12,7 @@ from nats.errors import Error as NatsError
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 
 from flipdeck.ids import PRIVATE_SOURCE, check_id, load_of
+from flipdeck.log.limits import LimitedStream
 from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
 from flipdeck.v1.log_pb2 import Commit
 
@@ -52,15 +53,15 @@ class CommitLog:
         self.load_stream = Stream(client, "FLIPDECK_LOAD_TABLES")
         self._client = client
 
-    async def create(self, replicas: int, limit: int, load_limit: int) -> None:
-        for stream, kind, sizes in (
-            (self.stream, "table", (limit, DEFAULT_LIMIT)),
-            (self.load_stream, "load", (load_limit, DEFAULT_LOAD_LIMIT)),
+    def limited_streams(self, replicas: int) -> Iterator[LimitedStream]:
+        for stream, kind, default_limit, setting in (
+            (self.stream, "table", DEFAULT_LIMIT, "table_log_bytes"),
+            (self.load_stream, "load", DEFAULT_LOAD_LIMIT, "load_log_bytes"),
         ):
             config = permanent(stream.name, f"flipdeck.{kind}.>", replicas, purgeable=kind == "load")
             # Watchers must not listen on the subjects that are appended to: refused appends arrive there too.
             echo = RePublish(src=f"flipdeck.{kind}.>", dest=f"flipdeck.stored.{kind}.>")
-            await stream.create(replace(config, republish=echo), *sizes)
+            yield LimitedStream(stream, replace(config, republish=echo), default_limit, setting)
 
     def stream_of(self, table_id: str) -> Stream:
         return self.load_stream if load_of(table_id) else self.stream

@@ -1,0 +1,127 @@
+"""Gives each of the large streams a limit, such that all of them fit the server.
+
+NATS reserves a stream's whole limit when the stream is made, and does not tell a client how much room it has.
+So the streams whose limits the user has set are made first. Then one stream, the gauge, asks for room for all
+the others, a little less at each try. Its description records the scale at which it succeeded, and it gives
+back all but its own share. Only one process can make that stream, so services that start together, or after a
+crash, all arrive at the same limits.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from nats.js.api import StreamConfig
+
+from flipdeck.errors import BadInput
+from flipdeck.log.stream import MORE_ROOM, NoRoom, Stream
+from flipdeck.runtime.retry import Attempts
+from flipdeck.runtime.settings import Settings, variable
+
+# A sixth of the room stays unreserved, for the streams that have no limit and for those of later releases.
+_WITH_SPARE_ROOM = 1.2
+# From the whole of each default down to about a thousandth.
+_SCALES = [round(0.8**step, 5) for step in range(32)]
+_NOTE = "Default limits are scaled by "
+# A cluster's leader hears a little late that a node has room again.
+_CLUSTER_PATIENCE_SECONDS = 4.0
+
+
+@dataclass(frozen=True)
+class LimitedStream:
+    stream: Stream
+    config: StreamConfig
+    default_limit: int
+    # The field of Settings that overrides the default, if there is one.
+    setting: str = ""
+
+    def chosen_limit(self, settings: Settings) -> int:
+        return int(getattr(settings, self.setting)) if self.setting else 0
+
+
+async def create_within_room(
+    gauge: LimitedStream, others: Sequence[LimitedStream], settings: Settings
+) -> None:
+    """Makes the missing streams. One that exists keeps its limit, unless the user has set another."""
+    limits = await _limits(others)
+    chosen = {each.stream.name: each.chosen_limit(settings) for each in others}
+    defaulted = [each for each in others if not chosen[each.stream.name]]
+    missing = [each for each in defaulted if each.stream.name not in limits]
+    # A limit that goes down makes room for one that goes up.
+    for each in sorted(others, key=lambda it: chosen[it.stream.name] - limits.get(it.stream.name, 0)):
+        if limit := chosen[each.stream.name]:
+            try:
+                await _create(each, limit)
+            except NoRoom:
+                taken = await _what_takes_room([other for other in others if other is not each])
+                problem = f"NATS has no room for the {limit:,} bytes of {variable(each.setting)}."
+                advice = "Lower that, or raise NATS's max_file_store or the account's storage limit."
+                raise BadInput("LOG_LIMIT_TOO_LARGE", f"{problem} {advice}{taken}") from None
+    try:
+        scale = await _measure(gauge, missing)
+        for each in defaulted:
+            await _create_at_default(each, scale)
+    except NoRoom as error:
+        message = f"NATS has too little room for the log. {MORE_ROOM}{await _what_takes_room(others)}"
+        raise BadInput(error.reason, message) from None
+
+
+async def _measure(gauge: LimitedStream, missing: Sequence[LimitedStream]) -> float:
+    """The part of its default limit that each stream can have."""
+    wanted = sum(each.default_limit for each in (gauge, *missing)) * _WITH_SPARE_ROOM
+    for scale in _SCALES:
+        try:
+            noted = replace(gauge.config, description=f"{_NOTE}{scale}")
+            await gauge.stream.create(noted, default_limit=int(wanted * scale))
+            break
+        except NoRoom:
+            # The refusal may be because another process has just made it.
+            if scale == _SCALES[-1] and not await gauge.stream.existing_config():
+                raise
+    info = await gauge.stream.info()
+    note = re.fullmatch(_NOTE + r"([01]\.\d+)", info.config.description or "")
+    if not note:
+        return 1.0  # The first release made it.
+    scale = float(note[1])
+    if not info.state.last_seq:
+        await gauge.stream.create(gauge.config, int(gauge.default_limit * scale))
+    return scale
+
+
+async def _create_at_default(limited: LimitedStream, scale: float) -> None:
+    try:
+        await _create(limited, 0, int(limited.default_limit * scale))
+    except NoRoom:
+        # Something else has taken room since it was measured.
+        for smaller in (smaller for smaller in _SCALES if smaller < scale):
+            with suppress(NoRoom):
+                size = int(limited.default_limit * smaller)
+                return await limited.stream.create(limited.config, default_limit=size)
+        raise
+
+
+async def _create(limited: LimitedStream, limit: int, default_limit: int = -1) -> None:
+    is_clustered = bool(limited.stream.client.discovered_servers) or (limited.config.num_replicas or 1) > 1
+    async for _ in Attempts(0.2, patience=_CLUSTER_PATIENCE_SECONDS if is_clustered else 0):
+        try:
+            return await limited.stream.create(limited.config, limit, default_limit)
+        except NoRoom as error:
+            refusal = error
+    raise refusal
+
+
+async def _limits(streams: Sequence[LimitedStream]) -> dict[str, int]:
+    """By name, for those that exist."""
+    configs = {each.stream.name: await each.stream.existing_config() for each in streams}
+    return {name: config.max_bytes or 0 for name, config in configs.items() if config}
+
+
+async def _what_takes_room(streams: Sequence[LimitedStream]) -> str:
+    limits = await _limits(streams)
+    taken = [
+        f"{each.stream.name} reserves {limit:,} bytes, which {variable(each.setting)} can lower."
+        for each in streams
+        if (limit := limits.get(each.stream.name, 0)) > 0
+    ]
+    return " ".join(["", *taken])

@@ -1,0 +1,108 @@
+"""The log's default limits fit whatever room a NATS server or account has."""
+
+import asyncio
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from flipdeck.errors import BadInput
+from flipdeck.local.programs import find_nats
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
+from tests.support import free_address
+
+MB, GB = 1 << 20, 1 << 30
+LARGE = ("FLIPDECK_ARENA", "FLIPDECK_TABLES", "FLIPDECK_LOAD_TABLES", "FLIPDECK_LOAD_REPORTS")
+
+
+@pytest.fixture
+def nats_with(tmp_path):
+    """Starts NATS with so much room on each node, and returns its URL."""
+
+    def start(room, account="", nodes=1):
+        addresses, routes = ([free_address() for _ in range(nodes)] for _ in range(2))
+        for node, (address, route) in enumerate(zip(addresses, routes, strict=True)):
+            lines = [
+                f'listen: "{address}"',
+                f'jetstream {{ store_dir: "{tmp_path / str(node)}", max_file_store: {room} }}',
+            ]
+            if account:
+                lines += [f"accounts {{ A {{ jetstream {{ {account} }}, users: [{{ user: a }}] }} }}"]
+            if nodes > 1:
+                peers = [f"nats://{peer}" for peer in routes]
+                lines += [
+                    f"server_name: n{node}",
+                    f'cluster {{ name: c, listen: "{route}", routes: {peers} }}',
+                ]
+            (config := tmp_path / f"{node}.conf").write_text(
+                "\n".join([*lines, "no_auth_user: a" * bool(account)])
+            )
+            server = servers.enter_context(subprocess.Popen([find_nats(), "--config", config]))
+            servers.callback(server.kill)
+        return ",".join(f"nats://{address}" for address in addresses)
+
+    with ExitStack() as servers:
+        yield start
+
+
+async def limits(url, **settings):
+    async with connect(Settings(nats_url=url, **settings)) as log:
+        return [(await log.js.stream_info(name)).config.max_bytes for name in LARGE]
+
+
+async def check_shares(url, room, **settings):
+    """Services start together, and all find the same limits, which leave room for another stream."""
+    await asyncio.gather(*(limits(url, **settings) for _ in range(4)))
+    arena, tables, load, reports = found = await limits(url, **settings)
+
+    assert 0.6 * room < sum(found) < 0.85 * room
+    assert [round(size / reports) for size in (arena, tables, load)] == [32, 8, 4]
+    async with connect(Settings(nats_url=url, **settings)) as log:
+        await log.js.add_stream(name="LATER", max_bytes=room // 8)
+
+
+@pytest.mark.parametrize("room", [100 * MB, 450 * MB, *(size * GB for size in (1, 2, 4, 6, 8, 10, 12))])
+async def test_the_defaults_share_a_small_server(nats_with, room):
+    await check_shares(nats_with(room), room)
+
+
+async def test_the_defaults_share_a_small_cluster(nats_with):
+    await check_shares(nats_with(10 * GB, nodes=3), 10 * GB, nats_replicas=3)
+
+
+@pytest.mark.parametrize("more", ["", "max_bytes_required: true", "disk_max_stream_bytes: 4GB"])
+async def test_the_defaults_share_a_small_account(nats_with, more):
+    await check_shares(nats_with(20 * GB, account=f"max_file: 4GB, {more}"), 4 * GB)
+
+
+async def test_a_large_server_gets_the_whole_defaults(nats_with):
+    assert await limits(nats_with(60 * GB)) == [32 * GB, 8 * GB, 4 * GB, GB]
+
+
+async def test_the_defaults_share_what_a_chosen_limit_leaves(nats_with):
+    url = nats_with(10 * GB)
+    arena, tables, load, reports = await limits(url, table_log_bytes=9 * GB)
+
+    assert tables == 9 * GB
+    assert 0.6 * GB < arena + load + reports < 0.85 * GB
+    assert await limits(url) == [arena, tables, load, reports]
+    assert await limits(url, table_log_bytes=GB, load_log_bytes=8 * GB) == [arena, GB, 8 * GB, reports]
+    assert await limits(url, table_log_bytes=8 * GB, load_log_bytes=GB) == [arena, 8 * GB, GB, reports]
+
+
+async def test_a_limit_that_does_not_fit_is_named_with_what_takes_the_room(nats_with):
+    url = nats_with(10 * GB)
+    before = await limits(url)
+
+    with pytest.raises(BadInput, match="9,663,676,416 bytes of FLIPDECK_TABLE_LOG_BYTES") as refused:
+        await limits(url, table_log_bytes=9 * GB)
+    assert f"FLIPDECK_ARENA reserves {before[0]:,} bytes" in str(refused.value)
+    assert await limits(url) == before
+
+
+async def test_a_tiny_server_is_blamed_and_no_setting_is(nats_with):
+    with pytest.raises(BadInput, match="max_file_store") as refused:
+        await limits(nats_with(20 * MB))
+
+    assert "FLIPDECK_" not in str(refused.value)
