@@ -22,7 +22,7 @@ async def test_a_move_whose_answer_is_lost_is_made_once(stack, wires):
 
         move = asyncio.create_task(seat.act(seat.view.legal[0]))
         await direct.get_table(seat.table_id, before, wait_seconds=20)
-        wires[0].cut()
+        wires[0].reset()
 
         assert (await move).version == (await direct.get_table(seat.table_id)).version == before + 1
 
@@ -50,7 +50,7 @@ async def test_a_watch_that_is_cut_sees_every_version_once(stack, wires):
         async for update in client.watch(seat.table_id, 0):
             seen.append(update.version)
             if update.version % 3 == 0:
-                wires[0].cut()
+                wires[0].reset()
             if view := await seat.next_turn():
                 await seat.act(cautious(view))
 
@@ -107,7 +107,7 @@ async def test_a_runs_games_come_once_each_though_the_stream_is_cut(wires):
         async for log in client.run_logs(run.id, first=3):
             ids.append(log.header.id)
             if len(ids) in (1, 700, 1498):
-                wires[0].cut()
+                wires[0].reset()
 
         assert ids == [f"{run.id}:{number}" for number in range(3, 1501)]
         assert [game.game_id async for game in client.run_summaries(run.id, first=3, last=9)] == ids[:7]
