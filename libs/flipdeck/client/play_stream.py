@@ -19,7 +19,8 @@ from flipdeck.runtime.tasks import cancel
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.table_pb2 import SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
-from flipdeck.wire.status import error_from_refusal, error_from_rpc
+from flipdeck.wire.refusals import error_from_refusal
+from flipdeck.wire.status import error_from_rpc
 
 # The server sends a heartbeat every five seconds.
 SILENCE_SECONDS = 8.0
@@ -94,7 +95,7 @@ class PlayStream:
                     for result in response.results:
                         self._deliver(result)
         except grpc.RpcError as failure:
-            if failure.code() is not grpc.StatusCode.CANCELLED:
+            if not _hides_its_cause(failure):
                 error = error_from_rpc(failure)
         except TimeoutError:
             pass
@@ -138,3 +139,13 @@ class PlayStream:
                 answer.set_exception(type(error)(error.reason, error.message))
         for listener in listeners.values():
             listener(error)
+
+
+def _hides_its_cause(failure: grpc.RpcError) -> bool:
+    """True if gRPC made the status up, so that all we know is that the stream has ended.
+
+    A write that meets the stream's end replaces the server's status with a bare INTERNAL.
+    """
+    if failure.code() is grpc.StatusCode.INTERNAL:
+        return not failure.trailing_metadata()
+    return failure.code() is grpc.StatusCode.CANCELLED
