@@ -9,7 +9,7 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from flipdeck.errors import NotNow
 from flipdeck.runtime.handlers import Calls
-from flipdeck.wire.channels import SHARED_OPTIONS, open_channel
+from flipdeck.wire.channels import SERVER_PING_OPTIONS, open_channel
 from flipdeck.wire.status import error_from_rpc
 from flipdeck_table.limits import Rates
 from flipdeck_table.relay import Relay
@@ -47,7 +47,7 @@ async def relay_to(address, wait=30):
         methods = Relay("sample", upstream, Rates(10_000), wait).methods(sample_descriptor())
         wrapped = {name: calls.wrap(name, method) for name, method in methods.items()}
         handler = grpc.method_handlers_generic_handler("test.Sample", wrapped)
-        server = grpc.aio.server(handlers=[handler], options=SHARED_OPTIONS)
+        server = grpc.aio.server(handlers=[handler], options=SERVER_PING_OPTIONS)
         port = server.add_insecure_port("127.0.0.1:0")
         await server.start()
         try:

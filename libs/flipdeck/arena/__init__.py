@@ -1,1 +1,1 @@
-"""Plays many games between bots, adds up their events, and ranks the bots. It does no I/O."""
+"""Playing many games at once, and adding up their events. Pure, like the rules."""

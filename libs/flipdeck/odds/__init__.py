@@ -1,1 +1,1 @@
-"""Advice on whether to hit or stay: the odds of a bust, and what a row is worth. It does no I/O."""
+"""The arithmetic of hit or stay. Pure, like the rules."""

@@ -1,4 +1,4 @@
-"""The games that have advice, each with its advisor. A game need not have one."""
+"""The games that have advice."""
 
 from flipdeck.errors import BadInput
 from flipdeck.games.flip7.spec import FLIP7

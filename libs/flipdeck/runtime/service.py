@@ -27,7 +27,7 @@ from flipdeck.runtime.tasks import cancel
 from flipdeck.runtime.telemetry import Telemetry
 from flipdeck.wire.addresses import is_loopback, split_address
 from flipdeck.wire.certificates import read_key_pair
-from flipdeck.wire.channels import KEEPALIVE_MS, SHARED_OPTIONS, open_channel
+from flipdeck.wire.channels import SERVER_PING_OPTIONS, open_channel
 
 T = TypeVar("T")
 
@@ -38,11 +38,10 @@ FIRST_RETRY_SECONDS = 0.1
 LAST_RETRY_SECONDS = 5.0
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 _SERVER_OPTIONS = (
-    *SHARED_OPTIONS,
+    *SERVER_PING_OPTIONS,
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # With port reuse, a second service on the same port would silently take half of the calls.
     ("grpc.so_reuseport", 0),
-    ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
     # A client looks for new replicas only when a connection ends. Calls under way, even a rebuild, go on.
     ("grpc.max_connection_age_ms", 2 * 60 * 1000),
     ("grpc.max_connection_age_grace_ms", 24 * 60 * 60 * 1000),

@@ -1,27 +1,46 @@
-"""A gRPC channel that spreads calls over replicas, notices a dead one, and is back soon after a restart."""
+"""A gRPC channel that spreads calls over replicas, notices a dead one, and is back soon after a restart.
+
+A killed server's connections close at once. A frozen one's stay open, as do those over a broken network, and
+only a ping tells. So every connection is pinged, in use or not, and all of a replica's callers give it up
+within the same seven seconds: their calls and streams fail with UNAVAILABLE, and a retry goes to another.
+"""
 
 import ipaddress
 import json
 import os
 import socket
+from collections.abc import Callable
+from functools import partial
 
 import grpc
 
 from flipdeck.errors import BadInput, Unavailable
 from flipdeck.wire.addresses import split_address
 from flipdeck.wire.certificates import Tls, read_certificates
+from flipdeck.wire.named_channel import NamedChannel
 
-KEEPALIVE_MS = 20_000
+# A connection that has been quiet for this long gets a ping. Release 1.0's servers hang up at the fourth ping
+# in ten seconds without an answer of theirs between, so a shorter time would break their long polls.
+PING_AFTER_MS = 3_000
+# A server that takes longer to answer a ping, or a new connection, is taken for dead. gRPC's own threads
+# answer both, so a server that is merely busy passes.
+ANSWER_MS = 4_000
 MAX_RESPONSE_BYTES = 16 * 1024 * 1024
-# Servers use these too: one that expects fewer pings than it gets hangs up.
-SHARED_OPTIONS = (
-    ("grpc.keepalive_time_ms", KEEPALIVE_MS),
-    ("grpc.keepalive_timeout_ms", 10_000),
-    ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.http2.max_pings_without_data", 0),
+_ALWAYS_PING = (("grpc.keepalive_permit_without_calls", 1), ("grpc.http2.max_pings_without_data", 0))
+# A server is in no hurry to notice a dead client. It hangs up on one that pings more often than it expects.
+SERVER_PING_OPTIONS = (
+    *_ALWAYS_PING,
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", PING_AFTER_MS // 3),
 )
 _CLIENT_OPTIONS = (
-    *SHARED_OPTIONS,
+    *_ALWAYS_PING,
+    ("grpc.keepalive_time_ms", PING_AFTER_MS),
+    # gRPC documents the first of these, and obeys the second.
+    ("grpc.keepalive_timeout_ms", ANSWER_MS),
+    ("grpc.http2.ping_timeout_ms", ANSWER_MS),
+    # Despite its name, this is the time that connecting may take. A frozen server's kernel still accepts.
+    ("grpc.min_reconnect_backoff_ms", ANSWER_MS),
     ("grpc.max_receive_message_length", MAX_RESPONSE_BYTES),
     ("grpc.enable_http_proxy", 0),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -36,13 +55,18 @@ _CLIENT_OPTIONS = (
 def open_channel(address: str, tls: Tls | bool = False) -> grpc.aio.Channel:
     """`address` is HOST:PORT, or a comma-separated list. A DNS name may stand for many replicas."""
     target = _target(address)
+    open_real = _opener(target, address, tls)
+    return NamedChannel(open_real) if target.startswith("dns:") else open_real()
+
+
+def _opener(target: str, address: str, tls: Tls | bool) -> Callable[[], grpc.aio.Channel]:
     if not tls:
-        return grpc.aio.insecure_channel(target, options=_CLIENT_OPTIONS)
+        return partial(grpc.aio.insecure_channel, target, options=_CLIENT_OPTIONS)
     ca_file = None if tls is True else tls.ca_file
     authorities = read_certificates(os.fspath(ca_file), "CA file") if ca_file else None
     # gRPC checks one name for a whole channel, so a list's certificates must all bear its first.
     options = (*_CLIENT_OPTIONS, ("grpc.default_authority", address.split(",")[0].strip()))
-    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(authorities), options=options)
+    return partial(grpc.aio.secure_channel, target, grpc.ssl_channel_credentials(authorities), options)
 
 
 def _target(address: str) -> str:
