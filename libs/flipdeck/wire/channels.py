@@ -19,19 +19,19 @@ from flipdeck.wire.addresses import split_address
 from flipdeck.wire.certificates import Tls, read_certificates
 from flipdeck.wire.named_channel import NamedChannel
 
-# A connection that has been quiet for this long gets a ping. Release 1.0's servers hang up at the fourth ping
-# in ten seconds without an answer of theirs between, so a shorter time would break their long polls.
-PING_AFTER_MS = 3_000
+# A connection that has been quiet for this long gets a ping. Release 1.0's servers hang up at the third in a
+# row, and gRPC then pings them less often. A shorter time would break the SDK's ten-second polls of them.
+PING_AFTER_MS = 3_500
 # A server that takes longer to answer a ping, or a new connection, is taken for dead. gRPC's own threads
 # answer both, so a server that is merely busy passes.
-ANSWER_MS = 4_000
+ANSWER_MS = 3_500
 MAX_RESPONSE_BYTES = 16 * 1024 * 1024
 _ALWAYS_PING = (("grpc.keepalive_permit_without_calls", 1), ("grpc.http2.max_pings_without_data", 0))
 # A server is in no hurry to notice a dead client. It hangs up on one that pings more often than it expects.
 SERVER_PING_OPTIONS = (
     *_ALWAYS_PING,
     ("grpc.keepalive_time_ms", 20_000),
-    ("grpc.http2.min_ping_interval_without_data_ms", PING_AFTER_MS // 3),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1_000),
 )
 _CLIENT_OPTIONS = (
     *_ALWAYS_PING,
