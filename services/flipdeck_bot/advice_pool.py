@@ -54,6 +54,8 @@ class AdvicePool:
 def _follow_the_service() -> None:
     """Leaves Ctrl-C to the service, and ends this process when the service ends, however that happens."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Where cores are short, moves come before advice.
+    os.nice(10)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -15,6 +15,7 @@ from flipdeck_table.metrics import Metrics, gauges
 from flipdeck_table.opening import Opener
 from flipdeck_table.relay import Relay
 from flipdeck_table.timekeeper import Timekeeper
+from flipdeck_table.uptime import Uptime
 from flipdeck_table.watching import Watching
 
 
@@ -26,7 +27,7 @@ async def serve(settings: Settings) -> None:
         service.channel(settings.stats_address) as stats,
     ):
         rates, streams, metrics = Rates(settings.calls_per_second), Streams(settings.max_streams), Metrics()
-        copies, follow_ups = Copies(log.tables, settings), FollowUps(log.seat_jobs, metrics)
+        copies, follow_ups = Copies(log.tables, settings), FollowUps(log, metrics)
         executor = Executor(log.tables, copies, follow_ups, metrics)
         service.telemetry.metrics += metrics.all
         service.poll(lambda: gauges(log, streams))
@@ -43,8 +44,12 @@ async def serve(settings: Settings) -> None:
             stats=StatsServiceStub(stats),
         )
         service.add(add_TableServiceServicer_to_server, handlers)
-        service.spawn("timekeeper", Timekeeper(log, copies, executor, follow_ups).run)
-        to_bot, to_stats = Relay("bot", bot, rates), Relay("stats", stats, rates)
+        uptime = Uptime(log.tables)
+        service.spawn("uptime", uptime.run)
+        service.spawn("timekeeper", Timekeeper(log, copies, executor, follow_ups, uptime).run)
+        # Apart from the players' streams, so that these can never use those up.
+        relayed = Streams(max(settings.max_streams // 4, 1))
+        to_bot, to_stats = Relay("bot", bot, rates, relayed), Relay("stats", stats, rates, relayed)
         for relay, upstream in (
             (to_bot, bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
             (to_bot, advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]),

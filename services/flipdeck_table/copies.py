@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from flipdeck.ids import check_id
-from flipdeck.log.tables import CommitLog
+from flipdeck.log.tables import CommitLog, WentBack
 from flipdeck.runtime.settings import Settings
 from flipdeck_table.limits import Workload
 from flipdeck_table.table_copy import TableCopy
@@ -39,8 +39,18 @@ class Copies:
             await self.catch_up(copy)
 
     async def catch_up(self, copy: TableCopy) -> None:
-        for stored in await self._log.read(copy.id, copy.sequence, copy.version):
+        """A copy is usually behind the log. If it is ahead, it is dropped and read again."""
+        generation = self._log.generation
+        try:
+            if copy.version and copy.generation != generation:
+                await self._log.confirm(copy.id, copy.last)
+            commits = await self._log.read(copy.id, copy.sequence, copy.version)
+        except WentBack:
+            copy.drop()
+            commits = await self._log.read(copy.id)
+        for stored in commits:
             copy.add(stored)
+        copy.generation = generation
 
     def forget(self, table_id: str) -> None:
         self._cache.pop(table_id, None)

@@ -4,22 +4,18 @@ No replica owns a table. An append names the last commit that it expects, and NA
 been stored since: optimistic concurrency. The loser catches up and decides again.
 """
 
-import time
-
 from flipdeck.errors import Conflict, FlipdeckError, Unavailable
 from flipdeck.log.tables import CommitLog, StoredCommit
-from flipdeck.tables.decide import Command, decide
+from flipdeck.tables.decide import Command, decide, needs_alarm
+from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck_table.copies import Copies
 from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.metrics import Metrics
 from flipdeck_table.table_copy import TableCopy
+from flipdeck_table.uptime import now_ms
 
 MOST_TRIES = 12
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 class Executor:
@@ -32,6 +28,8 @@ class Executor:
     async def execute(self, table_id: str, command: Command) -> TableCopy:
         """Returns once the command is stored, or is found to have nothing to do."""
         async with self._copies.hold(table_id) as copy:
+            if copy.version and copy.generation != self._log.generation:
+                await self._copies.catch_up(copy)
             for attempt in range(MOST_TRIES):
                 # The first attempt trusts the copy in memory, which may be behind. An append finds that
                 # out. A refusal or a "nothing to do" would not, so each is decided again after catching up.
@@ -43,13 +41,16 @@ class Executor:
                 else:
                     if commit is None and attempt:
                         return copy
-                    if commit is not None and await self.append(copy, commit):
+                    if commit is not None and await self.append(copy, copy.table, commit):
                         return copy
                 await self._copies.catch_up(copy)
         raise Unavailable("TABLE_BUSY", "Too many commands reached this table at once. Try again.")
 
-    async def append(self, copy: TableCopy, commit: Commit) -> bool:
+    async def append(self, copy: TableCopy, table: Table, commit: Commit) -> bool:
         """Stores the commit and evolves the copy. False if another commit was stored first."""
+        if needs_alarm(table, commit):
+            # The alarm comes first: one too many does no harm, but a table with none would never close.
+            await self._follow_ups.set_alarm(table)
         data = commit.SerializeToString()
         try:
             sequence = await self._log.append(copy.id, data, after=copy.sequence)

@@ -1,19 +1,24 @@
 """What a replica does because of a commit that it stored. It is all read from the commit."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 
 from flipdeck.errors import Exhausted, Unavailable
-from flipdeck.log.table_jobs import SeatJobs
+from flipdeck.log.connection import Log
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit, SeatJob
 from flipdeck_table.metrics import Metrics
+from flipdeck_table.uptime import now_ms
+
+# A new alarm waits this long for the commit that it was set for, before it will go to sleep.
+NEW_ALARM_SECONDS = 8
 
 
 class FollowUps:
-    def __init__(self, seat_jobs: SeatJobs, metrics: Metrics) -> None:
-        self._seat_jobs = seat_jobs
-        self._calls: set[asyncio.Task[None]] = set()
+    def __init__(self, log: Log, metrics: Metrics) -> None:
+        self._log = log
+        self._tasks: set[asyncio.Task[None]] = set()
         self._metrics = metrics
 
     def after(self, table: Table, commit: Commit) -> None:
@@ -24,15 +29,23 @@ class FollowUps:
         # The bot service needs no call after its own move: it plays on until a person has the turn.
         if not (table.policy.brings_own_bots or (is_move and not commit.seat)):
             self.call_bots(table)
+        # This process may have been frozen, for so long that the alarm gave up on the commit.
+        if now_ms() - table.time_ms > NEW_ALARM_SECONDS * 1000:
+            self._try(self.set_alarm(table))
+
+    async def set_alarm(self, table: Table) -> None:
+        await self._log.alarms.set(table.id, table.turn_seconds)
 
     def call_bots(self, table: Table) -> None:
         """Nobody waits for this. If it is lost, the table's alarm does it again."""
         if table.waits_for_bot:
             job = SeatJob(table_id=table.id, bot_token=table.opened.bot_token)
-            call = asyncio.create_task(self._queue(job, table.asked_at))
-            self._calls.add(call)
-            call.add_done_callback(self._calls.discard)
+            self._try(self._log.seat_jobs.put(job, table.asked_at))
 
-    async def _queue(self, job: SeatJob, version: int) -> None:
-        with suppress(Unavailable, Exhausted):
-            await self._seat_jobs.put(job, version)
+    def _try(self, work: Awaitable[None]) -> None:
+        async def attempt() -> None:
+            with suppress(Unavailable, Exhausted):
+                await work
+
+        self._tasks.add(task := asyncio.create_task(attempt()))
+        task.add_done_callback(self._tasks.discard)

@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from flipdeck.errors import Exhausted
 from flipdeck.log.stream import Stream
@@ -104,6 +104,23 @@ class Streams:
             yield
         finally:
             self.open -= 1
+
+
+class Lane:
+    """Lets a few calls go at once, and makes a few more wait their turn."""
+
+    def __init__(self, at_once: int, most_waiting: int) -> None:
+        self._turns = asyncio.Semaphore(at_once)
+        self._calls = Workload(at_once + most_waiting)
+
+    @asynccontextmanager
+    async def one(self) -> AsyncIterator[None]:
+        self._calls.begin()
+        try:
+            async with self._turns:
+                yield
+        finally:
+            self._calls.end()
 
 
 class Workload:

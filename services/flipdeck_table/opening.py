@@ -21,9 +21,10 @@ from flipdeck.v1.log_pb2 import TableOpened
 from flipdeck.v1.table_service_pb2 import CreateTableRequest, ForkTableRequest
 from flipdeck_table import inputs
 from flipdeck_table.copies import Copies
-from flipdeck_table.executor import Executor, now_ms
+from flipdeck_table.executor import Executor
 from flipdeck_table.limits import Room
 from flipdeck_table.table_copy import TableCopy
+from flipdeck_table.uptime import now_ms
 
 
 async def private_table_id(code: str) -> str:
@@ -86,7 +87,6 @@ class Opener:
         await self._rooms[self._log.tables.stream_of(copy.id)].check()
         opened.time_ms, opened.rules_revision = now_ms(), game_named(opened.settings.game).revision
         opened.seed, opened.bot_token = opened.seed or secrets.token_hex(32), secrets.token_urlsafe(24)
-        first = decide(Table(copy.id, opened, self._copies.abandon_ms), command, opened.time_ms)
-        # The alarm comes first: one with no table is dropped, but a table with no alarm would never close.
-        await self._log.alarms.set(copy.id, opened.settings.turn_seconds)
-        return first is not None and await self._executor.append(copy, first)
+        table = Table(copy.id, opened, self._copies.abandon_ms)
+        first = decide(table, command, opened.time_ms)
+        return first is not None and await self._executor.append(copy, table, first)

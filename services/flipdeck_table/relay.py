@@ -1,4 +1,8 @@
-"""Passes another service's calls on as bytes, so that clients need only the table service's address."""
+"""Passes another service's calls on as bytes, so that clients need only the table service's address.
+
+Play comes first. Relayed calls count against their host's rate, and have room of their own, which is small
+for those that take real work: the bot service must stay free to move for its bots.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -11,20 +15,25 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from flipdeck.errors import Unavailable
 from flipdeck.runtime.handlers import Context, Method
 from flipdeck.runtime.tracing import passed_on
-from flipdeck_table.limits import Rates
+from flipdeck_table.limits import COSTLY, Lane, Rates, Streams
 
 # Long enough for a restart, and short enough to tell a caller that the service is really gone.
 WAIT_SECONDS = 10.0
+_HEAVY = frozenset(
+    {"Advise", "ReplayGame", "GetGameLog", "GetGameState", "StreamGameLogs", "StreamGameSummaries"}
+)
 
 
 class Relay:
     def __init__(
-        self, name: str, channel: grpc.aio.Channel, rates: Rates, wait: float = WAIT_SECONDS
+        self, name: str, channel: grpc.aio.Channel, rates: Rates, streams: Streams, wait: float = WAIT_SECONDS
     ) -> None:
         self._name = name
         self._channel = channel
         self._rates = rates
+        self._streams = streams
         self._wait = wait
+        self._heavy_lane, self._lane = Lane(at_once=4, most_waiting=256), Lane(at_once=64, most_waiting=1024)
 
     def methods(self, service: ServiceDescriptor) -> dict[str, Method]:
         return {method.name: self._method(method) for method in service.methods}
@@ -34,23 +43,26 @@ class Relay:
             "stream" if s else "unary" for s in (method.client_streaming, method.server_streaming)
         )
         upstream = getattr(self._channel, kind)(f"/{method.containing_service.full_name}/{method.name}")
+        lane, cost = (self._heavy_lane, COSTLY) if method.name in _HEAVY else (self._lane, 1)
 
         async def one_response(request: Any, context: Context) -> Any:
-            async with self._call(upstream, request, context) as call:
+            self._rates.spend(context.peer(), cost)
+            async with lane.one(), self._call(upstream, request, context, cost) as call:
                 return await call
 
         async def many_responses(request: Any, context: Context) -> None:
-            async with self._call(upstream, request, context) as call:
-                async for response in call:
-                    await context.write(response)
+            self._rates.spend(context.peer(), cost)
+            with self._streams.one():
+                async with self._call(upstream, request, context, cost) as call:
+                    async for response in call:
+                        await context.write(response)
 
         behaviour = many_responses if method.server_streaming else one_response
         handler: Method = getattr(grpc, f"{kind}_rpc_method_handler")(behaviour)
         return handler
 
     @asynccontextmanager
-    async def _call(self, upstream: Any, request: Any, context: Context) -> AsyncIterator[Any]:
-        self._rates.spend(context.peer())
+    async def _call(self, upstream: Any, request: Any, context: Context, cost: int) -> AsyncIterator[Any]:
         await self._reachable()
         metadata: Any = context.invocation_metadata() or ()
         call = upstream(request, metadata=passed_on(metadata), timeout=context.time_remaining())
@@ -60,7 +72,7 @@ class Relay:
             yield call
             context.set_trailing_metadata(tuple(await call.trailing_metadata()))
         except grpc.aio.AioRpcError as error:
-            if error.code() is grpc.StatusCode.NOT_FOUND:
+            if error.code() is grpc.StatusCode.NOT_FOUND and cost < COSTLY:
                 self._rates.charge_guess(context.peer())
             trailers: Any = error.trailing_metadata() or ()
             await context.abort(error.code(), error.details() or "", tuple(trailers))

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from flipdeck.errors import Exhausted, FlipdeckError
+from flipdeck.errors import BadInput, Exhausted, FlipdeckError
 from flipdeck.log.tables import StoredCommit
 from flipdeck.tables.caller import Caller
 from flipdeck.tables.history import replayed
@@ -51,6 +51,8 @@ class TableCopy:
         self.watchers: set[Watcher] = set()
         # Of the last commit: its version at this table, and its sequence in the whole stream.
         self.version = self.sequence = 0
+        # The log's, when this was last known to agree with it.
+        self.generation = 0
         self._abandon_ms = abandon_ms
         self._commits: list[bytes] = []
         self._writer: UpdateWriter | None = None
@@ -64,6 +66,17 @@ class TableCopy:
         if self._writer is None:
             raise no_such_table(self.id)
         return self._writer
+
+    @property
+    def last(self) -> StoredCommit:
+        return StoredCommit(self.sequence, self._commits[-1])
+
+    def drop(self) -> None:
+        """Forgets everything, because the log has. Watchers may have seen versions that are gone."""
+        self.version = self.sequence = 0
+        self._commits, self._writer = [], None
+        for watcher in self.watchers:
+            watcher.fail(BadInput("UNKNOWN_VERSION", "This table has gone back in time. Read it again."))
 
     def add(self, stored: StoredCommit, commit: Commit | None = None) -> bool:
         """Evolves the table, unless it has this commit already. False if earlier ones are missing."""

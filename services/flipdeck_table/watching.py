@@ -44,7 +44,7 @@ class Watching:
                 await _woken(watcher.woken, request.wait_seconds)
             if len(watcher.waiting) == 1 and copy.version == after + 1:
                 return watcher.waiting[0]
-            if watcher.failure and copy.version == after:
+            if watcher.failure and not watcher.waiting:
                 raise watcher.failure
         # While a move is on its way to the log the cached game is ahead, and showing this one would replay.
         async with copy.lock:
@@ -109,14 +109,15 @@ class Watching:
         def heard(stored: StoredCommit) -> None:
             # A commit that cannot be applied counts as missed: reading it from the log raises the error.
             with suppress(FlipdeckError):
-                if stored.sequence <= copy.sequence or copy.add(stored):
+                is_trusted = copy.version and copy.generation == self._log.generation
+                if is_trusted and (stored.sequence <= copy.sequence or copy.add(stored)):
                     return
             missed.set()
 
         async with self._log.following(copy.id, heard):
             # The first check covers the moment before the subscription.
             sequence = copy.sequence
-            while not copy.table.is_closed:
+            while not (copy.version and copy.table.is_closed):
                 if missed.is_set() or sequence == copy.sequence:
                     missed.clear()
                     with suppress(Unavailable, Exhausted):

@@ -14,6 +14,7 @@ USUAL = (
     "telemetry",
     "startup",
     "memory",
+    "idle",
     "release",
 )
 BENCHMARKS = (*USUAL, "soak", *(f"release:{part}" for part in PARTS))

@@ -19,7 +19,7 @@ async def table_service(stack):
     settings = Settings(nats_url=stack.nats)
     async with connect(settings) as log:
         copies = Copies(log.tables, settings)
-        executor = Executor(log.tables, copies, FollowUps(log.seat_jobs, Metrics()), Metrics())
+        executor = Executor(log.tables, copies, FollowUps(log, Metrics()), Metrics())
         yield SimpleNamespace(
             log=log,
             copies=copies,

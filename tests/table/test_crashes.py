@@ -12,7 +12,8 @@ async def persistently(call):
         try:
             return await call()
         except grpc.RpcError as error:
-            assert error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+            if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+                raise
             await asyncio.sleep(0.05)
 
 

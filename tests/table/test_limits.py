@@ -4,13 +4,17 @@ import grpc
 import psutil
 import pytest
 
+from flipdeck.client import AsyncClient
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.errors import Exhausted, NotFound
 from flipdeck.v1 import table_service_pb2 as api
-from flipdeck.v1.stats_service_pb2 import GetGameLogRequest
+from flipdeck.v1.advice_pb2 import AdviseRequest
+from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
+from flipdeck.v1.stats_service_pb2 import GetGameLogRequest, WatchRunResultsRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
+from flipdeck.wire.status import error_from_rpc
 from flipdeck_table.limits import Workload
 from tests.support.replica import Replica
 from tests.support.tables import Seat, is_closed, refused
@@ -94,3 +98,40 @@ async def test_a_wrong_guess_at_a_table_costs_as_much_as_joining_whatever_the_ca
                 error = await refused(TableServiceStub(channel).ListGames(api.ListGamesRequest()))
 
         assert error.reason == "RATE_LIMITED"
+
+
+async def test_relayed_streams_have_a_limit_of_their_own_and_leave_the_players_theirs(stack, stub):
+    seat = await Seat.create(stub, start=False)
+    async with AsyncClient(stack.table) as client:
+        run = await client.start_run(["solver"] * 2, 10_000_000)
+        try:
+            with Replica(stack, max_streams=8) as replica:
+                async with open_channel(replica.address) as channel:
+                    request = WatchRunResultsRequest(run_id=run.id)
+                    calls = [StatsServiceStub(channel).WatchRunResults(request) for _ in range(10)]
+                    reads = await asyncio.gather(*(call.read() for call in calls), return_exceptions=True)
+                    watched = await TableServiceStub(channel).Watch(api.WatchRequest(table_id=seat.id)).read()
+        finally:
+            await client.delete_run(run.id)
+
+    refusals = [error_from_rpc(read).reason for read in reads if isinstance(read, grpc.RpcError)]
+    assert refusals == ["TOO_MANY_STREAMS"] * 8
+    assert watched.update.version == 1
+
+
+async def test_a_flood_of_heavy_reads_is_kept_from_the_bot_service_and_moves_go_on(own_stack, stub_at):
+    stack = own_stack()
+    seat = await Seat.create(await stub_at(stack.table), seats=1, seed="plain")
+    bot, question = psutil.Process(stack.pids()["bot"]), AdviseRequest(row={"cards": ["12", "11", "10"]})
+    async with open_channel(stack.table) as channel:
+        await AdviceServiceStub(channel).Advise(question)
+        bot.suspend()
+        try:
+            calls = [asyncio.ensure_future(AdviceServiceStub(channel).Advise(question)) for _ in range(261)]
+            error = await refused(next(asyncio.as_completed(calls, timeout=30)))
+            moved = await seat.act()
+        finally:
+            bot.resume()
+        await asyncio.gather(*calls, return_exceptions=True)
+
+    assert (error.reason, error.retry_seconds, moved.version) == ("OVERLOADED", 0.25, 2)

@@ -11,7 +11,7 @@ from flipdeck.errors import NotNow
 from flipdeck.runtime.handlers import Calls
 from flipdeck.wire.channels import SERVER_PING_OPTIONS, open_channel
 from flipdeck.wire.status import error_from_rpc
-from flipdeck_table.limits import Rates
+from flipdeck_table.limits import Rates, Streams
 from flipdeck_table.relay import Relay
 from tests.support import eventually_async, free_address
 from tests.support.sample_service import running_sample
@@ -44,7 +44,7 @@ def sample_descriptor():
 async def relay_to(address, wait=30):
     async with open_channel(address) as upstream:
         calls = Calls(asyncio.Event())
-        methods = Relay("sample", upstream, Rates(10_000), wait).methods(sample_descriptor())
+        methods = Relay("sample", upstream, Rates(10_000), Streams(100), wait).methods(sample_descriptor())
         wrapped = {name: calls.wrap(name, method) for name, method in methods.items()}
         handler = grpc.method_handlers_generic_handler("test.Sample", wrapped)
         server = grpc.aio.server(handlers=[handler], options=SERVER_PING_OPTIONS)

@@ -1,6 +1,13 @@
+import asyncio
 import json
+import os
+import signal
+import time
 
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED
+from tests.support import eventually, eventually_async
 from tests.support.tables import Seat, is_closed
 
 
@@ -64,3 +71,47 @@ async def test_a_log_and_a_replay_show_the_moves_of_the_timer_and_of_a_stand_in(
 
     assert (shown["timer_moves"], shown["stand_in_moves"], shown["verified"]) == (moves[:2], moves[2:], True)
     assert (told.count("(the timer's move)"), told.count("(a stand-in's move)")) == (2, len(moves) - 2)
+
+
+async def test_an_idle_tables_alarm_sleeps_until_a_command_needs_it(own_stack, stub_at):
+    stack = own_stack()
+    stub = await stub_at(stack.table)
+    quick = {"start": False, "seats": 1, "turn_seconds": 0.2, "lobby_seconds": 86_400, "seed": "plain"}
+    idle, left = await Seat.create(stub, **quick), await Seat.create(stub, **quick)
+    async with connect(Settings(nats_url=stack.nats)) as log:
+
+        async def rings():
+            return (await log.js.consumer_info(log.alarms.stream.name, "timekeepers")).delivered.consumer_seq
+
+        async def are_asleep():
+            # Ten of their naps.
+            before = await rings()
+            await asyncio.sleep(2)
+            return await rings() == before
+
+        async def open_tables_are(count):
+            return await log.alarms.count() == count
+
+        await eventually_async(are_asleep)
+        await left.leave()
+        await eventually_async(lambda: open_tables_are(1))
+        await idle.start()
+
+        assert (await idle.history())[2].notices[0].type == "timed_out"
+        await eventually_async(lambda: open_tables_are(0))
+
+
+async def test_a_turn_that_ran_out_during_an_outage_is_given_again(own_stack, stub_at):
+    stack = own_stack()
+    seat = await Seat.create(await stub_at(stack.table), seats=1, turn_seconds=3, seed="plain")
+    deadline = seat.update.deadline.ToMilliseconds() / 1000
+    os.kill(nats := stack.pids()["nats"], signal.SIGSTOP)
+    try:
+        await asyncio.to_thread(eventually, lambda: time.time() > deadline + 0.5)
+    finally:
+        back = time.time()
+        os.kill(nats, signal.SIGCONT)
+
+    timed_out = next(u for u in await seat.history() if "timed_out" in [n.type for n in u.notices])
+
+    assert timed_out.time.ToMilliseconds() / 1000 >= back + 2.9

@@ -239,3 +239,44 @@ def test_a_game_that_everybody_has_left_is_abandoned():
     commit = expire(given)
 
     assert (commit.time_ms, changes(commit)) == (SECOND + ABANDON, [("abandoned", 0)])
+
+
+# An outage
+
+
+def test_after_an_outage_the_turn_counts_from_its_end_and_then_runs_out():
+    given = Given(*PLAYING)
+    back = Expire(serving_since_ms=55 * SECOND)
+
+    assert changes(given.when(back, at=60 * SECOND)) == []
+    assert given.table.deadline_ms == 115 * SECOND
+    assert changes(given.when(back, at=115 * SECOND)) == [("timed_out", 1)]
+    assert given.table.deadline_ms == 175 * SECOND
+
+
+def test_the_extra_time_outlasts_somebodys_leaving_and_takes_a_move_from_before_it():
+    given = Given(*PLAYING)
+    move = given.move(ADA)
+    given.when(Expire(55 * SECOND), at=60 * SECOND)
+
+    assert given.when(Leave(BO)).deadline_ms == 115 * SECOND
+    assert given.when(move).events
+
+
+def test_an_alarm_that_is_very_late_shows_an_outage_too():
+    commit = Given(*PLAYING).when(Expire(), at=1000 * SECOND)
+
+    assert (commit.events, commit.deadline_ms) == (b"", 1060 * SECOND)
+
+
+def test_a_lobby_waits_again_after_an_outage():
+    given = Given(lobby_seconds=30)
+
+    assert given.when(Expire(29 * SECOND), at=30 * SECOND).deadline_ms == 59 * SECOND
+    assert given.when(Join(BO)).deadline_ms == 59 * SECOND
+
+
+def test_a_restart_early_in_a_long_turn_adds_nothing():
+    given = Given(*PLAYING, turn_seconds=86_400)
+
+    assert changes(given.when(Expire(80_000 * SECOND), at=given.table.deadline_ms)) == [("timed_out", 1)]

@@ -64,7 +64,13 @@ class AsyncSeat:
             after_version=self.update.version,
             wait_seconds=wait_seconds,
         )
-        return self._saw(await self._transport.get_table(request))
+        try:
+            return self._saw(await self._transport.get_table(request))
+        except BadInput as error:
+            if error.reason != "UNKNOWN_VERSION":
+                raise
+        latest = api.GetTableRequest(table_id=self.table_id, seat_token=self.token)
+        return self._saw(await self._transport.get_table(latest), request.after_version)
 
     async def start(self) -> Update:
         """Gives the empty seats to bots, and deals. Only the host may."""
@@ -111,6 +117,7 @@ class AsyncSeat:
         request = api.JoinTableRequest(
             table_id=self.table_id, code=self.code, name=name, seat_token=self.token
         )
+        known = self.update.version
         try:
             response = await self._transport.call(lambda r: r.tables.JoinTable, request, self.table_id)
         except FlipdeckError as error:
@@ -119,15 +126,16 @@ class AsyncSeat:
             return await self.refresh()
         self.number, self.code = response.grant.seat, response.grant.code or self.code
         self._name, self._has_left = _name_at(response.update, self.number), False
-        return self._saw(response.update)
+        return self._saw(response.update, known)
 
     async def watch(self, after_version: int | None = None) -> AsyncGenerator[Update, None]:
         """Each version after this one, by default the latest seen, until the table closes."""
         after = self.update.version if after_version is None else after_version
         request = api.WatchRequest(table_id=self.table_id, seat_token=self.token, after_version=after)
-        async with aclosing(self._transport.watch_table(request)) as updates:
+        async with aclosing(self._transport.watch_table(request, seen=self.update.version)) as updates:
             async for update in updates:
-                yield self._saw(update)
+                yield self._saw(update, after + 1)
+                after = update.version
 
     async def next_turn(self) -> View | None:
         """Waits until this seat must choose, taking it back from any bot. None once the table has closed."""
@@ -156,8 +164,10 @@ class AsyncSeat:
             return bool(self.update.view.seat)
         return not self._has_left and bool(_name_at(self.update, self.number))
 
-    def _saw(self, update: Update) -> Update:
-        if update.version >= self.update.version:
+    def _saw(self, update: Update, expected: int = 0) -> Update:
+        """Answers can overtake each other, so an older one is passed over. But one that is older than the
+        least that was `expected` shows that the log has gone back in time, and the seat goes with it."""
+        if not expected <= update.version < self.update.version:
             self.update = update
             # Another program with this token may have left the lobby, and returned to another seat.
             self.number = update.view.seat or self.number

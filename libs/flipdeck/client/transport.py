@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 import grpc
 
 from flipdeck.client.tracing import traced
-from flipdeck.errors import Exhausted
+from flipdeck.errors import BadInput, Exhausted
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
 from flipdeck.v1.audit_service_pb2_grpc import AuditServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
@@ -98,8 +98,24 @@ class Transport:
         timeout = CALL_SECONDS + request.wait_seconds
         return (await self.call(lambda r: r.tables.GetTable, request, request.table_id, timeout)).update
 
-    async def watch_table(self, request: WatchRequest) -> AsyncGenerator[Update, None]:
-        """Every version once and in order, until the table closes. It moves `request` along as it goes."""
+    async def watch_table(self, request: WatchRequest, seen: int = 0) -> AsyncGenerator[Update, None]:
+        """Every version once and in order, until the table closes.
+
+        If the log loses a version that the caller has `seen`, it goes on from the log's latest.
+        """
+        while True:
+            try:
+                async with aclosing(self._watch_table(request)) as updates:
+                    async for update in updates:
+                        seen = update.version
+                        yield update
+                return
+            except BadInput as error:
+                if error.reason != "UNKNOWN_VERSION" or request.after_version > seen:
+                    raise
+                request.ClearField("after_version")
+
+    async def _watch_table(self, request: WatchRequest) -> AsyncGenerator[Update, None]:
         responses = self.stream(lambda r: r.tables.Watch, request, request.table_id, SILENCE_SECONDS)
         async with aclosing(responses):
             async for response in responses:

@@ -5,6 +5,7 @@ off with `later` makes it a timer that survives any crash.
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -58,6 +59,10 @@ class Job:
     @property
     def attempt(self) -> int:
         return self._message.metadata.num_delivered
+
+    @property
+    def age_seconds(self) -> float:
+        return time.time() - self._message.metadata.timestamp.timestamp()
 
     async def done(self) -> None:
         self._is_answered = True

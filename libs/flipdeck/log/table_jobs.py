@@ -1,15 +1,16 @@
 """What open tables wait for: each has one alarm, and a seat job while it is a bot's turn."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from nats.aio.client import Client
 
 from flipdeck.errors import Conflict
 from flipdeck.log.queue import Queue, work_queue
-from flipdeck.log.stream import Stream
+from flipdeck.log.stream import Stream, reachable
 from flipdeck.v1.log_pb2 import SeatJob
 
-_LONGEST_SLEEP_SECONDS = 10.0
+_LONGEST_NAP_SECONDS = 10.0
 
 
 class Alarms:
@@ -18,13 +19,18 @@ class Alarms:
         self.queue = Queue(self.stream, "timekeepers")
 
     async def create(self, replicas: int) -> None:
-        await self.stream.create(work_queue(self.stream.name, "flipdeck.job.alarm.*", replicas))
+        config = work_queue(self.stream.name, "flipdeck.job.alarm.*", replicas)
+        await self.stream.create(replace(config, max_msgs_per_subject=1))
+        # Release 1.0 made the stream without that limit.
+        if (existing := (await self.stream.info()).config).max_msgs_per_subject != 1:
+            with reachable():
+                await self.stream.js.update_stream(replace(existing, max_msgs_per_subject=1))
 
     async def set(self, table_id: str, turn_seconds: float) -> None:
-        """Always adds one: a second does no harm, and an old one may be about to be dropped."""
-        # It holds how long it may sleep: no longer than a turn, so that it wakes before any new deadline.
-        longest_sleep = min(turn_seconds, _LONGEST_SLEEP_SECONDS)
-        await self.stream.append(f"flipdeck.job.alarm.{table_id}", str(longest_sleep).encode(), after=None)
+        """Replaces the table's alarm with one that rings at once."""
+        # It holds the length of its naps: at most a turn, so that it wakes before any new turn's deadline.
+        nap = min(turn_seconds, _LONGEST_NAP_SECONDS)
+        await self.stream.append(f"flipdeck.job.alarm.{table_id}", str(nap).encode(), after=None)
 
     async def count(self) -> int:
         return (await self.stream.usage()).messages

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,6 +30,10 @@ class StoredCommit(NamedTuple):
     data: bytes
 
 
+class WentBack(Exception):
+    """The log no longer has the version of a table that the reader has."""
+
+
 def table_id_of(subject: str) -> str:
     return subject.rpartition(".")[2]
 
@@ -52,6 +57,22 @@ class CommitLog:
         # Apart, so that load tests can be deleted, and cannot fill the log of real games.
         self.load_stream = Stream(client, "FLIPDECK_LOAD_TABLES")
         self._client = client
+        self._created: datetime | None = None
+        self._times_made = 0
+
+    @property
+    def generation(self) -> int:
+        """Changes whenever the log might have gone back in time, as after a restore or a power cut.
+
+        NATS then gives the same sequences to other commits, so an append's condition proves nothing.
+        """
+        return int(self._client.stats["reconnects"]) + self._times_made
+
+    async def check(self) -> None:
+        """Raises Unavailable unless the log answers. Notices if it has been made again."""
+        created = (await self.stream.info()).created
+        self._times_made += self._created not in (None, created)
+        self._created = created
 
     def limited_streams(self, replicas: int) -> Iterator[LimitedStream]:
         for stream, kind, default_limit, setting in (
@@ -89,6 +110,13 @@ class CommitLog:
             commits[0] = commits[0]._replace(data=await self.upcast(commits[0].data))
         return commits
 
+    async def confirm(self, table_id: str, known: StoredCommit) -> None:
+        """Raises WentBack unless the log still has a commit that was once read from it."""
+        found = await self.stream_of(table_id).at(known.sequence)
+        data = (found.data or b"") if found and found.subject == _subject(table_id) else b""
+        if known.data != data and known.data != await self.upcast(data):
+            raise WentBack
+
     async def upcast(self, first: bytes) -> bytes:
         """A table's first commit as we would write it today. Release 1.0 let a fork name a private table."""
         commit = Commit.FromString(first)
@@ -106,9 +134,12 @@ class CommitLog:
 
     async def _read(self, table_id: str, after: int, version: int) -> list[StoredCommit]:
         head = await self.last(table_id)
+        latest = Commit.FromString(head.data).version if head else 0
+        if latest < version:
+            raise WentBack
         if head is None or head.sequence <= after:
             return []
-        if Commit.FromString(head.data).version == version + 1:
+        if latest == version + 1:
             return [head]
         with reachable():
             return await self._read_up_to(table_id, after, head.sequence)

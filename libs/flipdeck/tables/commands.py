@@ -19,6 +19,10 @@ from flipdeck.v1.table_pb2 import PHASE_LOBBY
 # A table's log is kept for ever, so coming and going has limits: for one player, and for a whole lobby.
 MOST_DEPARTURES_EACH = 50
 MOST_DEPARTURES = 500
+# If nothing has been done this long after a deadline, then nothing could be: that was an outage too.
+OUTAGE_MS = 10_000
+# After an outage. Without a limit, a restart every day would keep a day-long turn from ever ending.
+MOST_OWED_MS = 3_600_000
 _MOVES_TO_LIST = 12
 
 
@@ -153,9 +157,14 @@ class Act:
 class Expire:
     """Does what is due once the deadline has passed. The table's alarm sends this."""
 
+    # When the last outage ended.
+    serving_since_ms: int = 0
+
     def decide(self, table: Table, now_ms: int) -> Commit | None:
         if table.is_closed or now_ms < table.deadline_ms:
             return None
+        if now_ms < (fair_ms := self._fair_deadline(table, now_ms)):
+            return Commit(deadline_ms=fair_ms)
         if table.phase == PHASE_LOBBY and table.opened.settings.lobby_seconds:
             return _game_started(table, table.seating.occupants)
         if table.phase == PHASE_LOBBY or 0 < table.deserted_ms <= now_ms - table.abandon_ms:
@@ -167,6 +176,16 @@ class Expire:
             if occupant.timeouts + 1 >= TIMEOUTS_UNTIL_STAND_IN:
                 commit.changes.append(_stand_in(table, table.turn))
         return commit
+
+    def _fair_deadline(self, table: Table, now_ms: int) -> int:
+        """If an outage fell in this turn, or in the lobby's wait, the time counts from the outage's end."""
+        since_ms = now_ms if now_ms - table.deadline_ms > OUTAGE_MS else self.serving_since_ms
+        if table.phase == PHASE_LOBBY:
+            began_ms, seconds = table.opened.time_ms, table.opened.settings.lobby_seconds
+        else:
+            began_ms, seconds = table.asked_ms, table.turn_seconds
+        owed_ms = min(round(seconds * 1000) or table.abandon_ms, MOST_OWED_MS)
+        return since_ms + owed_ms if since_ms > began_ms else 0
 
 
 def _seat_taken(seat: int, name: str, token_hash: bytes) -> TableChange:

@@ -13,6 +13,8 @@ from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY
 
 # Bots get at least this long, whatever the table's timer, before the table moves for them.
 BOT_SECONDS = 10
+# At a table with longer turns the alarm sleeps. At a quicker one, waking it for moves would cost more.
+SLOW_TURN_SECONDS = 120
 
 
 class Command(Protocol):
@@ -26,24 +28,36 @@ def decide(table: Table, command: Command, now_ms: int) -> Commit | None:
         commit.version, commit.time_ms = table.version + 1, now_ms
         if events := commit.events:
             commit.packing = packing.VERSION
-        commit.deadline_ms = _next_deadline(table, commit, events, now_ms)
+        _set_deadline(table, commit, events, now_ms)
     return commit
 
 
-def _next_deadline(table: Table, commit: Commit, events: bytes, now_ms: int) -> int:
-    """When the turn's timer or the lobby's wait runs out after this commit; 0 if it closes the table."""
+def needs_alarm(table: Table, commit: Commit) -> bool:
+    """Whether the alarm that the table has might ring too late for this commit."""
+    if not table.alarm_sleeps:
+        return not table.version
+    return not commit.alarm_sleeps or commit.deadline_ms < table.deadline_ms
+
+
+def _set_deadline(table: Table, commit: Commit, events: bytes, now_ms: int) -> None:
+    """When the turn's timer or the lobby's wait runs out after this commit. A closed table has none."""
     seating = table.seating.after(commit.changes) if commit.changes else table.seating
-    if seating.phase == PHASE_LOBBY:
-        wait_ms = round(table.opened.settings.lobby_seconds * 1000)
-        return table.opened.time_ms + wait_ms if wait_ms else now_ms + table.abandon_ms
     # Leaving and returning do not give the seat on turn more time.
     turn, asked_ms = (seat_asked_by(events), now_ms) if events else (table.turn, table.asked_ms)
-    if not turn or seating.phase == PHASE_ABANDONED:
-        return 0
-    seconds = table.turn_seconds
-    if seating.occupants[turn].bot:
-        seconds = max(seconds, BOT_SECONDS) + table.bot_pace_seconds
-    deadline_ms = asked_ms + round(seconds * 1000)
-    if seating.is_deserted:
-        return min(deadline_ms, (table.deserted_ms or now_ms) + table.abandon_ms)
-    return deadline_ms
+    if seating.phase == PHASE_LOBBY:
+        wait_ms = round(table.opened.settings.lobby_seconds * 1000)
+        deadline_ms = table.opened.time_ms + wait_ms if wait_ms else now_ms + table.abandon_ms
+        commit.alarm_sleeps = True
+    elif turn and seating.phase != PHASE_ABANDONED:
+        seconds, is_bot = table.turn_seconds, bool(seating.occupants[turn].bot)
+        # While a bot has the turn, the alarm stays awake to call the bot service again.
+        if seconds > SLOW_TURN_SECONDS and (not is_bot or table.policy.brings_own_bots):
+            commit.alarm_sleeps = True
+        if is_bot:
+            seconds = max(seconds, BOT_SECONDS) + table.bot_pace_seconds
+        deadline_ms = asked_ms + round(seconds * 1000)
+        if seating.is_deserted:
+            deadline_ms = min(deadline_ms, (table.deserted_ms or now_ms) + table.abandon_ms)
+    else:
+        return
+    commit.deadline_ms = deadline_ms if events else max(deadline_ms, table.extended_ms, commit.deadline_ms)

@@ -53,6 +53,9 @@ class Table:
         self.seed_hash = seed_hash(self.seed)
 
         self.version = self.time_ms = self.deadline_ms = 0
+        # No deadline of this turn or lobby is before this, since an outage put it off.
+        self.extended_ms = 0
+        self.alarm_sleeps = False
         self.seating = Seating()
         self.phase, self.is_closed = PHASE_LOBBY, False
         # When the last person left; 0 while one is here, and at a table of bots.
@@ -113,6 +116,9 @@ def evolve(table: Table, commit: Commit) -> None:
 
     # Nothing below can fail.
     table.version, table.time_ms, table.deadline_ms = version, commit.time_ms, commit.deadline_ms
+    table.alarm_sleeps = commit.alarm_sleeps
+    if packed or not commit.changes:
+        table.extended_ms = 0 if packed else table.deadline_ms
     if command_id := commit.command_id:
         table.moves[f"{seat} {command_id}"] = version
     if seating is not table.seating:

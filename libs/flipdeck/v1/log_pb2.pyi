@@ -117,7 +117,9 @@ Global___BatchRecord: _TypeAlias = BatchRecord  # noqa: Y015
 
 @_typing.final
 class Commit(_message.Message):
-    """One command that a table accepted, with all the changes and events that it caused."""
+    """One command that a table accepted, with all the changes and events that it caused.
+    One that has neither only puts the deadline off, after an outage.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -129,6 +131,7 @@ class Commit(_message.Message):
     CHANGES_FIELD_NUMBER: _builtins.int
     PACKING_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    ALARM_SLEEPS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Counts the table's commits, from 1."""
     time_ms: _builtins.int
@@ -143,6 +146,10 @@ class Commit(_message.Message):
     """How `events` is packed. It is not compressed."""
     events: _builtins.bytes
     """The game's new events."""
+    alarm_sleeps: _builtins.bool
+    """Nothing is due before the deadline, so the table's alarm may sleep until then, however long that is.
+    Whoever stores a later commit that needs the alarm sooner must first set it again.
+    """
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableChange]:
         """What changed in the seats or the phase. These come before the events."""
@@ -158,10 +165,11 @@ class Commit(_message.Message):
         changes: _abc.Iterable[Global___TableChange] | None = ...,
         packing: _builtins.int = ...,
         events: _builtins.bytes = ...,
+        alarm_sleeps: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "command_id", b"command_id", "deadline_ms", b"deadline_ms", "events", b"events", "packing", b"packing", "seat", b"seat", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alarm_sleeps", b"alarm_sleeps", "changes", b"changes", "command_id", b"command_id", "deadline_ms", b"deadline_ms", "events", b"events", "packing", b"packing", "seat", b"seat", "time_ms", b"time_ms", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -133,7 +133,10 @@ export function useLiveTable(tableId, token) {
     /** @param {Partial<typeof state>} change */
     const report = (change) => leaving.signal.aborted || setState((old) => ({ ...old, ...change }));
     report({ error: undefined });
-    follow({ table_id: tableId, seat_token: token }, leaving.signal, report).catch((error) => report({ error }));
+    follow({ table_id: tableId, seat_token: token }, leaving.signal, report).catch((error) =>
+      // The log has gone back in time, as after a restore, so the page starts again from what it has now.
+      error.reason === "UNKNOWN_VERSION" ? setAttempt(attempt + 1) : report({ error }),
+    );
     return () => leaving.abort();
   }, [tableId, token, attempt]);
   return { ...state, retry: () => setAttempt(attempt + 1) };
