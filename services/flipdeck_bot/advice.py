@@ -12,7 +12,7 @@ from flipdeck.v1.advice_pb2_grpc import AdviceServiceServicer
 from flipdeck.v1.table_pb2 import Table, TableSettings, Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
-from flipdeck.wire.status import error_from_rpc
+from flipdeck.wire.status import answer_to
 from flipdeck.wire.views import view_of
 from flipdeck_bot.advice_pool import AdvicePool
 
@@ -42,10 +42,7 @@ class AdviceHandlers(AdviceServiceServicer):
 
     async def _latest(self, seat: api.SeatPosition) -> Update:
         request = GetTableRequest(table_id=seat.table_id, seat_token=seat.seat_token)
-        try:
-            update = (await self._tables.GetTable(request, timeout=_TABLE_SECONDS)).update
-        except grpc.RpcError as error:
-            raise error_from_rpc(error) from None
+        update = (await answer_to(self._tables.GetTable(request, timeout=_TABLE_SECONDS))).update
         if not update.HasField("view"):
             raise NotNow("NOT_STARTED", "The game has not started, so there is nothing to advise on yet.")
         return update

@@ -34,9 +34,8 @@ class Steward:
         record = await self._log.runs.get(run_id)
         if record.private_queue:
             await self._call_the_roll(record)
-        if await self._log.batch_jobs.any_for(run_id) or not await self._settle(
-            await self._log.runs.get(run_id)
-        ):
+        has_jobs = await self._log.batch_jobs.any_for(run_id)
+        if has_jobs or not await self._settle(await self._log.runs.get(run_id)):
             await reminder.later(CHECK_SECONDS)
         else:
             await reminder.done()

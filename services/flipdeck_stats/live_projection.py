@@ -36,7 +36,10 @@ class LiveProjection:
 
 
 class _OutOfOrder(ValueError):
-    """A commit that does not follow on from its table's last, as what a purge leaves may not."""
+    """A commit that does not follow on from its table's last, as what a purge leaves may not.
+
+    Its message reaches any caller, so it does not name the table, which may be private.
+    """
 
 
 class TableApplier:
@@ -109,7 +112,7 @@ class TableApplier:
 
 def _opened(entry: Entry, first: Commit) -> Projected:
     if not first.changes or not first.changes[0].HasField("opened"):
-        raise _OutOfOrder(f"table {entry.id} was never opened")
+        raise _OutOfOrder("its table was never opened")
     known = Projected(Table(entry.id, first.changes[0].opened), entry.sequence)
     _move_on(known, first)
     return known
@@ -119,9 +122,9 @@ def _move_on(known: Projected, commit: Commit) -> None:
     table = known.table
     # It would otherwise be counted in the results again.
     if table.is_closed:
-        raise _OutOfOrder(f"table {table.id} is already closed")
+        raise _OutOfOrder("its table is already closed")
     if commit.version != table.version + 1:
-        raise _OutOfOrder(f"Table {table.id} goes from version {table.version} to {commit.version}.")
+        raise _OutOfOrder(f"its table goes from version {table.version} to {commit.version}")
     # Only deciding needs the command ids, and they would take most of the cache.
     commit.command_id = ""
     evolve(table, commit)

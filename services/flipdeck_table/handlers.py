@@ -1,12 +1,10 @@
 """flipdeck.v1.TableService. Handlers only translate: a request into a command, and a table into a reply."""
 
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, TypeVar
-
-import grpc
+from typing import TYPE_CHECKING, Any
 
 from flipdeck.errors import BadInput, FlipdeckError
 from flipdeck.runtime.handlers import Behaviour, Context
@@ -21,7 +19,7 @@ from flipdeck.v1.stats_service_pb2 import GetGameLogRequest, SearchTablesRequest
 from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING, SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceServicer
 from flipdeck.wire.fields import nested
-from flipdeck.wire.status import error_from_rpc
+from flipdeck.wire.status import answer_to
 from flipdeck_table import inputs
 from flipdeck_table.executor import Executor
 from flipdeck_table.limits import COSTLY, Rates, Streams, Turnstile
@@ -34,7 +32,6 @@ from flipdeck_table.watching import Watching
 if TYPE_CHECKING:
     from flipdeck.v1.stats_service_pb2_grpc import StatsServiceAsyncStub
 
-T = TypeVar("T")
 
 _STATS_SECONDS = 10
 # These responses are made from updates that are already serialized.
@@ -74,7 +71,7 @@ class Handlers(TableServiceServicer):
         self.rates.spend(context.peer(), COSTLY)
         token = inputs.token_from(request.seat_token)
         wanted = GetGameLogRequest(game_id=request.game_id)
-        source = await _answer(self.stats.GetGameLog(wanted, timeout=_STATS_SECONDS, wait_for_ready=True))
+        source = await answer_to(self.stats.GetGameLog(wanted, timeout=_STATS_SECONDS, wait_for_ready=True))
         copy = await self.opener.fork(request, token, source.log)
         return api.ForkTableResponse(grant=_grant(copy, token), update=_update(copy, token))
 
@@ -86,7 +83,7 @@ class Handlers(TableServiceServicer):
             page_size=request.page_size,
             page_token=request.page_token,
         )
-        found = await _answer(self.stats.SearchTables(search, timeout=_STATS_SECONDS, wait_for_ready=True))
+        found = await answer_to(self.stats.SearchTables(search, timeout=_STATS_SECONDS, wait_for_ready=True))
         return api.ListTablesResponse(tables=found.tables, next_page_token=found.next_page_token)
 
     async def GetTable(self, request: api.GetTableRequest, context: Context) -> Any:
@@ -160,10 +157,3 @@ def _grant(copy: TableCopy, token: str) -> SeatGrant:
 
 def _update(copy: TableCopy, token: str, events_after: int = 0) -> Update:
     return Update.FromString(copy.writer.update(Caller.with_token(token).seat(copy.table), events_after))
-
-
-async def _answer(call: Awaitable[T]) -> T:
-    try:
-        return await call
-    except grpc.RpcError as error:
-        raise error_from_rpc(error) from None

@@ -27,12 +27,6 @@ from flipdeck_table.table_copy import TableCopy
 from flipdeck_table.uptime import now_ms
 
 
-async def private_table_id(code: str) -> str:
-    """A code has only 40 bits. With a quick hash, a spectator could work it out from the id, and sit down."""
-    key = await asyncio.to_thread(hashlib.scrypt, code.encode(), salt=b"flipdeck table", n=1024, r=8, p=1)
-    return id_from("private table", key.hex())
-
-
 class Opener:
     def __init__(self, log: Log, copies: Copies, executor: Executor, settings: Settings) -> None:
         self._log = log
@@ -58,11 +52,18 @@ class Opener:
         return await self.open(opened, token, Open(seat, inputs.name_from(request.name), request.start))
 
     async def id_for(self, code: str, named_id: str) -> str:
-        """The table that has this code. Those that release 1.0 opened have ids from a quick hash."""
-        for table_id in (await private_table_id(code), id_from("private table", code)):
-            if named_id in ("", table_id) and (await self._copies.read(table_id)).version:
-                return table_id
-        raise WrongGuess("TABLE_NOT_FOUND", "No such table has that code.")
+        table_id = await self._private_id(code)
+        if named_id not in ("", table_id) or not (await self._copies.read(table_id)).version:
+            raise WrongGuess("TABLE_NOT_FOUND", "No such table has that code.")
+        return table_id
+
+    async def _private_id(self, code: str) -> str:
+        """A code has only 40 bits. With a quick hash, a spectator could work it out from the id."""
+        # Release 1.0 used a quick one, and its tables keep their ids.
+        if await self._log.tables.last(older_id := id_from("private table", code)):
+            return older_id
+        key = await asyncio.to_thread(hashlib.scrypt, code.encode(), salt=b"flipdeck table", n=1024, r=8, p=1)
+        return id_from("private table", key.hex())
 
     async def open(self, opened: TableOpened, token: str, command: Open, fixed_id: str = "") -> TableCopy:
         opened.creator = token_hash(token)
@@ -71,7 +72,7 @@ class Opener:
             table_id = fixed_id or id_from("table", token, attempt)
             if opened.settings.private:
                 opened.code = id_from("code", token, attempt, length=inputs.CODE_LENGTH)
-                table_id = await private_table_id(opened.code)
+                table_id = await self._private_id(opened.code)
             async with self._copies.hold(table_id) as copy:
                 await self._copies.catch_up(copy)
                 if not copy.version and not await self._store_first(copy, opened, command):

@@ -11,7 +11,7 @@ from flipdeck.runtime.tracing import Tracing
 from flipdeck.tables.table import WrongGuess
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.wire.fields import nested, scalar
-from flipdeck.wire.refusals import refusal_for
+from flipdeck.wire.status import refusal_for
 from flipdeck_table.limits import Rates, Turnstile
 from flipdeck_table.watching import HEARTBEAT_SECONDS, Watching
 

@@ -19,7 +19,7 @@ from flipdeck.runtime.tracing import HEADER, Tracing, passed_on
 from flipdeck.v1 import advice_pb2, bot_service_pb2, stats_service_pb2, table_service_pb2
 from flipdeck.v1.table_service_pb2 import WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
-from flipdeck.wire.status import error_from_rpc
+from flipdeck.wire.status import answer_to
 from flipdeck_web.answers import as_event, as_json
 from flipdeck_web.gallery import Gallery
 from flipdeck_web.streams import Events, EventStream
@@ -68,17 +68,14 @@ class Bridge:
             token = token_in(request.headers.get("authorization", ""))
             check_admin_token(self._settings, token)
             metadata = (("authorization", f"Bearer {token}"),) if token and token.isascii() else ()
-        message = _parsed(await _body(request), rpc.request_type())
+        message = _filled(await _json_in(request), rpc.request_type())
         if isinstance(message, WatchRequest):
             return self._stream(self._gallery.watch(message))
         if rpc.streams:
             return self._stream(_events(rpc, message))
         with self._tracing.enter(f"POST /api/v1/{service}/{method}", request.headers.get(HEADER, "")):
-            try:
-                timeout = None if metadata else CALL_SECONDS
-                answer = await rpc.call(message, metadata=passed_on(metadata), timeout=timeout)
-            except grpc.RpcError as error:
-                raise error_from_rpc(error) from None
+            timeout = None if metadata else CALL_SECONDS
+            answer = await answer_to(rpc.call(message, metadata=passed_on(metadata), timeout=timeout))
         return Response(as_json(answer), media_type="application/json")
 
     async def spectate(self, request: Request) -> Response:
@@ -111,7 +108,7 @@ async def _events(rpc: _Rpc, message: Message) -> Events:
         call.cancel()
 
 
-async def _body(request: Request) -> bytes:
+async def _json_in(request: Request) -> object:
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise BadInput("NOT_JSON", "Send the request as JSON, with Content-Type: application/json.")
     body = bytearray()
@@ -119,15 +116,10 @@ async def _body(request: Request) -> bytes:
         body += chunk
         if len(body) > MOST_BODY_BYTES:
             raise BadInput("REQUEST_TOO_LARGE", "A request may have at most 1 MiB.")
-    return bytes(body)
-
-
-def _parsed(body: bytes, message: Message) -> Message:
     try:
-        fields = json.loads(body or b"{}")
+        return json.loads(body or b"{}")
     except (ValueError, RecursionError) as error:
         raise BadInput("NOT_JSON", f"The request is not JSON: {error}.") from None
-    return _filled(fields, message)
 
 
 def _filled(fields: object, message: M) -> M:

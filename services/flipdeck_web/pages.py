@@ -14,7 +14,7 @@ from flipdeck.replay.game_logs import log_lines
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
-from flipdeck.wire.status import error_from_rpc
+from flipdeck.wire.status import answer_to
 from flipdeck_web.bridge import CALL_SECONDS
 
 STATIC = Path(__file__).parent / "static"
@@ -49,11 +49,8 @@ class Pages:
         return JSONResponse({"html": html})
 
     async def log(self, request: Request) -> Response:
-        try:
-            wanted = GetGameLogRequest(game_id=request.path_params["game_id"])
-            log = (await self._stats.GetGameLog(wanted, timeout=CALL_SECONDS)).log
-        except grpc.RpcError as error:
-            raise error_from_rpc(error) from None
+        wanted = GetGameLogRequest(game_id=request.path_params["game_id"])
+        log = (await answer_to(self._stats.GetGameLog(wanted, timeout=CALL_SECONDS))).log
         name = f"{log.header.game}-{log.header.id.replace(':', '-')}.jsonl"
         return Response(
             "".join(line + "\n" for line in log_lines(log)),

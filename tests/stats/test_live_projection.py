@@ -275,8 +275,10 @@ async def test_an_unknown_record_stops_the_projection(log, database, history, re
     with pytest.raises(Unreadable, match="entry 3 of FLIPDECK_TABLES"):
         await project(database, log)
 
-    with pytest.raises(NotNow, match=r"history has stopped.*entry 3"):
+    with pytest.raises(NotNow, match=r"history has stopped.*entry 3") as refusal:
         await history.search(SearchTablesRequest())
+    # Anybody can get this message, and the table may be private.
+    assert scribe.id not in refusal.value.message
     assert await select(database, "SELECT name FROM live_seats WHERE name = 'Bo'") == []
 
 

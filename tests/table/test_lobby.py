@@ -66,6 +66,20 @@ async def test_a_private_tables_id_is_no_quick_hash_of_its_code_but_older_tables
     assert grant.table_id == id_from("private table", code)
 
 
+async def test_repeating_the_creation_of_an_older_private_table_finds_it(service, stub):
+    token = secrets.token_hex()
+    code = id_from("code", token, "0", length=8)
+    settings = settings_from(TableSettings(private=True))
+    opened = TableOpened(settings=settings, code=code, creator=sha256(token.encode()).digest())
+    older = Commit(version=1, changes=[TableChange(opened=opened)])
+    await service.log.tables.append(table_id := id_from("private table", code), older.SerializeToString(), 0)
+
+    again = await stub.CreateTable(api.CreateTableRequest(settings=settings, seat_token=token))
+    joined = await stub.JoinTable(api.JoinTableRequest(code=code))
+
+    assert again.grant.table_id == joined.grant.table_id == table_id
+
+
 @pytest.mark.parametrize("start", [False, True])
 async def test_one_token_cannot_come_and_go_without_end(stub, start):
     host = await Seat.create(stub, start=False, seats=2, turn_seconds=600, bot_pace_seconds=10)

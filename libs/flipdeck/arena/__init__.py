@@ -1,1 +1,1 @@
-"""Playing many games at once, and adding up their events. Pure, like the rules."""
+"""Plays many games between bots, adds up their events, and ranks the bots. It does no I/O."""

@@ -1,21 +1,12 @@
-"""Single games, out of the events of many."""
+"""A batch stores the events of many games end to end. This cuts single games out of it, and sums one up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mypy_extensions import i64
 
-from flipdeck.games.packing import (
-    GAME_ENDED,
-    OPERAND,
-    ROUND_SCORED,
-    WORD,
-    end_of_event,
-    kind_of,
-    operands,
-    value_of,
-    word_at,
-)
+from flipdeck.games import packing
+from flipdeck.games.packing import WORD, kind_of, value_of, word_at
 
 
 @dataclass
@@ -36,8 +27,8 @@ def split_games(events: bytes) -> list[bytes]:
     games = []
     start: i64 = 0
     for offset in range(0, i64(len(events)), WORD):
-        if kind_of(word_at(events, offset)) == GAME_ENDED:
-            end = end_of_event(events, offset)
+        if kind_of(word_at(events, offset)) == packing.GAME_ENDED:
+            end = packing.end_of_event(events, offset)
             games.append(events[start:end])
             start = end
     return games
@@ -45,15 +36,13 @@ def split_games(events: bytes) -> list[bytes]:
 
 def summarize(events: bytes, seats: i64) -> Summary:
     summary = Summary([0] * seats, [], 0, 0)
-    count: i64 = 0
     for offset in range(0, i64(len(events)), WORD):
         kind = kind_of(word_at(events, offset))
-        count += 1 if kind != OPERAND else 0
-        if kind == ROUND_SCORED:
+        summary.events += 1 if kind != packing.OPERAND else 0
+        if kind == packing.ROUND_SCORED:
             summary.rounds += 1
             for seat in range(seats):
                 summary.totals[seat] += value_of(word_at(events, offset + WORD * (seat + 1)))
-        elif kind == GAME_ENDED:
-            summary.winners = [winner + 1 for winner in operands(events[offset:])]
-    summary.events = count
+        elif kind == packing.GAME_ENDED:
+            summary.winners = [winner + 1 for winner in packing.operands(events[offset:])]
     return summary

@@ -1,4 +1,7 @@
-"""Adds up packed events in one pass, knowing no more of a game than the events that all games share."""
+"""Adds up packed events in one pass, knowing no more of a game than the events that all games share.
+
+It counts each word by its kind, its seat and the rotation of the bots, and names bots and events at the end.
+"""
 
 from typing import Final, final
 
@@ -6,21 +9,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from flipdeck.arena.totals import BotTotals, Record, Totals
-from flipdeck.games.packing import (
-    GAME_ENDED,
-    HIGHEST_OPERAND,
-    LOWEST_OPERAND,
-    OPERAND,
-    ROUND_SCORED,
-    WORD,
-    end_of_event,
-    kind_of,
-    value_of,
-    word_at,
-)
+from flipdeck.games import packing
+from flipdeck.games.packing import WORD, kind_of, value_of, word_at
 from flipdeck.games.spec import GameSpec
 
-_SCORES: Final = HIGHEST_OPERAND - LOWEST_OPERAND + 1
+_SCORES: Final = packing.HIGHEST_OPERAND - packing.LOWEST_OPERAND + 1
 # A word without its card bits: 32 kinds for each of 64 seats.
 _HEADS: Final = 2048
 _LEAST: Final = -(1 << 40)
@@ -79,15 +72,15 @@ class Tally:
         rounds: i64 = 0
         while True:
             word = word_at(events, offset)
-            heads[base + (word >> 5)] += 1
-            if kind_of(word) == ROUND_SCORED:
+            heads[base + packing.without_card(word)] += 1
+            if kind_of(word) == packing.ROUND_SCORED:
                 rounds += 1
                 self._add_scores(events, offset + WORD, rotation, game)
                 offset += WORD * self._seats
-            elif kind_of(word) == GAME_ENDED:
+            elif kind_of(word) == packing.GAME_ENDED:
                 break
             offset += WORD
-        end = end_of_event(events, offset)
+        end = packing.end_of_event(events, offset)
         self._add_winners(events, offset + WORD, end, rotation)
         self._close_game(rounds, game)
         return end
@@ -97,7 +90,7 @@ class Tally:
         for seat in range(self._seats):
             score = value_of(word_at(events, offset + WORD * seat))
             self._totals[seat] += score
-            self._scores[self._bot_at[seat + rotation] * _SCORES + score - LOWEST_OPERAND] += 1
+            self._scores[self._bot_at[seat + rotation] * _SCORES + score - packing.LOWEST_OPERAND] += 1
             best = max(best, score)
         self._best_round.offer(best, game)
 
@@ -130,10 +123,10 @@ class Tally:
         bots = [self._bot_totals(bot) for bot in range(len(self._names))]
         for index in range(len(self._heads)):
             count = self._heads[index]
-            kind = index % _HEADS >> 6
-            if count > 0 and kind != OPERAND:
-                name = self._spec.notation.type_of_kind(kind).name
-                counts = bots[self._bot_at[(index & 63) + index // _HEADS]].event_counts
+            rotation, word = index // _HEADS, index % _HEADS * packing.MOST_CARDS
+            if count > 0 and kind_of(word) != packing.OPERAND:
+                name = self._spec.notation.type_of_kind(kind_of(word)).name
+                counts = bots[self._bot_at[packing.seat_of(word) + rotation]].event_counts
                 counts[name] = counts.get(name, 0) + count
         records = {
             "closest": Record(-self._closest.value, self._closest.game),
@@ -153,5 +146,5 @@ class Tally:
         totals = BotTotals(self._wins[bot], self._wins_squared[bot])
         for index in range(_SCORES):
             if self._scores[bot * _SCORES + index] > 0:
-                totals.round_scores[index + LOWEST_OPERAND] = self._scores[bot * _SCORES + index]
+                totals.round_scores[index + packing.LOWEST_OPERAND] = self._scores[bot * _SCORES + index]
         return totals

@@ -5,9 +5,8 @@ import time
 from collections.abc import Sequence
 from contextlib import aclosing
 
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
 from flipdeck.cli.output.results_view import terminal
+from flipdeck.cli.output.run_progress import LINE_SECONDS, progress_bar
 from flipdeck.client.operator import OperatorClient
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
@@ -15,7 +14,6 @@ from flipdeck.v1.stats_service_pb2 import RunResults
 
 # Enough to keep the workers busy while other runs start and end.
 _AT_ONCE = 12
-_LINE_SECONDS = 5.0
 
 
 class Matches:
@@ -28,14 +26,7 @@ class Matches:
         self._played = 0
         self._finished: dict[int, RunResults] = {}
         self._last_line = time.monotonic()
-        console = terminal(stderr=True)
-        self._bar = Progress(
-            *(BarColumn(28), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn()),
-            console=console,
-            transient=True,
-            redirect_stdout=False,
-            disable=not console.is_interactive,
-        )
+        self._bar = progress_bar(terminal(stderr=True))
         self._task = self._bar.add_task("", total=self._games)
         # The first run that failed, or that somebody else cancelled.
         self.unfinished: RunResults | None = None
@@ -106,6 +97,6 @@ class Matches:
             f"{self._played:,} of {self._games:,} games"
         )
         self._bar.update(self._task, completed=self._played, description=line)
-        if self._bar.disable and time.monotonic() - self._last_line > _LINE_SECONDS:
+        if self._bar.disable and time.monotonic() - self._last_line > LINE_SECONDS:
             self._last_line = time.monotonic()
             self._bar.console.print(line)

@@ -19,8 +19,7 @@ from flipdeck.runtime.tasks import cancel
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.table_pb2 import SeatGrant, Update
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
-from flipdeck.wire.refusals import error_from_refusal
-from flipdeck.wire.status import error_from_rpc
+from flipdeck.wire.status import error_from_refusal, error_from_rpc
 
 # The server sends a heartbeat every five seconds.
 SILENCE_SECONDS = 8.0

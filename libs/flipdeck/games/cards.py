@@ -1,4 +1,7 @@
-"""A card is a small number, and a pile is a count for each: a game never knows the order of its cards."""
+"""A card is a small number, and a pile is how many copies of each card it has.
+
+A pile has no order, so there is none to leak to a bot or a view. A `Chance` picks each card as it is drawn.
+"""
 
 from typing import Final, final
 

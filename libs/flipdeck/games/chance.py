@@ -1,13 +1,18 @@
-"""A game owns no randomness: it asks a chance source which card leaves the draw pile."""
+"""A game owns no randomness: it asks a chance source which card leaves the draw pile.
+
+A scenario's source reads a list, a live table's hashes a secret seed, and the arena's is built for speed.
+"""
 
 from hashlib import sha256
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, u8, u64
 
 from flipdeck.games.cards import Card, Pile
 from flipdeck.games.generator import Generator
+
+LARGEST_DECK: Final = 512
 
 
 class NoSuchCard(Exception):
@@ -58,7 +63,7 @@ class ArenaChance(Chance):
 
     def __init__(self) -> None:
         self._generator = Generator()
-        self._cards = vec[u8]([0] * 512)
+        self._cards = vec[u8]([0] * LARGEST_DECK)
         self._size: i64 = 0
 
     def rekey(self, seed: u64, game: i64) -> None:

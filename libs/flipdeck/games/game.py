@@ -1,7 +1,8 @@
-"""What every game is: a state machine that takes a move and runs on to the next real choice.
+"""What every game is: a state machine that takes a move and runs on until a seat has a real choice.
 
-Rules decide what happens, and say so by calling a method that is named in the past tense. Only those
-methods change the state, and each records its event. Reading a log calls the same methods and no rules.
+Rules decide what happens, and say so by calling an event method, which is named in the past tense. Only
+event methods change the state, and each also records its event in the journal. `apply` calls the same
+methods from stored events and runs no rules, so an old log still opens after the rules have been mended.
 """
 
 from typing import Final
@@ -15,7 +16,8 @@ from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
 from flipdeck.games.moves import Move
 from flipdeck.games.packing import CHOICE_ASKED, GAME_ENDED, ROUND_SCORED, ROUND_STARTED
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, only_if
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import SeatSet, between, includes, only, only_if
 
 MOST_ROUNDS: Final = 500
 
@@ -27,6 +29,7 @@ class IllegalMove(Exception):
 class Game:
     def __init__(self, seats: i64, deck: Pile, chance: Chance) -> None:
         self.seats: Final = seats
+        self.everyone: Final = between(0, seats - 1)
         self.deck: Final = deck
         self.pile: Final = deck.copy()
         self.journal: Final = BytesWriter()
@@ -71,11 +74,15 @@ class Game:
     def winning_seats(self) -> list[int]:
         return [seat for seat in range(self.seats) if includes(self.winners, seat)]
 
-    def leaders(self) -> SeatSet:
+    def top_total(self) -> i64:
         top = self.totals[0]
+        for total in self.totals:
+            top = max(top, total)
+        return top
+
+    def leaders(self) -> SeatSet:
+        top = self.top_total()
         leaders: SeatSet = 0
-        for seat in range(self.seats):
-            top = max(top, self.totals[seat])
         for seat in range(self.seats):
             leaders |= only_if(self.totals[seat] == top, seat)
         return leaders
@@ -130,12 +137,15 @@ class Game:
         packing.write_head(self.journal, kind, seat, card)
         self.turn = NOBODY
 
+    def _record_with(self, kind: i64, seat: Seat, card: Card, operand: i64) -> None:
+        self._record(kind, seat, card)
+        self._record_also(operand)
+
     def _record_also(self, value: i64) -> None:
         packing.write_operand(self.journal, value)
 
     def _round_started(self, number: i64, first: Seat) -> None:
-        self._record(ROUND_STARTED, first, 0)
-        self._record_also(number)
+        self._record_with(ROUND_STARTED, first, 0, number)
         self.round = number
         self._clear_table(first)
 
@@ -168,6 +178,6 @@ class Game:
                 self.scores[scorer] = packing.operand(event, scorer)
             self._round_scored()
         elif kind == GAME_ENDED:
-            self._game_ended(sum([1 << winner for winner in packing.operands(event)]))
+            self._game_ended(sum([only(winner) for winner in packing.operands(event)]))
         else:
             raise ValueError(f"event kind {kind} is unknown")

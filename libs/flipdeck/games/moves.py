@@ -1,8 +1,13 @@
-"""A move is one integer: a verb, then up to four small arguments, a byte each."""
+"""A move is one integer, so that bots need allocate nothing: a verb and up to four arguments, a byte each."""
+
+from typing import Final
 
 from mypy_extensions import i64
 
 Move = i64
+
+MOST_VERBS: Final = 256
+MOST_ARGUMENTS: Final = 4
 
 
 def move_of(verb: i64, first: i64 = 0, second: i64 = 0, third: i64 = 0, fourth: i64 = 0) -> Move:

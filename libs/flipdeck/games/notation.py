@@ -1,4 +1,8 @@
-"""A game's words: how its cards, moves and events are written, and how what people type is read."""
+"""Translates between the engine's numbers and a game's words, for its cards, moves and events.
+
+A game declares its words once, and the rest follows from them. A move's pattern both prints and parses it.
+An event's sentence tells it to a person, names its fields, and fixes the order in which they are stored.
+"""
 
 import re
 import unicodedata
@@ -20,8 +24,11 @@ MOST_SEATS = 36
 _MOVES_KEPT = 4096
 _SIGNS = str.maketrans({"×": "x", "*": "x", "÷": "/", "−": "-", "–": "-", "—": "-", "‐": "-"})
 _FROM_ONE = frozenset({"seat", "target", "other_seat", "pile", "winners"})
-_LISTS = frozenset({"scores", "winners"})
-_IN_HEAD = frozenset({"seat", "card", "decision"})
+# Event fields that hold many numbers, and those that are stored in the head word instead of as operands.
+LISTS = frozenset({"scores", "winners"})
+IN_HEAD = frozenset({"seat", "card", "decision"})
+# What may be typed for each argument in a move's pattern.
+SLOTS = {"SEAT": "(?:seat )?([1-9][0-9]?)", "PILE": "(?:pile )?([1-9])", "CARD": "(.{1,20}?)"}
 
 
 @dataclass(frozen=True)
@@ -79,13 +86,14 @@ class Notation:
         self.cards = tuple(cards)
         self.decisions = dict(decisions)
         self._decisions = {name: number for number, name in decisions.items()}
+        self.own_events = tuple(events)
         self.events = {event.name: event for event in (*COMMON_EVENTS, *events)}
         self._by_kind = {event.kind: event for event in self.events.values()}
         self._fields = {event.kind: event.fields for event in self.events.values()}
         self.move_text = lru_cache(_MOVES_KEPT)(self._move_text)
         self._move_typed = lru_cache(_MOVES_KEPT)(self._read_move)
         self.hides_cards = HIDDEN_CARD in cards
-        self._moves = {verb: pattern.split() for verb, pattern in moves.items()}
+        self.moves = {verb: pattern.split() for verb, pattern in moves.items()}
         self._cards = {_card_key(token): card for card, token in enumerate(cards)}
         self.card_by_token = {token: card for card, token in enumerate(cards)}
         self._cards |= {_card_key(alias): cards.index(token) for alias, token in aliases.items()}
@@ -109,7 +117,7 @@ class Notation:
 
     def _move_text(self, move: int) -> str:
         words, index = [], 0
-        for word in self._moves[verb_of(move)]:
+        for word in self.moves[verb_of(move)]:
             if word.isupper():
                 value = argument(move, index)
                 words.append(self.cards[value] if word == "CARD" else str(value + 1))
@@ -123,13 +131,13 @@ class Notation:
 
     def _read_move(self, text: str) -> int:
         typed = tidy(text)
-        for verb, pattern in self._moves.items():
-            found = re.fullmatch(" ".join(_MOVE_WORDS.get(word, word) for word in pattern), typed)
+        for verb, pattern in self.moves.items():
+            found = re.fullmatch(" ".join(SLOTS.get(word, word) for word in pattern), typed)
             if found:
                 slots = [word for word in pattern if word.isupper()]
                 values = zip(slots, found.groups(), strict=True)
                 return move_of(verb, *(self.card(v) if slot == "CARD" else int(v) - 1 for slot, v in values))
-        raise unknown("move", text, (" ".join(pattern) for pattern in self._moves.values()))
+        raise unknown("move", text, (" ".join(pattern) for pattern in self.moves.values()))
 
     # Events
 
@@ -158,11 +166,11 @@ class Notation:
         facts: Facts = {"type": event_type.name}
         for name in self._fields[event_type.kind]:
             shift = name in _FROM_ONE
-            if name in _LISTS:
+            if name in LISTS:
                 facts[name] = [value + shift for value in rest]
                 continue
             in_head = packing.seat_of(head) if name == "seat" else packing.card_of(head)
-            value = in_head if name in _IN_HEAD else rest.pop(0)
+            value = in_head if name in IN_HEAD else rest.pop(0)
             names = self._names_for(name)
             facts[name] = names[value] if names else value + shift
         return facts
@@ -175,11 +183,11 @@ class Notation:
         seat, card, rest = 0, 0, []
         for name in self._fields[event_type.kind]:
             given = facts.get(name)
-            values = given if name in _LISTS and isinstance(given, list) else [given]
+            values = given if name in LISTS and isinstance(given, list) else [given]
             numbers = [self._number(name, value) for value in values]
             if name == "seat":
                 seat = numbers[0]
-            elif name in _IN_HEAD:
+            elif name in IN_HEAD:
                 card = numbers[0]
             else:
                 rest += numbers
@@ -200,9 +208,6 @@ class Notation:
                 "BAD_EVENT", f"{field!r} must be a number from {low} to {high}, not {quoted(value)}."
             )
         return value - from_one
-
-
-_MOVE_WORDS = {"SEAT": "(?:seat )?([1-9][0-9]?)", "PILE": "(?:pile )?([1-9])", "CARD": "(.{1,20}?)"}
 
 
 def tell(sentence: str, facts: Mapping[str, object], names: Sequence[str]) -> str:

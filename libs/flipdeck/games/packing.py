@@ -12,13 +12,16 @@ from mypy_extensions import i64, u16
 
 from flipdeck.errors import NotNow
 
-# The kinds that every game shares. A game numbers its own from 5 to 30.
+# The kinds that every game shares, and those that are left for its own.
 ROUND_STARTED: Final = 0
 CHOICE_ASKED: Final = 1
 DECK_RESHUFFLED: Final = 2
 ROUND_SCORED: Final = 3
 GAME_ENDED: Final = 4
 OPERAND: Final = 31
+OWN_KINDS: Final = range(GAME_ENDED + 1, OPERAND)
+# A decision is stored in the bits of the card.
+MOST_CARDS: Final = 32
 
 VERSION: Final = 1
 WORD: Final = 2
@@ -36,6 +39,8 @@ def write_head(out: BytesWriter, kind: i64, seat: i64, card: i64) -> None:
 
 
 def write_operand(out: BytesWriter, value: i64) -> None:
+    if not LOWEST_OPERAND <= value <= HIGHEST_OPERAND:
+        raise ValueError(f"An event holds numbers from {LOWEST_OPERAND} to {HIGHEST_OPERAND}, not {value}.")
     write_u16_le(out, u16(OPERAND << 11 | (value - LOWEST_OPERAND)))
 
 
@@ -53,6 +58,10 @@ def seat_of(word: i64) -> i64:
 
 def card_of(word: i64) -> i64:
     return word & 31
+
+
+def without_card(word: i64) -> i64:
+    return word >> 5
 
 
 def value_of(word: i64) -> i64:

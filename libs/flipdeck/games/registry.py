@@ -1,17 +1,30 @@
-"""The games that Flipdeck plays."""
+"""The games that Flipdeck plays: one for each folder here whose spec.py makes a GameSpec.
+
+The game's name must be its folder's, which keeps names unique and lets the site find its rules.md.
+"""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from pkgutil import iter_modules
 
+from flipdeck import games
 from flipdeck.errors import unknown
-from flipdeck.games.flinch.spec import FLINCH
-from flipdeck.games.flip7.spec import FLIP7
 from flipdeck.games.notation import tidy
 from flipdeck.games.spec import GameSpec, Setup
-from flipdeck.games.vengeance.spec import VENGEANCE
 
-GAMES = {spec.name: spec for spec in (FLIP7, VENGEANCE, FLINCH)}
-DEFAULT_GAME = FLIP7.name
+
+def _specs() -> Iterator[GameSpec]:
+    for folder in (module.name for module in iter_modules(games.__path__) if module.ispkg):
+        for value in vars(import_module(f"{games.__name__}.{folder}.spec")).values():
+            if isinstance(value, GameSpec):
+                if value.name != folder:
+                    raise ValueError(f"The game in games/{folder} is named {value.name!r}, not {folder!r}.")
+                yield value
+
+
+GAMES = {spec.name: spec for spec in sorted(_specs(), key=lambda spec: (spec.order, spec.name))}
+DEFAULT_GAME = "flip7"
 
 
 def _key(name: object) -> str:

@@ -1,4 +1,7 @@
-"""All that the rest of Flipdeck may know about a game. No service looks past this."""
+"""A GameSpec is all that code outside a game's folder needs to know of it: seats, options, words and figures.
+
+With a checked seat count and options it becomes a Setup, which makes games and each seat's view of them.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,24 +9,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from flipdeck.errors import BadInput, quoted, unknown
+from flipdeck.games import limits
 from flipdeck.games.chance import Chance
 from flipdeck.games.game import Game
-from flipdeck.games.notation import Notation, tidy
+from flipdeck.games.notation import MOST_SEATS, Notation, tidy
 from flipdeck.games.view import SeatView, View
 
 Value = str | int | bool
 Rules = dict[str, Value]
 
-_TRUTH = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
@@ -94,9 +89,17 @@ class GameSpec:
     metrics: tuple[Metric, ...]
     new: Callable[[int, Rules, Chance], Game]
     # Fills in what is the game's own in a view, and nothing that the view's seat may not see.
-    show: Callable[[Any, View], None]
+    show: Callable[[Notation, Any, View], None]
     # Lays a view out on a new game, so that a bot can choose from the view alone.
-    restore: Callable[[Any, View], None]
+    restore: Callable[[Notation, Any, View], None]
+    # Lists of games are in this order, and then by name.
+    order: int = 100
+
+    def __post_init__(self) -> None:
+        if not self.seats or self.seats[0] < 1 or self.seats[-1] > MOST_SEATS:
+            raise ValueError(f"The game {self.name!r} does not fit: seats must be from 1 to {MOST_SEATS}.")
+        if faults := list(limits.faults(self.notation, self.setup(self.seats[-1], {}).new_game().deck)):
+            raise ValueError(f"The game {self.name!r} does not fit: {'; '.join(faults)}.")
 
     def setup(self, seats: object, rules: Mapping[str, object]) -> "Setup":
         """Checks what a user asked for, and fills in the defaults."""
@@ -148,7 +151,7 @@ class Setup:
             over=game.over,
             winners=[winner + 1 for winner in game.winning_seats()] if game.over else [],
         )
-        self.spec.show(game, view)
+        self.spec.show(self.spec.notation, game, view)
         return view
 
     def game_from(self, view: View) -> Game:
@@ -157,7 +160,7 @@ class Setup:
         game.decision = self.spec.notation.decision(view.decision) if view.turn else 0
         for index, seat in enumerate(view.seats):
             game.totals[index] = seat.total
-        self.spec.restore(game, view)
+        self.spec.restore(self.spec.notation, game, view)
         return game
 
     def rules_as_text(self) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The arithmetic of hit or stay. Pure, like the rules."""
+"""Advice on whether to hit or stay: the odds of a bust, and what a row is worth. It does no I/O."""

@@ -4,11 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from flipdeck.games.cards import Pile
-from flipdeck.games.flip7.rules import DOUBLER, SECOND_CHANCE, Flip7
+from flipdeck.games.flip7.rules import FLIP_THREE, FREEZE, SECOND_CHANCE, Flip7
 from flipdeck.games.rows.row import Row
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.spec import GameSpec
-from flipdeck.games.vengeance.state import HALVER, UNLUCKY_SEVEN, ZERO
+from flipdeck.games.vengeance.cards import UNLUCKY_SEVEN, is_action
 from flipdeck.odds import lookahead
 from flipdeck.odds.advice import Advice, better
 
@@ -25,12 +25,12 @@ class Advisor:
         bust_cards = 0 if self._is_protected(row) else sum(duplicates.values())
         safe = sum(pile.counts[card] * game.faces.values[card] for card in numbers if card not in duplicates)
         at_risk, chance = bust_cards * game.points(seat), Fraction(bust_cards, pile.size or 1)
-        check = better(int(safe), int(at_risk), self._can_stay(row))
+        check = better(int(safe), int(at_risk), row.may_stay())
         return Advice(
             game=self.spec.name,
             row=[tokens[card] for card in row.cards()],
             advice=check,
-            can_stay=self._can_stay(row),
+            can_stay=row.may_stay(),
             bust_cards=bust_cards,
             cards_left=pile.size,
             bust_chance=float(chance),
@@ -56,9 +56,6 @@ class Advisor:
 
     def _is_protected(self, row: Row) -> bool:
         return False
-
-    def _can_stay(self, row: Row) -> bool:
-        return row.size > 0
 
 
 class Flip7Advisor(Advisor):
@@ -89,7 +86,7 @@ class Flip7Advisor(Advisor):
     def unholdable(self, cards: list[int]) -> int | None:
         if cards.count(SECOND_CHANCE) > 1:
             return SECOND_CHANCE
-        return next((card for card in cards if DOUBLER < card < SECOND_CHANCE), None)
+        return next((card for card in cards if card in (FREEZE, FLIP_THREE)), None)
 
     def _is_protected(self, row: Row) -> bool:
         return row.holds(SECOND_CHANCE)
@@ -97,18 +94,12 @@ class Flip7Advisor(Advisor):
 
 class VengeanceAdvisor(Advisor):
     def unholdable(self, cards: list[int]) -> int | None:
-        return next((card for card in cards if card > HALVER), None)
+        return next((card for card in cards if is_action(card)), None)
 
     def _is_duplicate(self, row: Row, card: int) -> bool:
         return card != UNLUCKY_SEVEN and row.clashes_with(card)
 
-    def _can_stay(self, row: Row) -> bool:
-        return row.size > 0 and not row.holds(ZERO)
-
 
 def _next_pile(game: RowGame) -> Pile:
-    pile = game.cards_to_come()
-    if game.pile.size or any(pile.counts[card] for card in range(game.faces.numbers)):
-        return pile
     # With no number to shuffle in, the round ends without a flip.
-    return game.pile
+    return game.cards_to_come() if game.pile.size or game.a_number_is_set_aside() else game.pile

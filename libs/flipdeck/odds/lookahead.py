@@ -14,8 +14,9 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from flipdeck.games.cards import Pile
-from flipdeck.games.flip7.rules import DOUBLER, FACES, FLIP_THREE, FREEZE, NUMBERS, SECOND_CHANCE
+from flipdeck.games.flip7.rules import DOUBLER, FACES, FLIP_THREE, FREEZE, NUMBERS, SECOND_CHANCE, doubled
 from flipdeck.games.rows.row import BONUS, FULL_ROW, Row
+from flipdeck.games.sets import CardSet, includes, only
 
 # Above all that one deck can need.
 MOST_EXACT_STATES: Final = 4_000_000
@@ -63,15 +64,15 @@ class _Search:
         self._modifiers: Final = modifiers
         self._chances: Final = _chance_states(row, pile)
         self._bonus: Final = bonus
-        self._blocks: Final[list[_Block | None]] = [None] * (1 << NUMBERS)
+        self._blocks: Final[list[_Block | None]] = [None] * 2**NUMBERS
 
-    def block(self, held: i64, numbers: i64, total: i64) -> _Block:
+    def block(self, held: CardSet, numbers: i64, total: i64) -> _Block:
         block = self._blocks[held]
         if block is None:
             block = self._blocks[held] = self._solve(held, numbers, total)
         return block
 
-    def _solve(self, held: i64, numbers: i64, total: i64) -> _Block:
+    def _solve(self, held: CardSet, numbers: i64, total: i64) -> _Block:
         width: i64 = len(self._chances)
         size: i64 = width * len(self._modifiers)
         # First each value sums the worth of every new number card; then it becomes the state's own worth.
@@ -82,13 +83,13 @@ class _Search:
         clashing = self._numbers_now - numbers
         for number in range(i64(NUMBERS)):
             copies = self._counts[number]
-            if (held >> number) & 1:
+            if includes(held, number):
                 clashing += copies
             elif copies > 0:
                 fresh += copies
                 fresh_sum += copies * number
                 if numbers + 1 < FULL_ROW:
-                    longer = self.block(held | (1 << number), numbers + 1, total + number).values
+                    longer = self.block(held | only(number), numbers + 1, total + number).values
                     weight = float(copies)
                     for index in range(size):
                         values[index] += weight * longer[index]
@@ -150,7 +151,7 @@ def _modifier_states(row: Row, pile: Pile, exact: bool) -> list[_Modifiers]:
     for left in product(*[range(copies + 1) for copies, _ in kinds]):
         drawn = [copies - left[kind] for kind, (copies, _) in enumerate(kinds)]
         extra = sum([drawn[kind] * value for kind, (_, value) in enumerate(kinds)])
-        state = _Modifiers(float(1 << (row.scalers + drawn[-1])), float(row.extra) + extra)
+        state = _Modifiers(float(doubled(1, row.scalers + drawn[-1])), float(row.extra) + extra)
         for kind, copies in enumerate(left):
             if copies:
                 state.left += copies

@@ -1,4 +1,7 @@
-"""A question for an advisor. Typed cards become a view too, so that one path checks and answers all."""
+"""A position is a question for an advisor: a view of a game, and the seat that wants advice.
+
+Cards that a user types are first laid out as a view, so typed and live positions are answered the same way.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 
 from flipdeck.errors import BadInput, NotNow, unknown
 from flipdeck.games.game import MOST_ROUNDS
-from flipdeck.games.rows.row import FULL_ROW
+from flipdeck.games.rows.row import FULL_ROW, STATUS_NAMES
 from flipdeck.games.rows.rules import HIT_OR_STAY, RowGame
 from flipdeck.games.spec import Setup, whole_number
 from flipdeck.games.view import View
@@ -16,7 +19,6 @@ from flipdeck.odds.typed import cards_in, words_in
 
 HIGHEST_TOTAL = 100_000
 _LONGEST_ROW = 30
-_STATUSES = ("active", "stayed", "busted", "frozen")
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,11 @@ def of_row(
     row = cards_in(spec.notation, cards)
     out = row + cards_in(spec.notation, gone)
     _check_copies(setup, Counter(out))
-    _check_row(setup, row)
 
-    table = setup.new_game()
-    assert isinstance(table, RowGame)
+    table = _game_with_row(setup, row)
     table.round, table.turn, table.decision = 1, 0, HIT_OR_STAY
     for card in out:
         table.pile.take(card)
-    for card in row:
-        table.rows[0].add(card)
     for seat, total in enumerate(known):
         table.totals[seat] = total
     return Position(setup.view(table, 1), 1, race=bool(known))
@@ -80,7 +78,7 @@ def of_view(view: View, seat: int = 0) -> Position:
     own = view.seats[seat - 1]
     if own.status != "active" or len(own.numbers) == FULL_ROW:
         raise NotNow("NOTHING_TO_ADVISE", f"Seat {seat} has no more flips to choose in this round.")
-    _check_row(setup, [setup.spec.notation.card(token) for token in (*own.numbers, *own.modifiers)])
+    _game_with_row(setup, [setup.spec.notation.card(token) for token in (*own.numbers, *own.modifiers)])
     asked = seat == view.turn and setup.spec.notation.decision(view.decision) == HIT_OR_STAY
     return Position(view, seat, race=asked and setup.seats > 1)
 
@@ -98,7 +96,8 @@ def _check_copies(setup: Setup, copies: Counter[int]) -> None:
             raise BadInput("TOO_MANY_COPIES", message)
 
 
-def _check_row(setup: Setup, cards: list[int]) -> None:
+def _game_with_row(setup: Setup, cards: list[int]) -> RowGame:
+    """A new game with these cards at its first seat. Refuses a row that could not be in play."""
     game, tokens = setup.new_game(), setup.spec.notation.cards
     assert isinstance(game, RowGame)
     if (stray := advisor_for(setup.spec.name).unholdable(cards)) is not None:
@@ -111,6 +110,7 @@ def _check_row(setup: Setup, cards: list[int]) -> None:
         row.add(card)
         if row.numbers == FULL_ROW:
             raise BadInput("BAD_ROW", "This row is already complete: seven numbers end the round.")
+    return game
 
 
 def _check_view(setup: Setup, view: View) -> None:
@@ -129,8 +129,8 @@ def _check_view(setup: Setup, view: View) -> None:
         message = f"The view's draw_pile is {view.draw_pile}, but its cards_left add up to {copies.total()}."
         raise BadInput("BAD_VIEW", message)
     for seat in view.seats:
-        if seat.status not in _STATUSES:
-            raise unknown("status", seat.status, _STATUSES)
+        if seat.status not in STATUS_NAMES:
+            raise unknown("status", seat.status, STATUS_NAMES)
         whole_number(seat.total, "A total", -HIGHEST_TOTAL, HIGHEST_TOTAL)
         whole_number(len(seat.numbers) + len(seat.modifiers), "The length of a row", 0, _LONGEST_ROW)
         copies.update(map(notation.card, (*seat.numbers, *seat.modifiers)))

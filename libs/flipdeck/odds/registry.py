@@ -1,4 +1,4 @@
-"""The games that have advice."""
+"""The games that have advice, each with its advisor. A game need not have one."""
 
 from flipdeck.errors import BadInput
 from flipdeck.games.flip7.spec import FLIP7

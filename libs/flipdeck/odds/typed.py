@@ -1,4 +1,4 @@
-"""Lists of cards and totals, as people type them: parted by commas, by spaces, or by both."""
+"""Reads lists of cards and totals as people type them: separated by commas, spaces or both."""
 
 import re
 from collections.abc import Iterable

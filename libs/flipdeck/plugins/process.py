@@ -25,7 +25,7 @@ from flipdeck.games.view import View
 from flipdeck.plugins.catalog import OutsideBot
 from flipdeck.plugins.deciding import with_generator
 from flipdeck.plugins.protocol import LENGTH, LOAD_SECONDS, ChooseMove, Fault, PlayGames, Slate, framed
-from flipdeck.strategies.delegate import Delegate
+from flipdeck.strategies.bot import Delegate
 from flipdeck.strategies.registry import bot_named
 from flipdeck.text import text_of
 

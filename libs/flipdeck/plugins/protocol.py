@@ -69,10 +69,6 @@ class Slate:
     def writes(self) -> int:
         return int(_HEAD.unpack_from(self._memory)[0])
 
-    @property
-    def is_loading(self) -> bool:
-        return bool(_HEAD.unpack_from(self._memory)[3])
-
     def write(self, bot: str, game: int = 0, events: bytes = b"", loading: bool = False) -> None:
         self._memory[_HEAD.size : _HEAD.size + len(events)] = events
         self._memory[: _HEAD.size] = _HEAD.pack(self.writes + 1, game, len(events), loading, bot.encode())

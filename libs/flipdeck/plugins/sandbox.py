@@ -94,9 +94,10 @@ async def _in_time(process: asyncio.subprocess.Process, slate: Slate, request: o
             writes = slate.writes
             if process.returncode is not None:
                 return _death(process.returncode)
-            if slate.is_loading and waited > LOAD_SECONDS:
+            loading = slate.read().loading
+            if loading and waited > LOAD_SECONDS:
                 return Fault(f"took more than {LOAD_SECONDS} seconds to load.")
-            if not slate.is_loading and waited > MOVE_SECONDS:
+            if not loading and waited > MOVE_SECONDS:
                 return Fault(f"took more than {MOVE_SECONDS} seconds over one move.")
         return exchange.result()
 

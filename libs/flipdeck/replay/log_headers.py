@@ -18,6 +18,7 @@ VERSION = 1
 MOST_EVENTS = 500_000
 
 _MOVE_LISTS = ("timer_moves", "stand_in_moves")
+_LIVE_KEYS = {"seed_hash": str, "seed": str, "chosen_seed": bool, "forked_from": str, "forked_events": int}
 _KINDS = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
 
 
@@ -88,19 +89,11 @@ def _header(line: Mapping[str, object]) -> GameHeader:
         header.arena.seed = _number(arena, "seed", 64)
         header.arena.game_number = _number(arena, "game_number", 63, least=1)
     if line.get("live") is not None:
-        given = {key: value for key, value in _typed(line, "live", dict).items() if value is not None}
-        live = {
-            "seed_hash": "",
-            "seed": "",
-            "chosen_seed": False,
-            "forked_from": "",
-            "forked_events": 0,
-        } | given
-        header.live.seed_hash = _typed(live, "seed_hash", str)
-        header.live.seed = _typed(live, "seed", str)
-        header.live.chosen_seed = _typed(live, "chosen_seed", bool)
-        header.live.forked_from = _typed(live, "forked_from", str)
-        header.live.forked_events = _number(live, "forked_events", 32)
+        live = _typed(line, "live", dict)
+        header.live.SetInParent()
+        for key, kind in _LIVE_KEYS.items():
+            if live.get(key) is not None:
+                setattr(header.live, key, _number(live, key, 32) if kind is int else _typed(live, key, kind))
     for key in _MOVE_LISTS:
         for number in _typed(line, key, list) if line.get(key) is not None else ():
             getattr(header, key).append(whole_number(number, f"Each of {key!r}", 1, MOST_EVENTS))

@@ -62,7 +62,7 @@ class Recording:
                 ) from None
         try:
             game.legal_moves()
-        except (AssertionError, IndexError):
+        except (ValueError, IndexError):
             message = f"Event {len(self.events)} asks for a choice that those before it do not lead to."
             raise BadInput("BAD_EVENT", message) from None
         game.take_events()

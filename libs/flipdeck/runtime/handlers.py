@@ -57,9 +57,9 @@ class Calls:
         attributes = {"rpc.system.name": "grpc", "rpc.method": name}
 
         async def call(request: Any, context: Context) -> Any:
-            code = "CANCELLED"
+            code, parent = "CANCELLED", header(context, HEADER)
             try:
-                with tracing.enter(name, _traceparent(context), attributes), _logging_faults(name, context):
+                with tracing.enter(name, parent, attributes), _logging_faults(name, context):
                     response = await behaviour(request, context)
                 code = "OK"
                 return response
@@ -106,9 +106,10 @@ class Calls:
         return call
 
 
-def _traceparent(context: Context) -> str:
+def header(context: Context, name: str) -> str:
+    """A value in a call's metadata; empty if it has none."""
     metadata: Any = context.invocation_metadata() or ()
-    return next((value for key, value in metadata if key == HEADER), "")
+    return next((value for key, value in metadata if key == name), "")
 
 
 @contextmanager

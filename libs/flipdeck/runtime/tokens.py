@@ -1,11 +1,9 @@
 """Reads a call's `authorization: Bearer TOKEN`, and checks the admin token."""
 
 import hmac
-from typing import Any
-
-import grpc
 
 from flipdeck.errors import Forbidden, Unauthenticated
+from flipdeck.runtime.handlers import Context, header
 from flipdeck.runtime.settings import Settings
 
 
@@ -14,16 +12,8 @@ def token_in(authorization: str) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-def bearer_token(context: grpc.aio.ServicerContext[Any, Any]) -> str | None:
-    metadata: Any = context.invocation_metadata() or ()
-    for key, value in metadata:
-        if key == "authorization":
-            return token_in(str(value))
-    return None
-
-
-def require_admin(settings: Settings, context: grpc.aio.ServicerContext[Any, Any]) -> None:
-    check_admin_token(settings, bearer_token(context))
+def require_admin(settings: Settings, context: Context) -> None:
+    check_admin_token(settings, token_in(header(context, "authorization")))
 
 
 def check_admin_token(settings: Settings, token: str | None) -> None:

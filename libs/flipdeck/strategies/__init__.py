@@ -1,1 +1,1 @@
-"""The bots. Like the rules, they are pure."""
+"""The built-in bots. Like the rules they do no I/O, and the same seed gives the same moves."""

@@ -1,25 +1,28 @@
-"""How the plain bots aim Flip 7's action cards: at another seat whenever they can."""
+"""How the plain bots aim a card in a game of rows: at another seat, unless they want it themselves."""
 
 from mypy_extensions import i64
 
 from flipdeck.games.cards import Card
-from flipdeck.games.flip7.rules import FLIP_THREE, FREEZE, Flip7
+from flipdeck.games.flip7.rules import FLIP_THREE, FREEZE
 from flipdeck.games.moves import Move, move_of
-from flipdeck.games.rows.rules import AIM
-from flipdeck.games.seats import NOBODY, Seat, includes, next_after, only
+from flipdeck.games.rows.rules import AIM, RowGame
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import includes, next_after, without
+from flipdeck.games.vengeance.rules import Vengeance
+from flipdeck.strategies.take_that import harm, keeps
 
 
-def aim(game: Flip7, wants_flips: bool) -> Move:
+def aim(game: RowGame, wants_flips: bool) -> Move:
     held = game.card_to_aim()
     targets = game.targets(held)
-    if wants_flips and held.card == FLIP_THREE and includes(targets, game.turn):
+    if includes(targets, game.turn) and _keeps(game, held.card, wants_flips):
         return move_of(AIM, game.turn)
-    others = targets & ~only(game.turn)
+    others = without(targets, game.turn)
     best: Seat = NOBODY
     best_appeal: i64 = 0
     while others != 0:
         seat = next_after(game.turn, others)
-        others &= ~only(seat)
+        others = without(others, seat)
         appeal = _appeal(game, held.card, seat)
         if best == NOBODY or appeal > best_appeal:
             best = seat
@@ -27,7 +30,15 @@ def aim(game: Flip7, wants_flips: bool) -> Move:
     return move_of(AIM, best)
 
 
-def _appeal(game: Flip7, card: Card, seat: Seat) -> i64:
+def _keeps(game: RowGame, card: Card, wants_flips: bool) -> bool:
+    if isinstance(game, Vengeance):
+        return keeps(game, card, wants_flips)
+    return wants_flips and card == FLIP_THREE
+
+
+def _appeal(game: RowGame, card: Card, seat: Seat) -> i64:
+    if isinstance(game, Vengeance):
+        return game.totals[seat] + 4 * harm(game, card, seat)
     if card == FLIP_THREE:
         return game.rows[seat].numbers
     standing = game.totals[seat] + game.points(seat)

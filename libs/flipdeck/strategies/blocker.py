@@ -10,12 +10,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from flipdeck.games.cards import Card
-from flipdeck.games.flinch.rules import DISCARD, PASS, PLAY_HAND, PLAY_RESERVE, PLAY_STOCK, Flinch, pile_with
+from flipdeck.games.flinch.rules import DISCARD, PASS, PLAY_HAND, PLAY_RESERVE, PLAY_STOCK, Flinch, play_of
 from flipdeck.games.flinch.spot import HIDDEN, HIGHEST, PILES, Spot
 from flipdeck.games.game import Game
 from flipdeck.games.generator import Generator
 from flipdeck.games.moves import Move, move_of
-from flipdeck.games.seats import includes, lowest
+from flipdeck.games.sets import CardSet, between, includes, lowest, only, without, without_lowest
 from flipdeck.strategies.bot import Bot
 
 _NO_MOVE: Final = -1
@@ -75,21 +75,19 @@ def _worthwhile_play(game: Flinch, spot: Spot) -> Move:
     starts = game.wanted & at_hand
     while starts != 0:
         start = lowest(starts)
-        starts &= starts - 1
-        others = game.wanted if game.stacks[start - 1] > 1 else game.wanted & ~(1 << start)
+        starts = without_lowest(starts)
+        others = game.wanted if game.stacks[start - 1] > 1 else without(game.wanted, start)
         card, rid = start, 0
         while includes(at_hand, card):
             rid += _HAND_PLAY if spot.hand[card] > 0 else _RESERVE_PLAY
-            gain = rid + danger - _danger(game, others | 2 << card)
+            gain = rid + danger - _danger(game, others | only(card + 1))
             if gain > best_gain:
                 best, best_gain = start, gain
             card += 1
-    if best == HIDDEN:
-        return _NO_MOVE
-    return move_of(PLAY_HAND, best) if spot.hand[best] > 0 else move_of(PLAY_RESERVE, pile_with(spot, best))
+    return _NO_MOVE if best == HIDDEN else play_of(spot, best)
 
 
-def _danger(game: Flinch, wanted: i64) -> i64:
+def _danger(game: Flinch, wanted: CardSet) -> i64:
     """How near the opponents are to their stock cards, were these the cards that the stacks want."""
     danger: i64 = 0
     for seat in range(game.seats):
@@ -98,7 +96,7 @@ def _danger(game: Flinch, wanted: i64) -> i64:
     return danger
 
 
-def _lacks(stock: Card, wanted: i64, has: i64) -> i64:
+def _lacks(stock: Card, wanted: CardSet, has: CardSet) -> i64:
     lacking: i64 = 0
     card = stock
     while card > 1 and not includes(wanted, card):
@@ -110,9 +108,11 @@ def _lacks(stock: Card, wanted: i64, has: i64) -> i64:
 def _discard(game: Flinch, spot: Spot) -> Move:
     best: Move = _NO_MOVE
     best_fit: i64 = -1000
-    for card in range(1, HIGHEST + 1):
+    cards = spot.hand_values
+    while cards != 0:
+        card, cards = lowest(cards), without_lowest(cards)
         for pile in range(PILES):
-            if spot.hand[card] > 0 and (spot.discards >= PILES or pile == spot.discards):
+            if spot.may_discard_to(pile):
                 fit = _fit(game, spot, card, pile)
                 if fit > best_fit:
                     best, best_fit = move_of(DISCARD, card, pile), fit
@@ -125,5 +125,6 @@ def _fit(game: Flinch, spot: Spot, card: Card, pile: i64) -> i64:
     if top == HIDDEN:
         return 20 + card // 4
     order = 30 if top == card + 1 else 24 if top == card else 12 - (top - card) if top > card else top - card
-    is_needed = top < spot.stock_top and game.wanted >> (top + 1) & ((1 << (spot.stock_top - top)) - 1) == 0
+    # The way to the stock card leads through `top` unless a stack has already passed it.
+    is_needed = top < spot.stock_top and game.wanted & between(top + 1, spot.stock_top) == 0
     return order - (15 if is_needed and top != card else 0) + (3 if spot.hand[card] > 1 else 0)

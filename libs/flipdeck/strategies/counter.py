@@ -5,11 +5,10 @@ from typing import cast, final
 from mypy_extensions import i64
 
 from flipdeck.games.cards import NO_CARD
-from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE, Flip7
+from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE, Flip7, doubled
 from flipdeck.games.rows.row import BONUS, FULL_ROW
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.vengeance.rules import Vengeance
-from flipdeck.games.vengeance.state import LUCKY_THIRTEEN
 from flipdeck.strategies.plain import RowBot
 from flipdeck.strategies.take_that import busts, worth
 
@@ -27,9 +26,9 @@ def _gain(game: Flip7) -> i64:
     row, counts = game.rows[game.turn], game.cards_to_come().counts
     at_stake = i64(0) if row.holds(SECOND_CHANCE) else game.points(game.turn)
     bonus = i64(BONUS if row.numbers == FULL_ROW - 1 else 0)
-    gain = counts[DOUBLER] * (row.sum << row.scalers)
+    gain = counts[DOUBLER] * doubled(row.sum, row.scalers)
     for card in range(i64(NUMBERS)):
-        gain += counts[card] * (-at_stake if row.holds(card) else (card << row.scalers) + bonus)
+        gain += counts[card] * (-at_stake if row.holds(card) else doubled(card, row.scalers) + bonus)
     for card in range(i64(NUMBERS), DOUBLER):
         gain += counts[card] * game.faces.values[card]
     return gain
@@ -39,7 +38,7 @@ def _gain_with_a_vengeance(game: Vengeance) -> i64:
     seat, counts = game.turn, game.cards_to_come().counts
     points = game.points(seat)
     gain: i64 = 0
-    for card in range(i64(LUCKY_THIRTEEN + 1)):
+    for card in range(game.faces.numbers):
         after = i64(0) if busts(game, seat, NO_CARD, card) else worth(game, seat, NO_CARD, card)
         gain += counts[card] * (after - points)
     return gain

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from flipdeck.games.cards import Pile
-from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE, Flip7
+from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE, Flip7, doubled
 from flipdeck.games.rows.row import ACTIVE
 from flipdeck.games.seats import Seat
 from flipdeck.strategies.weights import Weights
@@ -33,11 +33,11 @@ def outlook_of(game: Flip7, seat: Seat, pile: Pile, weights: Weights, forced: i6
     if row.status != ACTIVE:
         return outlook
     duplicates: i64 = 0
-    worth: i64 = pile.counts[DOUBLER] * (row.sum << row.scalers)
+    worth: i64 = pile.counts[DOUBLER] * doubled(row.sum, row.scalers)
     for card in range(i64(NUMBERS)):
         held = i64(row.holds(card))
         duplicates += held * pile.counts[card]
-        worth += (1 - held) * pile.counts[card] * (card << row.scalers)
+        worth += (1 - held) * pile.counts[card] * doubled(card, row.scalers)
     for card in range(i64(NUMBERS), DOUBLER):
         worth += pile.counts[card] * game.faces.values[card]
     risk = float(duplicates) / float(max(pile.size, 1))
@@ -46,13 +46,8 @@ def outlook_of(game: Flip7, seat: Seat, pile: Pile, weights: Weights, forced: i6
     for flip in range(i64(_MOST_FLIPS)):
         # Cards differ, so a row that is close to the goal on average hits only some of the time.
         short = weights.rivals_goal - outlook.points
-        hits = (
-            1.0
-            if flip < forced
-            else (1.0 if short > 0 else 0.0)
-            if flip == 0
-            else min(short / gain + 0.5, 1.0)
-        )
+        by_choice = (1.0 if short > 0 else 0.0) if flip == 0 else min(short / gain + 0.5, 1.0)
+        hits = 1.0 if flip < forced else by_choice
         if hits <= 0:
             break
         outlook.survival *= 1 - hits * risk * (1 - guarded)

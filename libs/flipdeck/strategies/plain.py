@@ -4,11 +4,10 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from flipdeck.games.flip7.rules import Flip7
 from flipdeck.games.game import Game
 from flipdeck.games.generator import Generator
 from flipdeck.games.moves import Move
-from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, RowGame
+from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, TARGET, RowGame
 from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.aiming import aim
 from flipdeck.strategies.bot import Bot
@@ -22,9 +21,9 @@ class RowBot(Bot):
     def choose(self, game: Game, luck: Generator) -> Move:
         if game.decision == HIT_OR_STAY:
             return STAY if self.stays(cast(RowGame, game)) else HIT
-        if isinstance(game, Vengeance):
-            return take_that(game, self._wants_flips)
-        return aim(cast(Flip7, game), self._wants_flips)
+        if game.decision == TARGET:
+            return aim(cast(RowGame, game), self._wants_flips)
+        return take_that(cast(Vengeance, game))
 
     def stays(self, game: RowGame) -> bool:
         raise NotImplementedError

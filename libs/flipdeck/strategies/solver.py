@@ -10,7 +10,8 @@ from flipdeck.games.game import Game
 from flipdeck.games.generator import Generator
 from flipdeck.games.moves import Move, move_of
 from flipdeck.games.rows.rules import AIM, HIT, HIT_OR_STAY, STAY
-from flipdeck.games.seats import NOBODY, Seat, includes
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import includes
 from flipdeck.strategies.bot import Bot
 from flipdeck.strategies.counter import Counter
 from flipdeck.strategies.lookahead import Lookahead, rivals_of

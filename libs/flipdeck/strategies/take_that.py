@@ -11,17 +11,12 @@ from mypy_extensions import i64, mypyc_attr
 from flipdeck.games.cards import NO_CARD, Card
 from flipdeck.games.moves import Move, move_of
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW
-from flipdeck.games.rows.rules import AIM, TARGET
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, next_after, only
-from flipdeck.games.vengeance.rules import PENALIZE, STEAL_CARD, SWAP_CARDS, TAKE_BONUS, Vengeance, pick_for
-from flipdeck.games.vengeance.state import (
-    FACES,
-    FLIP_FOUR,
-    HALVER,
-    JUST_ONE_MORE,
-    UNLUCKY_SEVEN,
-    ZERO,
-)
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import CardSet, SeatSet, includes, lowest, only, without, without_lowest
+from flipdeck.games.vengeance import cards, picks
+from flipdeck.games.vengeance.cards import FACES, FLIP_FOUR, HALVER, STEAL, UNLUCKY_SEVEN, ZERO
+from flipdeck.games.vengeance.picks import STEAL_CARD, SWAP_CARDS
+from flipdeck.games.vengeance.rules import PENALIZE, TAKE_BONUS, Vengeance
 
 # What one point of each seat's is worth to the chooser.
 _OWN: Final = 4
@@ -42,54 +37,37 @@ _MINUS: Final = vec[i64]([0] + [min(value, 0) for value in _VALUES])
 _CLASH: Final = vec[i64]([0] + list(FACES.clashes) + _PADDING)  # noqa: RUF005
 
 
-def take_that(game: Vengeance, wants_flips: bool) -> Move:
-    if game.decision == TAKE_BONUS:
-        return _bonus_or_penalty(game)
-    if game.decision != TARGET:
-        return _Picker(game, game.decision).best
-    card = game.card_to_aim().card
-    targets = game.targets(game.card_to_aim())
-    if includes(targets, game.turn) and _keeps(game, card, wants_flips):
-        return move_of(AIM, game.turn)
-    return move_of(AIM, _victim(game, card, targets & ~only(game.turn)))
+def take_that(game: Vengeance) -> Move:
+    return _bonus_or_penalty(game) if game.decision == TAKE_BONUS else _Picker(game, game.decision).best
 
 
-def _keeps(game: Vengeance, card: Card, wants_flips: bool) -> bool:
+def keeps(game: Vengeance, card: Card, wants_flips: bool) -> bool:
+    """Whether the chooser would aim the card at itself."""
     if card == FLIP_FOUR:
         return wants_flips
     # A steal is the only pick that can leave its user no harmless choice.
-    return card > JUST_ONE_MORE and (pick_for(card) != STEAL_CARD or _has_safe_steal(game))
+    return cards.picks_cards(card) and (card != STEAL or _has_safe_steal(game))
 
 
 def _has_safe_steal(game: Vengeance) -> bool:
     """Whether a standing seat has a number, other than the Zero, that the chooser lacks."""
-    offered: i64 = 0
+    offered: CardSet = 0
     for seat in range(game.seats):
-        offered |= game.rows[seat].clashes * i64(includes(game.standing, seat))
-    return offered & ~game.rows[game.turn].clashes & ~(1 << ZERO) != 0
+        offered |= game.rows[seat].clashes if includes(game.standing, seat) else i64(0)
+    return without(offered, ZERO) & ~game.rows[game.turn].clashes != 0
 
 
-def _victim(game: Vengeance, card: Card, seats: SeatSet) -> Seat:
-    best: Seat = NOBODY
-    best_appeal: i64 = _WORST
-    while seats != 0:
-        seat = next_after(game.turn, seats)
-        seats &= ~only(seat)
-        appeal = game.totals[seat] + 4 * _harm(game, card, seat)
-        if appeal > best_appeal:
-            best = seat
-            best_appeal = appeal
-    return best
-
-
-def _harm(game: Vengeance, card: Card, seat: Seat) -> i64:
+def harm(game: Vengeance, card: Card, seat: Seat) -> i64:
     """Roughly the points that the card would cost the seat."""
     row = game.rows[seat]
     if row.status == BUSTED:
         return -game.faces.values[card]
     points = game.points(seat)
-    if card >= HALVER:
-        return points >> 1 if card == HALVER else points * row.numbers >> 2
+    if card == HALVER:
+        return cards.halved(points, 1)
+    if cards.is_action(card):
+        # Forced flips bust a row more often the longer it is.
+        return points * row.numbers // 4
     return -game.faces.values[card] if game.brutal else min(points, -game.faces.values[card])
 
 
@@ -100,7 +78,7 @@ def worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
     row = game.rows[seat]
     total = row.sum + _NUMBER[arriving + 1] - _NUMBER[out + 1]
     extra = row.extra + _MINUS[arriving + 1] - _MINUS[out + 1]
-    points = (total >> (row.scalers + i64(arriving == HALVER) - i64(out == HALVER))) + extra
+    points = cards.halved(total, row.scalers + i64(arriving == HALVER) - i64(out == HALVER)) + extra
     if row.numbers + _IS_NUMBER[arriving + 1] - _IS_NUMBER[out + 1] == FULL_ROW:
         return points + BONUS
     if arriving == ZERO or (row.holds(ZERO) and out != ZERO):
@@ -109,34 +87,30 @@ def worth(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> i64:
 
 
 def busts(game: Vengeance, seat: Seat, out: Card, arriving: Card) -> bool:
-    return (
-        game.rows[seat].clashes & ~_CLASH[out + 1] & _CLASH[arriving + 1] != 0 and arriving != UNLUCKY_SEVEN
-    )
+    kept = game.rows[seat].clashes & ~_CLASH[out + 1]
+    return kept & _CLASH[arriving + 1] != 0 and arriving != UNLUCKY_SEVEN
 
 
 def _leader(game: Vengeance, seats: SeatSet) -> Seat:
     leader: Seat = NOBODY
     most: i64 = _WORST
-    rivals = seats & ~only(game.turn)
+    rivals = without(seats, game.turn)
     while rivals != 0:
         seat = lowest(rivals)
         standing = game.totals[seat] + game.points(seat)
         if standing > most:
             leader, most = seat, standing
-        rivals &= rivals - 1
+        rivals = without_lowest(rivals)
     return leader
 
 
 def _bonus_or_penalty(game: Vengeance) -> Move:
     """The penalty is for a rival who would otherwise win now."""
-    rival = _leader(game, everyone(game.seats))
+    rival = _leader(game, game.everyone)
     theirs = game.totals[rival] + game.points(rival)
     ours = game.totals[game.turn] + game.points(game.turn)
-    return (
-        move_of(PENALIZE, rival)
-        if theirs >= max(game.target, ours + BONUS) and theirs - BONUS < game.target
-        else TAKE_BONUS
-    )
+    stops_a_win = theirs >= max(game.target, ours + BONUS) and theirs - BONUS < game.target
+    return move_of(PENALIZE, rival) if stops_a_win else TAKE_BONUS
 
 
 @final
@@ -149,11 +123,11 @@ class _Picker:
         self._leader: Final = _leader(game, game.standing)
         self.best: Move = 0
         self.gain: i64 = _WORST
-        holders = game.holders()
+        holders = picks.holders(game)
         if verb == SWAP_CARDS:
             self._try_swaps(holders)
         elif verb == STEAL_CARD:
-            self._try_takes(verb, holders & ~only(game.turn))
+            self._try_takes(verb, without(holders, game.turn))
         else:
             # A discard is worth most on the chooser's row or the leader's.
             is_worth_it = self._leader != NOBODY and includes(holders, self._leader)
@@ -166,7 +140,7 @@ class _Picker:
         own_points = game.points(game.turn)
         while seats != 0:
             seat = lowest(seats)
-            seats &= seats - 1
+            seats = without_lowest(seats)
             points, row = game.points(seat), game.rows[seat]
             for index in range(row.size):
                 card = row.card_at(index)
@@ -179,14 +153,13 @@ class _Picker:
         """All those between the chooser and the leader, and with a third seat those that bust somebody."""
         game = self._game
         first = game.turn if includes(holders, game.turn) else lowest(holders)
-        keen = (
-            self._leader if includes(holders & ~only(first), self._leader) else lowest(holders & ~only(first))
-        )
+        rest = without(holders, first)
+        keen = self._leader if includes(rest, self._leader) else lowest(rest)
         self._try_pair(first, keen, busts_only=False)
-        others = holders & ~only(first) & ~only(keen)
+        others = without(rest, keen)
         while others != 0:
             other = lowest(others)
-            others &= others - 1
+            others = without_lowest(others)
             self._try_pair(keen, other, busts_only=True)
             self._try_pair(first, other, busts_only=True)
 

@@ -1,7 +1,11 @@
-"""Errors on the wire: the class becomes the status code, and the reason rides in a google.rpc.ErrorInfo."""
+"""Errors on the wire: the class becomes the status code, and the reason rides in a google.rpc.ErrorInfo.
 
+On a Play stream an error is a Refusal message instead, so that one command fails while the stream goes on.
+"""
+
+from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError, Message
@@ -9,6 +13,9 @@ from google.rpc import error_details_pb2, status_pb2
 
 from flipdeck import errors
 from flipdeck.errors import FlipdeckError
+from flipdeck.v1.table_service_pb2 import Refusal
+
+T = TypeVar("T")
 
 DOMAIN = "flipdeck"
 _DETAILS_KEY = "grpc-status-details-bin"
@@ -30,13 +37,22 @@ def code_for(error: FlipdeckError) -> grpc.StatusCode:
     return next((code for kind, code in _CODES.items() if isinstance(error, kind)), grpc.StatusCode.INTERNAL)
 
 
-def error_with(code: int, reason: str, message: str, retry_seconds: float = 0) -> FlipdeckError:
-    kind = next((kind for kind, known in _CODES.items() if known.value[0] == code), FlipdeckError)
-    return (
-        errors.Exhausted(reason, message, retry_seconds)
-        if kind is errors.Exhausted
-        else kind(reason, message)
+def refusal_for(error: FlipdeckError) -> Refusal:
+    retry_seconds = error.retry_seconds if isinstance(error, errors.Exhausted) else 0
+    return Refusal(
+        code=code_for(error).value[0], reason=error.reason, message=error.message, retry_seconds=retry_seconds
     )
+
+
+def error_from_refusal(refusal: Refusal) -> FlipdeckError:
+    return _error_with(refusal.code, refusal.reason, refusal.message, refusal.retry_seconds)
+
+
+def _error_with(code: int, reason: str, message: str, retry_seconds: float) -> FlipdeckError:
+    kind = next((kind for kind, known in _CODES.items() if known.value[0] == code), FlipdeckError)
+    if kind is errors.Exhausted:
+        return errors.Exhausted(reason, message, retry_seconds)
+    return kind(reason, message)
 
 
 async def abort(context: grpc.aio.ServicerContext[Any, Any], error: FlipdeckError) -> NoReturn:
@@ -52,6 +68,14 @@ async def abort(context: grpc.aio.ServicerContext[Any, Any], error: FlipdeckErro
     await context.abort(code, message, ((_DETAILS_KEY, status.SerializeToString()),))
 
 
+async def answer_to(call: Awaitable[T]) -> T:
+    """The response to a stub's call. A failure is raised as the error that the server raised."""
+    try:
+        return await call
+    except grpc.RpcError as error:
+        raise error_from_rpc(error) from None
+
+
 def error_from_rpc(rpc_error: grpc.RpcError) -> FlipdeckError:
     """The error that the server raised. If gRPC itself failed the call, the reason is the code's name."""
     code, message = rpc_error.code(), rpc_error.details() or ""
@@ -63,7 +87,7 @@ def error_from_rpc(rpc_error: grpc.RpcError) -> FlipdeckError:
     elif reason is None and code is grpc.StatusCode.DEADLINE_EXCEEDED:
         return errors.Unavailable(code.name, "The server did not answer in time.")
     retry_seconds = retry.retry_delay.ToMilliseconds() / 1000
-    return error_with(code.value[0], reason or code.name, message or code.name, retry_seconds)
+    return _error_with(code.value[0], reason or code.name, message or code.name, retry_seconds)
 
 
 def _unpack_details(rpc_error: grpc.RpcError, *wanted: Message) -> None:

@@ -135,14 +135,12 @@ class SharePlayer:
                 return await attempt()
             except FlipdeckError as error:
                 self._meter.errors[error.reason] += 1
-                has_time = time.time() < max(self.timetable.end, began) + _GRACE_SECONDS
-                if (
-                    isinstance(error, Exhausted)
-                    and has_time
-                    and (error.retry_seconds or time.time() < self.timetable.end)
-                ):
+                now, end = time.time(), self.timetable.end
+                if now >= max(end, began) + _GRACE_SECONDS:
+                    raise
+                if isinstance(error, Exhausted) and (error.retry_seconds or now < end):
                     await asyncio.sleep(error.retry_seconds or 1)
-                elif isinstance(error, Unavailable) and has_time:
+                elif isinstance(error, Unavailable):
                     await asyncio.sleep(_RETRY_SECONDS)
                 else:
                     raise

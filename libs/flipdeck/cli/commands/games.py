@@ -1,7 +1,5 @@
 """`flipdeck games`: what can be played, here or on a server."""
 
-import asyncio
-
 from google.protobuf.json_format import MessageToDict
 from rich.table import Table
 from rich.text import Text
@@ -13,9 +11,13 @@ from flipdeck.text import plain
 from flipdeck.v1.game_pb2 import GameInfo, GameOption
 
 
-def command(server: Server = None, as_json: Json = False) -> None:
+async def command(server: Server = None, as_json: Json = False) -> None:
     """List the games, with their seats, rules and bots. It needs no server, but asks one that is named."""
-    games = asyncio.run(_from_server(server)) if server else game_infos()
+    if server:
+        async with connect(server, None) as client:
+            games = await client.list_games()
+    else:
+        games = game_infos()
     if as_json:
         print_json({"games": [_json(game) for game in games]})
         return
@@ -24,11 +26,6 @@ def command(server: Server = None, as_json: Json = False) -> None:
         about = f": {game.title}, for {game.min_seats} to {game.max_seats} seats"
         console.print(Text.assemble((plain(game.name), "bold magenta"), plain(about)))
         console.print(_details(game), "")
-
-
-async def _from_server(server: str) -> list[GameInfo]:
-    async with connect(server, None) as client:
-        return await client.list_games()
 
 
 def _json(game: GameInfo) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """`flipdeck health`: a probe for containers, so that the image needs no other tool."""
 
 import asyncio
+from contextlib import closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from typing import Annotated, Any
@@ -43,11 +44,9 @@ async def _is_serving(address: str) -> bool:
 
 
 def _web_is_serving(address: str) -> bool:
-    connection = HTTPConnection(*split_address(address), timeout=PATIENCE_SECONDS)
-    try:
-        connection.request("GET", "/healthz")
-        return connection.getresponse().status == HTTPStatus.OK
-    except (OSError, HTTPException, UnicodeError):
-        return False
-    finally:
-        connection.close()
+    with closing(HTTPConnection(*split_address(address), timeout=PATIENCE_SECONDS)) as connection:
+        try:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == HTTPStatus.OK
+        except (OSError, HTTPException, UnicodeError):
+            return False

@@ -8,7 +8,7 @@ import typer
 
 from flipdeck.cli.common import Data, Json, Rule, Server, connect, print_json
 from flipdeck.cli.interrupt import catch_interrupt, when_interrupted
-from flipdeck.cli.output.load_report import Thresholds, progress, results_of, show
+from flipdeck.cli.output.load_report import failures_of, progress, results_of, show
 from flipdeck.cli.units import parse_rules
 from flipdeck.client.operator import OperatorClient
 from flipdeck.errors import BadInput, FlipdeckError
@@ -78,7 +78,7 @@ async def command(
             await client.delete_load(delete)
             return
         results = await _load(client, plan, keep)
-    results["failures"] = Thresholds(min_rate, max_p99_ms, max_errors).failures(results)
+    results["failures"] = failures_of(results, min_rate, max_p99_ms, max_errors)
     (print_json if json else show)(results)
     for failure in results["failures"]:
         typer.echo(f"Failed: {failure}", err=True)

@@ -4,9 +4,7 @@ import asyncio
 import getpass
 import os
 import shlex
-from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -29,14 +27,11 @@ from flipdeck.ids import new_id
 from flipdeck.text import plain
 from flipdeck.v1.table_pb2 import Update
 
-# A seat to play, or the table to watch.
-Arrival = Callable[[AsyncClient], Awaitable[AsyncSeat | Update]]
-
 _LEAVE_SECONDS = 3
 _LAST_LINES = 6
 
 
-def command(
+async def command(
     game: Annotated[
         str | None, typer.Option(metavar="G", help=f"Which game; by default {DEFAULT_GAME}.")
     ] = None,
@@ -84,19 +79,22 @@ def command(
         bot_pace_seconds=board_for(setup.spec.name).pace if pace is None else pace,
     )
     saved = SavedSeats(server, data)
-
-    async def arrive(client: AsyncClient) -> AsyncSeat | Update:
+    where = (
+        f" --server {shlex.quote(server)}" if server else f" --data {shlex.quote(str(data))}" if data else ""
+    )
+    async with connect(server, data) as client:
+        place: AsyncSeat | Update
         if watch is not None:
-            return await client.get_table(plain(watch.strip()), after_version=0)
-        if join is not None:
-            return await _join(client, player, plain(join.strip()))
-        if resume:
-            return await _resume(client, saved)
-        # A server takes only a printable seed.
-        printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in seed or "")
-        return await client.create_table(player, start=not (host or public), seed=printable, **settings)
-
-    asyncio.run(_play(arrive, saved, server, data))
+            place = await client.get_table(plain(watch.strip()), after_version=0)
+        elif join is not None:
+            place = await _join(client, player, plain(join.strip()))
+        elif resume:
+            place = await _resume(client, saved)
+        else:
+            # A server takes only a printable seed.
+            printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in seed or "")
+            place = await client.create_table(player, start=not (host or public), seed=printable, **settings)
+        await _play(client, place, saved, where)
 
 
 def _login() -> str:
@@ -121,31 +119,25 @@ async def _resume(client: AsyncClient, saved: SavedSeats) -> AsyncSeat:
     raise NotFound("NO_SAVED_SEAT", "You have no seat to return to here. Start a game with `flipdeck play`.")
 
 
-async def _play(arrive: Arrival, saved: SavedSeats, server: str | None, data: Path | None) -> None:
+async def _play(client: AsyncClient, place: AsyncSeat | Update, saved: SavedSeats, where: str) -> None:
+    """`place` is a seat to play, or a table to watch. `where` is the flag that leads back to this server."""
     console = Console(highlight=False)
-    where = (
-        f" --server {shlex.quote(server)}" if server else f" --data {shlex.quote(str(data))}" if data else ""
-    )
-    async with connect(server, data) as client:
-        place = await arrive(client)
-        seat, first = (place, place.update) if isinstance(place, AsyncSeat) else (None, place)
-        if seat:
-            saved.keep(seat)
-        invitation = f"flipdeck play --join {(seat and seat.code) or first.table.id}{where}"
-        scene = Scene(first, seat.number if seat else 0, invitation)
-        on_terminal = os.isatty(0) and console.is_terminal and not console.is_dumb_terminal
-        try:
-            async with aclosing(
-                seat.watch() if seat else client.watch(first.table.id, first.version)
-            ) as updates:
-                await (FullScreen if on_terminal else LineByLine)(console, scene, seat).run(updates)
-        finally:
-            if is_closed(scene.update):
-                _conclude(console, scene, recap=on_terminal)
-            elif seat:
-                await _leave(console, seat, scene, where)
-            if seat and (is_closed(scene.update) or scene.in_lobby):
-                saved.forget(seat)
+    seat, first = (place, place.update) if isinstance(place, AsyncSeat) else (None, place)
+    if seat:
+        saved.keep(seat)
+    invitation = f"flipdeck play --join {(seat and seat.code) or first.table.id}{where}"
+    scene = Scene(first, seat.number if seat else 0, invitation)
+    on_terminal = os.isatty(0) and console.is_terminal and not console.is_dumb_terminal
+    try:
+        async with aclosing(seat.watch() if seat else client.watch(first.table.id, first.version)) as updates:
+            await (FullScreen if on_terminal else LineByLine)(console, scene, seat).run(updates)
+    finally:
+        if is_closed(scene.update):
+            _conclude(console, scene, recap=on_terminal)
+        elif seat:
+            await _leave(console, seat, scene, where)
+        if seat and (is_closed(scene.update) or scene.in_lobby):
+            saved.forget(seat)
 
 
 def _conclude(console: Console, scene: Scene, recap: bool) -> None:

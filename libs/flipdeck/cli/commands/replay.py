@@ -19,7 +19,7 @@ from flipdeck.replay.game_logs import ExportedGame, read_exported
 from flipdeck.replay.messages import recording_of
 from flipdeck.replay.recording import Recording
 from flipdeck.replay.scenario import Result, result_of
-from flipdeck.replay.verify import Verdict, verify
+from flipdeck.replay.verify import verify
 from flipdeck.text import STANDARD_INPUT, open_text, plain
 from flipdeck.v1.events_pb2 import GameLog
 
@@ -113,7 +113,8 @@ class _Screen:
         sound = verdict is None or verdict.passed
         if self.console is None:
             state = self._state(entry.whole()) if sound else {}
-            print_json({"id": entry.log.header.id, **state, **(_verdict_json(verdict) if verdict else {})})
+            checked = {"verified": verdict.passed, "verdict": asdict(verdict)} if verdict else {}
+            print_json({"id": entry.log.header.id, **state, **checked})
             return sound
         if sound and (verdict is None or self.at is not None):
             self._tell(self.console, entry.whole(), alone)
@@ -158,7 +159,3 @@ class _Screen:
         tell_game(console, recording, result, names, notes)
         if log.header.HasField("live") and not game.over:
             console.print("The table was abandoned." if log.header.live.seed else "The table is still open.")
-
-
-def _verdict_json(verdict: Verdict) -> dict[str, object]:
-    return {"verified": verdict.passed, "verdict": asdict(verdict)}

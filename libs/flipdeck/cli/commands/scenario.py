@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from flipdeck.cli.common import Json, print_json
-from flipdeck.cli.output.story import seat_names, tell_game
+from flipdeck.cli.output.story import player_names, tell_game
 from flipdeck.errors import BadInput
 from flipdeck.replay.scenario import Result, Scenario, result_of
 from flipdeck.replay.scenario_files import read_scenarios
@@ -65,7 +65,7 @@ def _play(scenario: Scenario, number: int, console: Console | None) -> Result:
         return {"error": error.message}
     result = result_of(game, recording)
     if console:
-        tell_game(console, recording, result, seat_names(game.seats), {})
+        tell_game(console, recording, result, player_names([""] * game.seats), {})
         if not game.over and not result["turn"]:
             console.print("The game needs another card.")
     return result

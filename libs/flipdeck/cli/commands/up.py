@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,7 +25,7 @@ Nats = Annotated[
 ]
 
 
-def command(
+async def command(
     *,
     data: Data = None,
     tables: Tables = None,
@@ -43,10 +42,8 @@ def command(
     if nats and outside_url("nats_url"):
         raise BadInput("BAD_NATS_NODES", "--nats is for a private NATS. Drop it, or unset FLIPDECK_NATS_URL.")
     wanted = {"table": tables, "bot": bots, "stats": stats, "nats": nats, "web": 1}
-    asyncio.run(_up(data, {name: count for name, count in wanted.items() if count}, json))
+    replicas = {name: count for name, count in wanted.items() if count}
 
-
-async def _up(data: Path | None, replicas: dict[str, int], json: bool) -> None:
     task = asyncio.current_task()
     assert task is not None
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from rich.console import Console
@@ -18,25 +17,19 @@ from flipdeck.v1.load_service_pb2 import WatchLoadResponse
 _SECONDS_BETWEEN_LINES = 5
 
 
-@dataclass(frozen=True)
-class Thresholds:
-    min_rate: float | None
-    max_p99_ms: float | None
-    max_errors: int | None
-
-    def failures(self, results: dict[str, Any]) -> list[str]:
-        failures = [f"{results[key]:,} moves were {key}." for key in ("lost", "duplicated") if results[key]]
-        if not results["acknowledged"]:
-            failures.append("no move was acknowledged.")
-        if self.min_rate is not None and results["moves_per_second"] < self.min_rate:
-            failures.append(
-                f"{results['moves_per_second']:,.0f} moves a second is below {self.min_rate:,.0f}."
-            )
-        if self.max_p99_ms is not None and results["p99_ms"] > self.max_p99_ms:
-            failures.append(f"a p99 of {results['p99_ms']:,.1f} ms is above {self.max_p99_ms:g} ms.")
-        if self.max_errors is not None and results["errors"] > self.max_errors:
-            failures.append(f"{results['errors']:,} errors is above {self.max_errors:,}.")
-        return failures
+def failures_of(
+    results: dict[str, Any], min_rate: float | None, max_p99_ms: float | None, max_errors: int | None
+) -> list[str]:
+    failures = [f"{results[key]:,} moves were {key}." for key in ("lost", "duplicated") if results[key]]
+    if not results["acknowledged"]:
+        failures.append("no move was acknowledged.")
+    if min_rate is not None and results["moves_per_second"] < min_rate:
+        failures.append(f"{results['moves_per_second']:,.0f} moves a second is below {min_rate:,.0f}.")
+    if max_p99_ms is not None and results["p99_ms"] > max_p99_ms:
+        failures.append(f"a p99 of {results['p99_ms']:,.1f} ms is above {max_p99_ms:g} ms.")
+    if max_errors is not None and results["errors"] > max_errors:
+        failures.append(f"{results['errors']:,} errors is above {max_errors:,}.")
+    return failures
 
 
 def _rate(seen: WatchLoadResponse) -> float:

@@ -51,17 +51,11 @@ def standings(results: RunResults, console: Console) -> Table:
     ranked = _ranked(results)
     several_seats = any(bot.seats > 1 for bot, _ in ranked)
     points = _has_points(results)
+    labels = [*["Seats"] * several_seats, "Wins", "Win rate", "95% interval", *["Pts/round"] * points]
+    labels += [plain(metric.label) for metric in results.bots[0].metrics]
     table = plain_table()
     table.add_column("Bot", overflow="fold")
-    labels = [plain(metric.label) for metric in results.bots[0].metrics]
-    for label in (
-        *["Seats"] * several_seats,
-        "Wins",
-        "Win rate",
-        "95% interval",
-        *["Pts/round"] * points,
-        *labels,
-    ):
+    for label in labels:
         table.add_column(label, justify="right", overflow="fold")
     for bot, colour in ranked:
         table.add_row(

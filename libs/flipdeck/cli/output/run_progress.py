@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import aclosing
 
-from rich.console import Group
+from rich.console import Console, Group
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
@@ -14,7 +14,13 @@ from flipdeck.cli.output.results_view import heading, report, standings, termina
 from flipdeck.client.async_client import AsyncClient
 from flipdeck.v1.stats_service_pb2 import RunResults
 
-_LINE_SECONDS = 5.0
+LINE_SECONDS = 5.0
+
+
+def progress_bar(console: Console) -> Progress:
+    columns = (BarColumn(28), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
+    hidden = not console.is_interactive
+    return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden)
 
 
 async def follow(
@@ -22,8 +28,7 @@ async def follow(
 ) -> RunResults:
     """Returns the results once they are complete, or `enough`."""
     console = terminal(stderr=True)
-    columns = (BarColumn(28), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
-    bar = Progress(*columns, console=console)
+    bar = progress_bar(console)
     task = bar.add_task("")
     last_line = time.monotonic()
     live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
@@ -39,7 +44,7 @@ async def follow(
                     live.start()
                     view = Group(heading(results.run), "", standings(results, console), "", bar)
                     live.update(view, refresh=True)
-                elif time.monotonic() - last_line > _LINE_SECONDS:
+                elif time.monotonic() - last_line > LINE_SECONDS:
                     last_line = time.monotonic()
                     console.print(_line(results))
     finally:

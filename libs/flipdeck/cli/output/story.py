@@ -29,12 +29,8 @@ _STYLES = {
 _ROUNDS_DOWN_THE_PAGE_UP_TO_SEATS = 8
 
 
-def seat_names(seats: int) -> list[str]:
-    return [f"Seat {seat}" for seat in range(1, seats + 1)]
-
-
 def player_names(seats: Sequence[str]) -> list[str]:
-    """A name that is shared gets its seat's number."""
+    """A name that is shared gets its seat's number, and a seat with no name goes by its number."""
     return [
         f"Seat {seat}" if not name else name if list(seats).count(name) == 1 else f"{name} ({seat})"
         for seat, name in enumerate(seats, 1)

@@ -15,6 +15,8 @@ from flipdeck.games.spec import Setup
 from flipdeck.text import csv_cell, plain
 
 _CELL_WIDTH = 6
+_CSV_BOT = ("game", "seed", "seats", "rules", "rank", "bot")
+_CSV_SCORE = ("opponent", "score", "low", "high", "within_noise_of")
 _KEY = (
     "A score is the mean share of the wins against each other bot; 50% is even. Head to head gives the row's "
     "share against the column's rank, and ~ marks one that is within the noise of 50."
@@ -75,39 +77,16 @@ def _standing_json(standing: Standing) -> dict[str, object]:
 def write_csv(report: Report) -> None:
     """A row with no opponent is a bot's line in the ranking. One with no seats is for all tables."""
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(
-        (
-            "game",
-            "seed",
-            "seats",
-            "rules",
-            "rank",
-            "bot",
-            "opponent",
-            "score",
-            "low",
-            "high",
-            "within_noise_of",
-        )
-    )
+    writer.writerow(_CSV_BOT + _CSV_SCORE)
     for section in (*report.tables, report.overall):
         where = (section.table.seats, _rules(section.table)) if section.table else ("", "")
         for standing in section.standings:
+            whose = (report.game, report.seed, *where, standing.rank, standing.bot)
             rows = [("", standing.score, " ".join(standing.level_with))]
             rows += [(bot, share, bot if share.is_even else "") for bot, share in standing.against.items()]
             for opponent, share, level in rows:
                 figures = (round(figure, 6) for figure in (share.value, share.low, share.high))
-                row = (
-                    report.game,
-                    report.seed,
-                    *where,
-                    standing.rank,
-                    standing.bot,
-                    opponent,
-                    *figures,
-                    level,
-                )
-                writer.writerow(map(csv_cell, row))
+                writer.writerow(map(csv_cell, (*whose, opponent, *figures, level)))
 
 
 def print_tables(report: Report) -> None:

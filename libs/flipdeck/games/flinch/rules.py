@@ -1,16 +1,23 @@
-"""The rules of Flinch. Sets of card values are bits, as sets of seats are, and use the same functions."""
+"""Flinch's rules and events: play onto shared stacks from 1 up to 15, and be first to empty your stock.
+
+A seat is asked only when it has more than one legal move. Ones, and forced discards, are played for it.
+Stacks with the same top card are alike, so the state only counts them.
+"""
 
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from flipdeck.games.cards import Card
+from flipdeck.games import packing
+from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
-from flipdeck.games.flinch.spot import HAND_SIZE, HIGHEST, PILES, STOCK_SIZE, Spot
-from flipdeck.games.flinch.state import FlinchState
+from flipdeck.games.flinch.spot import HAND_SIZE, HIDDEN, HIGHEST, PILES, STOCK_SIZE, Spot
+from flipdeck.games.game import Game
 from flipdeck.games.moves import Move, argument, move_of, verb_of
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, only, only_if, several
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import CardSet, SeatSet, includes, lowest, only, only_if, several, without
+from flipdeck.games.spec import Rules
 
 # Verbs
 PLAY_STOCK: Final = 0
@@ -22,17 +29,50 @@ PASS: Final = 4
 # The one decision
 PLAY: Final = 0
 
+# Events
+STOCK_DEALT: Final = 5
+STOCK_REVEALED: Final = 6
+CARD_DRAWN: Final = 7
+TURN_STARTED: Final = 8
+STOCK_PLAYED: Final = 9
+HAND_PLAYED: Final = 10
+RESERVE_PLAYED: Final = 11
+STACK_FINISHED: Final = 12
+CARD_RESERVED: Final = 13
+SEAT_PASSED: Final = 14
+RESERVES_RESHUFFLED: Final = 15
+HAND_BLOCKED: Final = 16
+HAND_WON: Final = 17
+
+SEATS_FOR_ONE_DECK: Final = 4
 MOST_STACKS: Final = 15
 IDLE_TURNS_TO_BLOCK: Final = 400
 
 
 @final
-class Flinch(FlinchState):
-    def __init__(self, seats: i64, wins: i64, hands: i64, chance: Chance) -> None:
-        """One of `wins` and `hands` is 0."""
-        super().__init__(seats, chance)
-        self.wins: Final = wins
-        self.hands: Final = hands
+class Flinch(Game):
+    def __init__(self, seats: i64, rules: Rules, chance: Chance) -> None:
+        copies = 9 if seats <= SEATS_FOR_ONE_DECK else 18
+        super().__init__(seats, Pile([0] + [copies] * HIGHEST), chance)
+        self.spots: Final = vec[Spot]([Spot() for _ in range(seats)])
+        # How many stacks have each top card, and the cards that would go on one.
+        self.stacks: Final = vec[i64]([0] * (HIGHEST + 1))
+        self.wanted: CardSet = 0
+        self.open_stacks: i64 = 0
+        self.finished_stacks: i64 = 0
+        self.first: Seat = 0
+        # The seat whose turn it is, even while it has no choice to make; NOBODY until the cards are dealt.
+        self.player: Seat = NOBODY
+        # Whole turns in a row, and this one, in which no stock card has been played.
+        self.idle_turns: i64 = 0
+        self.turn_is_idle = True
+        # One of the two is 0.
+        self.wins: Final[i64] = int(rules.get("wins", 0))
+        self.hands: Final[i64] = int(rules.get("hands", 0))
+
+    def cards_in_play(self) -> list[int]:
+        stacked = [card for top in range(HIGHEST + 1) for card in list(range(1, top + 1)) * self.stacks[top]]
+        return stacked + [card for spot in self.spots for card in spot.cards()]
 
     # Choices
 
@@ -63,8 +103,7 @@ class Flinch(FlinchState):
         if move == move_of(PLAY_RESERVE, first):
             return first < PILES and includes(self.wanted, spot.tops[first])
         if move == move_of(DISCARD, first, second):
-            is_open = second < PILES if spot.discards >= PILES else second == spot.discards
-            return is_open and 1 <= first <= HIGHEST and spot.hand[first] > 0
+            return spot.may_discard_to(second) and 1 <= first <= HIGHEST and spot.hand[first] > 0
         return move == PASS and spot.hand_size == 0
 
     def _make(self, seat: Seat, move: Move) -> None:
@@ -94,9 +133,9 @@ class Flinch(FlinchState):
         seat, spot = self.player, self.spots[self.player]
         if spot.hand_size == 0:
             self._draw_hand(seat)
-        reachable = spot.hand_values | spot.top_values | 1 << spot.stock_top
+        reachable = spot.hand_values | spot.top_values | only(spot.stock_top)
         if includes(reachable, 1) and self.open_stacks < MOST_STACKS:
-            self._make(seat, _play_of_one(spot))
+            self._make(seat, play_of(spot, 1))
         elif reachable & self.wanted != 0:
             self._choice_asked(seat, PLAY)
         elif spot.hand_size == 0:
@@ -109,7 +148,7 @@ class Flinch(FlinchState):
     def _deal(self) -> None:
         for place in range(self.seats):
             seat = (self.first + place) % self.seats
-            for _ in range(STOCK_SIZE):
+            for _ in range(i64(STOCK_SIZE)):
                 self._stock_dealt(seat, self.chance.draw(self.pile))
             self._stock_revealed(seat, self.spots[seat].stock[0])
         for place in range(self.seats):
@@ -117,7 +156,7 @@ class Flinch(FlinchState):
         self._turn_started(self.first)
 
     def _draw_hand(self, seat: Seat) -> None:
-        for _ in range(HAND_SIZE):
+        for _ in range(i64(HAND_SIZE)):
             if self.pile.size == 0 and not self._reshuffle():
                 return
             self._card_drawn(seat, self.chance.draw(self.pile))
@@ -125,16 +164,9 @@ class Flinch(FlinchState):
     def _reshuffle(self) -> bool:
         if self.finished_stacks > 0:
             self._deck_reshuffled()
-        elif self._a_reserve_card_is_buried():
+        elif any(spot.has_buried_cards() for spot in self.spots):
             self._reserves_reshuffled()
         return self.pile.size > 0
-
-    def _a_reserve_card_is_buried(self) -> bool:
-        for spot in self.spots:
-            for height in spot.heights:
-                if height > 1:
-                    return True
-        return False
 
     def _play_stock(self, seat: Seat) -> None:
         spot = self.spots[seat]
@@ -165,24 +197,168 @@ class Flinch(FlinchState):
         if winners != 0:
             self._hand_won(lowest(winners))
         for seat in range(self.seats):
-            self.scores[seat] = winners >> seat & 1
+            self.scores[seat] = i64(includes(winners, seat))
         self._close_round()
 
     def _is_decided(self) -> bool:
-        return (
-            self.round == self.hands if self.hands > 0 else self.totals[lowest(self.leaders())] >= self.wins
-        )
+        return self.round == self.hands if self.hands > 0 else self.top_total() >= self.wins
+
+    # Events
+
+    def _clear_table(self, first: Seat) -> None:
+        self.pile.copy_from(self.deck)
+        for spot in self.spots:
+            spot.clear()
+        for top in range(HIGHEST + 1):
+            self.stacks[top] = 0
+        self.wanted = self.open_stacks = self.finished_stacks = self.idle_turns = 0
+        self.first = first
+        self.player = NOBODY
+
+    def _take_from_pile(self, card: Card) -> None:
+        if card == HIDDEN:
+            self.pile.size -= 1
+        else:
+            self.pile.take(card)
+
+    def _stack(self, card: Card) -> None:
+        if card == 1:
+            self.open_stacks += 1
+        else:
+            self._unstack(card - 1)
+        self.add_stack(card)
+
+    def add_stack(self, top: Card) -> None:
+        self.stacks[top] += 1
+        self.wanted |= only(top + 1)
+
+    def _unstack(self, top: Card) -> None:
+        if top < 1 or self.stacks[top] == 0:
+            raise ValueError("no stack takes that card")
+        self.stacks[top] -= 1
+        if self.stacks[top] == 0:
+            self.wanted = without(self.wanted, top + 1)
+
+    def _end_turn(self) -> None:
+        self.idle_turns = self.idle_turns + 1 if self.turn_is_idle else i64(0)
+
+    def _stock_dealt(self, seat: Seat, card: Card) -> None:
+        self._record(STOCK_DEALT, seat, card)
+        self._take_from_pile(card)
+        spot = self.spots[seat]
+        spot.stock[spot.stock_dealt] = card
+        spot.stock_dealt += 1
+
+    def _stock_revealed(self, seat: Seat, card: Card) -> None:
+        self._record(STOCK_REVEALED, seat, card)
+        spot = self.spots[seat]
+        spot.stock[spot.stock_played] = card
+        spot.stock_top = card
+
+    def _card_drawn(self, seat: Seat, card: Card) -> None:
+        self._record(CARD_DRAWN, seat, card)
+        self._take_from_pile(card)
+        self.spots[seat].add_to_hand(card)
+
+    def _turn_started(self, seat: Seat) -> None:
+        self._record(TURN_STARTED, seat, 0)
+        self.player = seat
+        self.turn_is_idle = True
+
+    def _stock_played(self, seat: Seat, card: Card) -> None:
+        self._record(STOCK_PLAYED, seat, card)
+        self.spots[seat].stock_played += 1
+        self.spots[seat].stock_top = HIDDEN
+        self.turn_is_idle = False
+        self._stack(card)
+
+    def _hand_played(self, seat: Seat, card: Card) -> None:
+        self._record(HAND_PLAYED, seat, card)
+        self.spots[seat].take_from_hand(card)
+        self._stack(card)
+
+    def _reserve_played(self, seat: Seat, card: Card, pile: i64) -> None:
+        self._record_with(RESERVE_PLAYED, seat, card, pile)
+        self.spots[seat].take_reserve(pile)
+        self._stack(card)
+
+    def _stack_finished(self) -> None:
+        self._record(STACK_FINISHED, 0, 0)
+        self._unstack(HIGHEST)
+        self.open_stacks -= 1
+        self.finished_stacks += 1
+
+    def _card_reserved(self, seat: Seat, card: Card, pile: i64) -> None:
+        self._record_with(CARD_RESERVED, seat, card, pile)
+        spot = self.spots[seat]
+        spot.take_from_hand(card)
+        spot.reserve(card, pile)
+        spot.discards += 1
+        self._end_turn()
+
+    def _seat_passed(self, seat: Seat) -> None:
+        self._record(SEAT_PASSED, seat, 0)
+        self._end_turn()
+
+    def _deck_reshuffled(self) -> None:
+        for card in range(1, HIGHEST + 1):
+            self.pile.counts[card] += self.finished_stacks
+        self.pile.size += HIGHEST * self.finished_stacks
+        self.finished_stacks = 0
+        self._record_with(packing.DECK_RESHUFFLED, 0, 0, self.pile.size)
+
+    def _reserves_reshuffled(self) -> None:
+        for spot in self.spots:
+            for pile in range(PILES):
+                spot.give_up_buried(pile, self.pile)
+        self._record_with(RESERVES_RESHUFFLED, 0, 0, self.pile.size)
+
+    def _hand_blocked(self) -> None:
+        self._record(HAND_BLOCKED, 0, 0)
+
+    def _hand_won(self, seat: Seat) -> None:
+        self._record(HAND_WON, seat, 0)
+
+    def _apply(self, kind: i64, seat: Seat, card: Card, event: bytes) -> None:
+        if kind == STOCK_DEALT:
+            self._stock_dealt(seat, card)
+        elif kind == STOCK_REVEALED:
+            self._stock_revealed(seat, card)
+        elif kind == CARD_DRAWN:
+            self._card_drawn(seat, card)
+        elif kind == TURN_STARTED:
+            self._turn_started(seat)
+        elif kind == STOCK_PLAYED:
+            self._stock_played(seat, card)
+        elif kind == HAND_PLAYED:
+            self._hand_played(seat, card)
+        elif kind == RESERVE_PLAYED:
+            self._reserve_played(seat, card, packing.operand(event, 0))
+        elif kind == STACK_FINISHED:
+            self._stack_finished()
+        elif kind == CARD_RESERVED:
+            self._card_reserved(seat, card, packing.operand(event, 0))
+        elif kind == SEAT_PASSED:
+            self._seat_passed(seat)
+        elif kind == packing.DECK_RESHUFFLED:
+            self._deck_reshuffled()
+        elif kind == RESERVES_RESHUFFLED:
+            self._reserves_reshuffled()
+        elif kind == HAND_BLOCKED:
+            self._hand_blocked()
+        elif kind == HAND_WON:
+            self._hand_won(seat)
+        else:
+            super()._apply(kind, seat, card, event)
 
 
-def _play_of_one(spot: Spot) -> Move:
-    if spot.stock_top == 1:
+def play_of(spot: Spot, card: Card) -> Move:
+    """Plays a card that the seat can reach: from the stock, or else the hand, or else the first reserve."""
+    if spot.stock_top == card:
         return PLAY_STOCK
-    return move_of(PLAY_HAND, 1) if spot.hand[1] > 0 else move_of(PLAY_RESERVE, pile_with(spot, 1))
-
-
-def pile_with(spot: Spot, top: Card) -> i64:
-    """The first reserve pile that has this card on top. There must be one."""
+    if spot.hand[card] > 0:
+        return move_of(PLAY_HAND, card)
     pile: i64 = 0
-    while spot.tops[pile] != top:
+    while spot.tops[pile] != card:
         pile += 1
-    return pile
+    return move_of(PLAY_RESERVE, pile)

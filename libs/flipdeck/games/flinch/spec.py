@@ -1,11 +1,10 @@
 """Flinch as the rest of Flipdeck sees it. Each hand is a round, scored 1 for its winner."""
 
-from flipdeck.games.chance import Chance
-from flipdeck.games.flinch import rules, state, view
+from flipdeck.games.flinch import rules, view
 from flipdeck.games.flinch.spot import HIGHEST, STOCK_SIZE
 from flipdeck.games.game import MOST_ROUNDS
 from flipdeck.games.notation import HIDDEN_CARD, EventType, Notation
-from flipdeck.games.spec import GameSpec, Metric, Option, Rules
+from flipdeck.games.spec import GameSpec, Metric, Option
 
 _MOVES = {
     rules.PLAY_STOCK: "play stock",
@@ -16,49 +15,46 @@ _MOVES = {
 }
 _EVENTS = (
     EventType(
-        state.STOCK_DEALT,
+        rules.STOCK_DEALT,
         "stock_dealt",
         "{seat} is dealt {card} for the stock.",
         draws=True,
         quiet=True,
         seen_by="nobody",
     ),
-    EventType(state.STOCK_REVEALED, "stock_revealed", "{seat} turns up {card} on the stock."),
-    EventType(state.CARD_DRAWN, "card_drawn", "{seat} draws {card}.", draws=True, quiet=True, seen_by="seat"),
-    EventType(state.TURN_STARTED, "turn_started", "{seat} has the turn.", quiet=True),
-    EventType(state.STOCK_PLAYED, "stock_played", "{seat} plays {card} from the stock.", "play stock"),
-    EventType(state.HAND_PLAYED, "hand_played", "{seat} plays {card} from the hand.", "play hand {card}"),
+    EventType(rules.STOCK_REVEALED, "stock_revealed", "{seat} turns up {card} on the stock."),
+    EventType(rules.CARD_DRAWN, "card_drawn", "{seat} draws {card}.", draws=True, quiet=True, seen_by="seat"),
+    EventType(rules.TURN_STARTED, "turn_started", "{seat} has the turn.", quiet=True),
+    EventType(rules.STOCK_PLAYED, "stock_played", "{seat} plays {card} from the stock.", "play stock"),
+    EventType(rules.HAND_PLAYED, "hand_played", "{seat} plays {card} from the hand.", "play hand {card}"),
     EventType(
-        state.RESERVE_PLAYED,
+        rules.RESERVE_PLAYED,
         "reserve_played",
         "{seat} plays {card} from reserve {pile}.",
         "play reserve {pile}",
     ),
-    EventType(state.STACK_FINISHED, "stack_finished", "A stack is finished, and set aside."),
+    EventType(rules.STACK_FINISHED, "stack_finished", "A stack is finished, and set aside."),
     EventType(
-        state.CARD_RESERVED,
+        rules.CARD_RESERVED,
         "card_reserved",
         "{seat} discards {card} to reserve {pile}.",
         "discard {card} {pile}",
     ),
-    EventType(state.SEAT_PASSED, "seat_passed", "{seat} has no hand, and passes.", "pass"),
+    EventType(rules.SEAT_PASSED, "seat_passed", "{seat} has no hand, and passes.", "pass"),
     EventType(
-        state.RESERVES_RESHUFFLED,
+        rules.RESERVES_RESHUFFLED,
         "reserves_reshuffled",
         "{count} buried reserve cards are shuffled into a new pile.",
     ),
-    EventType(state.HAND_BLOCKED, "hand_blocked", "The hand is blocked."),
-    EventType(state.HAND_WON, "hand_won", "{seat} wins the hand."),
+    EventType(rules.HAND_BLOCKED, "hand_blocked", "The hand is blocked."),
+    EventType(rules.HAND_WON, "hand_won", "{seat} wins the hand."),
 )
-
-
-def _new(seats: int, chosen: Rules, chance: Chance) -> rules.Flinch:
-    return rules.Flinch(seats, int(chosen.get("wins", 0)), int(chosen.get("hands", 0)), chance)
 
 
 FLINCH = GameSpec(
     name="flinch",
     title="Flinch",
+    order=3,
     revision=1,
     seats=range(2, 9),
     presets=(2, 4, 8),
@@ -83,7 +79,7 @@ FLINCH = GameSpec(
         Metric("turns_per_hand", "Turns a hand", "turn_started", "round", share=False),
         Metric("blocked_hands", "Blocked hands", "hand_blocked", "round"),
     ),
-    new=_new,
+    new=rules.Flinch,
     show=view.show,
     restore=view.restore,
 )

@@ -1,4 +1,4 @@
-"""One seat's cards in Flinch."""
+"""A spot is one seat's cards in Flinch: its stock, its hand and its five reserve piles."""
 
 from typing import Final, final
 
@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, u8
 
 from flipdeck.games.cards import Card, Pile
+from flipdeck.games.sets import CardSet, only, without
 
 # A card's number is its value. A game that is read from one viewer's events also has cards of no known value.
 HIDDEN: Final = 0
@@ -27,17 +28,20 @@ class Spot:
         self.stock_top: Card = HIDDEN
         self.hand: Final = vec[i64]([0] * (HIGHEST + 1))
         self.hand_size: i64 = 0
-        # One bit for each value in the hand.
-        self.hand_values: i64 = 0
+        self.hand_values: CardSet = 0
         self._reserves: Final = vec[u8]([0] * (PILES * _MOST_IN_A_PILE))
         self.heights: Final = vec[i64]([0] * PILES)
-        # The top of each reserve pile, or HIDDEN if it is empty; and one bit for each of those values.
+        # The top of each reserve pile, or HIDDEN if it is empty.
         self.tops: Final = vec[i64]([0] * PILES)
-        self.top_values: i64 = 0
+        self.top_values: CardSet = 0
         self.discards: i64 = 0
 
     def stock_size(self) -> i64:
         return self.stock_dealt - self.stock_played
+
+    def may_discard_to(self, pile: i64) -> bool:
+        """The first five discards go to the five piles in order."""
+        return pile < PILES if self.discards >= PILES else pile == self.discards
 
     def clear(self) -> None:
         self.stock_dealt = self.stock_played = self.stock_top = 0
@@ -52,7 +56,7 @@ class Spot:
     def add_to_hand(self, card: Card) -> None:
         self.hand[card] += 1
         self.hand_size += 1
-        self.hand_values |= 1 << card
+        self.hand_values |= only(card)
 
     def take_from_hand(self, card: Card) -> None:
         held = card if self.hand[card] > 0 else i64(HIDDEN)
@@ -61,7 +65,7 @@ class Spot:
         self.hand[held] -= 1
         self.hand_size -= 1
         if self.hand[held] == 0:
-            self.hand_values &= ~(1 << held)
+            self.hand_values = without(self.hand_values, held)
 
     def card_in(self, pile: i64, place: i64) -> Card:
         """Counting from the bottom."""
@@ -82,6 +86,9 @@ class Spot:
         self.heights[pile] = height
         self._set_top(pile, self.card_in(pile, height - 1) if height > 0 else i64(HIDDEN))
 
+    def has_buried_cards(self) -> bool:
+        return max(self.heights) > 1
+
     def give_up_buried(self, pile: i64, draw_pile: Pile) -> None:
         if self.heights[pile] > 1:
             for place in range(self.heights[pile] - 1):
@@ -91,10 +98,10 @@ class Spot:
 
     def _set_top(self, pile: i64, card: Card) -> None:
         self.tops[pile] = card
-        values: i64 = 0
+        values: CardSet = 0
         for top in self.tops:
-            values |= 1 << top
-        self.top_values = values & ~1
+            values |= only(top)
+        self.top_values = without(values, HIDDEN)
 
     def cards(self) -> list[int]:
         cards = [self.stock[index] for index in range(self.stock_played, self.stock_dealt)]

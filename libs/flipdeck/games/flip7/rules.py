@@ -1,4 +1,4 @@
-"""What is Flip 7's own: Freeze, Flip Three, Second Chance and the score."""
+"""What Flip 7 adds to a game of rows: Freeze, Flip Three, Second Chance and the score."""
 
 from typing import Final, final
 
@@ -8,8 +8,10 @@ from flipdeck.games.cards import Card
 from flipdeck.games.chance import Chance
 from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import BONUS, BUSTED, FROZEN, FULL_ROW, Faces
-from flipdeck.games.rows.rules import RowGame, deck_for
-from flipdeck.games.seats import Seat, SeatSet, includes, only
+from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.seats import Seat
+from flipdeck.games.sets import SeatSet, includes, only, without
+from flipdeck.games.spec import Rules
 
 # Cards 0 to 12 are the numbers, and the plus cards follow them.
 NUMBERS: Final = 13
@@ -21,7 +23,7 @@ SECOND_CHANCE: Final = 21
 COUNTS: Final = [1, *range(1, NUMBERS), 1, 1, 1, 1, 1, 1, 3, 3, 3]
 FACES: Final = Faces(
     values=[*range(NUMBERS), 2, 4, 6, 8, 10, 0, 0, 0, 0],
-    clashes=[1 << number for number in range(NUMBERS)],
+    clashes=[only(number) for number in range(NUMBERS)],
     plain=NUMBERS,
     scaler=DOUBLER,
 )
@@ -30,24 +32,28 @@ SEAT_SAVED: Final = 20
 SEAT_FROZEN: Final = 21
 
 
+def doubled(points: i64, doublers: i64) -> i64:
+    return points << doublers
+
+
 @final
 class Flip7(RowGame):
-    def __init__(self, seats: i64, target: i64, freeze_banks: bool, chance: Chance) -> None:
-        super().__init__(seats, deck_for(seats, COUNTS), FACES, target, chance)
-        self.freeze_banks: Final = freeze_banks
+    def __init__(self, seats: i64, rules: Rules, chance: Chance) -> None:
+        super().__init__(seats, COUNTS, FACES, rules, chance)
+        self.freeze_banks: Final = rules["freeze"] == "bank"
 
     def points(self, seat: Seat) -> i64:
         row = self.rows[seat]
         if row.status == BUSTED or (row.status == FROZEN and not self.freeze_banks):
             return 0
-        return (row.sum << row.scalers) + row.extra + (BONUS if row.numbers == FULL_ROW else 0)
+        return doubled(row.sum, row.scalers) + row.extra + (BONUS if row.numbers == FULL_ROW else 0)
 
     def targets(self, held: Held) -> SeatSet:
         targets = self.active
         if held.card == SECOND_CHANCE:
             for seat in range(self.seats):
                 if self.rows[seat].holds(SECOND_CHANCE):
-                    targets &= ~only(seat)
+                    targets = without(targets, seat)
         return targets
 
     def _take_duplicate(self, seat: Seat, card: Card) -> None:
@@ -60,7 +66,7 @@ class Flip7(RowGame):
         if card == SECOND_CHANCE:
             if self.rows[seat].copies_of(SECOND_CHANCE) > 1:
                 self._card_held(seat, card)
-        elif card >= FREEZE:
+        elif card in (FREEZE, FLIP_THREE):
             in_flip_three = self.held.size > 0
             if in_flip_three:
                 self._card_deferred(seat, card)

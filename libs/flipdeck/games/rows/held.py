@@ -1,15 +1,15 @@
-"""The cards that have been flipped and are not yet done with: a stack, whose top is dealt with next."""
+"""Held cards have been flipped but not yet carried out: they are being aimed, or are forcing flips.
 
-from typing import Final, final
+One action can turn up another, so they form a stack, and the top card is dealt with next.
+"""
+
+from typing import final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from flipdeck.games.cards import NO_CARD, Card
 from flipdeck.games.seats import NOBODY, Seat
-
-_CARD_BITS: Final = 5
-_CARD_MASK: Final = 31
 
 
 @final
@@ -20,20 +20,11 @@ class Held:
         self.target: Seat = NOBODY
         self.forcing = False
         self.flips_left: i64 = 0
-        # The cards that wait for its flips to end, five bits each, with the latest lowest.
-        self.waiting: i64 = 0
+        # The cards that wait for its flips to end, in the order flipped.
+        self.waiting = vec[i64]()
 
     def keep_waiting(self, card: Card) -> None:
-        self.waiting = self.waiting << _CARD_BITS | card
-
-    def waiting_cards(self) -> list[int]:
-        """In the order flipped."""
-        cards: list[int] = []
-        waiting = self.waiting
-        while waiting != 0:
-            cards.insert(0, waiting & _CARD_MASK)
-            waiting >>= _CARD_BITS
-        return cards
+        self.waiting = append(self.waiting, card)
 
 
 @final
@@ -68,7 +59,9 @@ class HeldCards:
         held.owner = owner
         held.target = NOBODY
         held.forcing = False
-        held.flips_left = held.waiting = 0
+        held.flips_left = 0
+        if len(held.waiting) > 0:
+            held.waiting = vec[i64]()
 
     def pop(self) -> Held:
         held = self.top()
@@ -79,6 +72,5 @@ class HeldCards:
         """Replaces the top card with those that waited for it, the first flipped uppermost."""
         held = self.pop()
         waiting, flipper = held.waiting, held.target
-        while waiting != 0:
-            self.push(waiting & _CARD_MASK, flipper)
-            waiting >>= _CARD_BITS
+        for index in range(i64(len(waiting)) - 1, -1, -1):
+            self.push(waiting[index], flipper)

@@ -1,4 +1,6 @@
-"""A row keeps running sums beside its cards, so that the common questions cost nothing."""
+"""A row is the cards in front of a seat. It keeps their sums and sets up to date as cards come and go,
+so that scoring it or finding a duplicate needs no loop.
+"""
 
 from typing import Final, final
 
@@ -6,11 +8,13 @@ from librt.vecs import vec
 from mypy_extensions import i64, u8
 
 from flipdeck.games.cards import NO_CARD, Card
+from flipdeck.games.sets import CardSet, includes, only, without
 
 ACTIVE: Final = 0
 STAYED: Final = 1
 BUSTED: Final = 2
 FROZEN: Final = 3
+STATUS_NAMES: Final = ["active", "stayed", "busted", "frozen"]
 
 FULL_ROW: Final = 7
 BONUS: Final = 15
@@ -21,16 +25,16 @@ class Faces:
     """What is printed on a game's cards. They are numbered: plain numbers, special ones, then the rest."""
 
     def __init__(
-        self, values: list[int], clashes: list[int], plain: i64, scaler: Card, binding: i64 = 0
+        self, values: list[int], clashes: list[int], plain: i64, scaler: Card, binding: CardSet = 0
     ) -> None:
         self.values: Final = vec[i64](values)
-        # For each number card, a bit that it shares with the cards that it duplicates.
+        # For each number card, the number that it counts as, as a set. Cards that share one are duplicates.
         self.clashes: Final = vec[i64](clashes)
         self.plain: Final = plain
         self.numbers: Final[i64] = len(clashes)
         # The card that multiplies or divides a row, instead of adding to it.
         self.scaler: Final = scaler
-        # One bit for each card whose holder may not stay.
+        # The cards whose holder may not stay.
         self.binding: Final = binding
 
 
@@ -46,9 +50,9 @@ class Row:
         self.extra: i64 = 0
         self.scalers: i64 = 0
         self.has_duplicate = False
-        # One bit for each kind of card in the row.
-        self.kinds: i64 = 0
-        self.clashes: i64 = 0
+        self.kinds: CardSet = 0
+        # The numbers that would bust it.
+        self.clashes: CardSet = 0
         # The last card, if it is the only one of its kind.
         self._newcomer: Card = NO_CARD
 
@@ -59,13 +63,16 @@ class Row:
         return [self.card_at(index) for index in range(self.size)]
 
     def holds(self, card: Card) -> bool:
-        return (self.kinds >> card) & 1 == 1
+        return includes(self.kinds, card)
 
     def copies_of(self, card: Card) -> i64:
         copies: i64 = 0
         for index in range(self.size):
             copies += 1 if self.card_at(index) == card else 0
         return copies
+
+    def may_stay(self) -> bool:
+        return self.size > 0 and self.kinds & self._faces.binding == 0
 
     def clashes_with(self, card: Card) -> bool:
         return card < self._faces.numbers and self.clashes & self._faces.clashes[card] != 0
@@ -74,7 +81,7 @@ class Row:
         self._cards[self.size] = u8(card)
         self.size += 1
         self._newcomer = i64(NO_CARD) if self.holds(card) else card
-        self.kinds |= 1 << card
+        self.kinds |= only(card)
         if card < self._faces.numbers:
             clash = self._faces.clashes[card]
             self.has_duplicate |= self.clashes & clash != 0
@@ -105,17 +112,11 @@ class Row:
     def _take_back(self, card: Card) -> None:
         """The quick way, for the usual case: an action or modifier that has only just been flipped."""
         self.size -= 1
-        self.kinds &= ~(1 << card)
+        self.kinds = without(self.kinds, card)
         self.scalers -= i64(card == self._faces.scaler)
         self.extra -= self._faces.values[card]
         self._newcomer = NO_CARD
 
     def clear(self) -> None:
-        self.size = 0
-        self.numbers = 0
-        self.sum = 0
-        self.extra = 0
-        self.scalers = 0
+        self.size = self.numbers = self.sum = self.extra = self.scalers = self.kinds = self.clashes = 0
         self.has_duplicate = False
-        self.kinds = 0
-        self.clashes = 0

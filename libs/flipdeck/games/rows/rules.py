@@ -1,17 +1,25 @@
-"""The rules that both games of rows follow: turns, flips, aiming, the deck and the end."""
+"""The rules and events that Flip 7 and With a Vengeance share: turns, flips, aiming, the deck and the end.
+
+Each step deals with a held card if there is one, and otherwise gives the next active seat its turn.
+Every flipped card lands in its seat's row. One that must be aimed is then taken up onto `held`. A card
+that forces flips stays there until they end, and keeps the cards that must wait for that.
+"""
 
 from typing import Final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from flipdeck.games import packing
 from flipdeck.games.cards import Card, Pile
 from flipdeck.games.chance import Chance
+from flipdeck.games.game import Game
 from flipdeck.games.moves import Move, argument, move_of
-from flipdeck.games.rows.held import Held
-from flipdeck.games.rows.row import BUSTED, FULL_ROW, Faces
-from flipdeck.games.rows.state import CARD_DEALT, CARD_FLIPPED, CARD_FORCED, RowState
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, includes, lowest, next_after, several
+from flipdeck.games.rows.held import Held, HeldCards
+from flipdeck.games.rows.row import ACTIVE, BUSTED, FULL_ROW, STAYED, Faces, Row
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import SeatSet, includes, lowest, next_after, several, without
+from flipdeck.games.spec import Rules
 
 # Verbs
 HIT: Final = 0
@@ -22,18 +30,39 @@ AIM: Final = 2
 HIT_OR_STAY: Final = 0
 TARGET: Final = 1
 
+# Events
+CARD_DEALT: Final = 5
+CARD_FLIPPED: Final = 6
+CARD_FORCED: Final = 7
+SEAT_STAYED: Final = 8
+SEAT_BUSTED: Final = 9
+SEVEN_REACHED: Final = 10
+CARD_HELD: Final = 11
+CARD_DEFERRED: Final = 12
+CARD_AIMED: Final = 13
+CARD_DROPPED: Final = 14
+CARD_RECEIVED: Final = 15
+FLIPS_STARTED: Final = 16
+FLIPS_ENDED: Final = 17
+FLIPS_ABANDONED: Final = 18
+DECK_EXHAUSTED: Final = 19
+
 SEATS_FOR_ONE_DECK: Final = 18
 
 
-def deck_for(seats: int, counts: list[int]) -> Pile:
-    decks = 1 if seats <= SEATS_FOR_ONE_DECK else 2
-    return Pile([count * decks for count in counts])
-
-
-class RowGame(RowState):
-    def __init__(self, seats: i64, deck: Pile, faces: Faces, target: i64, chance: Chance) -> None:
-        super().__init__(seats, deck, faces, chance)
-        self.target: Final = target
+class RowGame(Game):
+    def __init__(self, seats: i64, counts: list[int], faces: Faces, rules: Rules, chance: Chance) -> None:
+        decks = 1 if seats <= SEATS_FOR_ONE_DECK else 2
+        super().__init__(seats, Pile([count * decks for count in counts]), chance)
+        self.target: Final[i64] = int(rules["target"])
+        self.faces: Final = faces
+        self.rows: Final = vec[Row]([Row(faces) for _ in range(seats)])
+        self.held: Final = HeldCards()
+        self.active: SeatSet = 0
+        self.standing: SeatSet = 0
+        self.undealt: SeatSet = 0
+        # The seat that last flipped a card on its own turn.
+        self.cursor: Seat = 0
 
     # What each game provides
 
@@ -65,25 +94,22 @@ class RowGame(RowState):
                 moves = append(moves, move_of(AIM, seat))
         return moves
 
+    def card_to_aim(self) -> Held:
+        held = self.held.unaimed()
+        if held is None:
+            raise ValueError("no card is waiting to be aimed")
+        return held
+
     def card_at_stake(self) -> Held | None:
         """The card that the pending choice is about."""
         return self.held.unaimed()
-
-    def card_to_aim(self) -> Held:
-        held = self.held.unaimed()
-        assert held is not None
-        return held
 
     def allows(self, move: Move) -> bool:
         if self.decision == HIT_OR_STAY:
             return HIT <= move <= STAY
         if self.decision == TARGET:
-            seat = argument(move, 0)
-            return (
-                move == move_of(AIM, seat)
-                and seat < self.seats
-                and includes(self.targets(self.card_to_aim()), seat)
-            )
+            seat, targets = argument(move, 0), self.targets(self.card_to_aim())
+            return move == move_of(AIM, seat) and seat < self.seats and includes(targets, seat)
         return super().allows(move)
 
     def _make(self, seat: Seat, move: Move) -> None:
@@ -107,17 +133,14 @@ class RowGame(RowState):
     def _take_turn(self, seat: Seat) -> None:
         if includes(self.undealt, seat):
             self._flip(CARD_DEALT, seat)
-        elif self._may_stay(seat):
+        elif self.rows[seat].may_stay():
             self._choice_asked(seat, HIT_OR_STAY)
         else:
             self._flip(CARD_FLIPPED, seat)
 
-    def _may_stay(self, seat: Seat) -> bool:
-        return self.rows[seat].size > 0 and self.rows[seat].kinds & self.faces.binding == 0
-
     def _flip(self, kind: i64, seat: Seat) -> None:
         if self.pile.size == 0:
-            if not self._a_number_is_set_aside():
+            if not self.a_number_is_set_aside():
                 self._deck_exhausted(seat)
                 self._end_round()
                 return
@@ -142,7 +165,8 @@ class RowGame(RowState):
         self._seven_reached(seat)
         self._end_round()
 
-    def _a_number_is_set_aside(self) -> bool:
+    def a_number_is_set_aside(self) -> bool:
+        """Asked when the draw pile is empty."""
         aside: i64 = 0
         for card in range(self.faces.numbers):
             aside += self.deck.counts[card]
@@ -194,7 +218,148 @@ class RowGame(RowState):
         self._close_round()
 
     def _is_decided(self) -> bool:
-        reached = False
-        for total in self.totals:
-            reached |= total >= self.target
-        return reached and not several(self.leaders())
+        return self.top_total() >= self.target and not several(self.leaders())
+
+    # Where the cards are
+
+    def cards_in_play(self) -> list[int]:
+        elsewhere = self._cards_off_table()
+        counts = enumerate(self.deck.counts)
+        return [card for card, count in counts for _ in range(count - elsewhere.counts[card])]
+
+    def cards_to_come(self) -> Pile:
+        """What the next flip is drawn from: the draw pile or, if that is empty, the cards set aside."""
+        return self.pile if self.pile.size > 0 else self._cards_off_table()
+
+    def _cards_off_table(self) -> Pile:
+        cards = self.deck.copy()
+        self._take_out_cards_in_play(cards)
+        return cards
+
+    def _take_out_cards_in_play(self, cards: Pile) -> None:
+        for row in self.rows:
+            for index in range(row.size):
+                cards.take(row.card_at(index))
+        if self.held.size > 0:
+            for held in self.held.all():
+                if self._is_on_table(held):
+                    cards.take(held.card)
+                for card in held.waiting:
+                    cards.take(card)
+
+    def _is_on_table(self, held: Held) -> bool:
+        return True
+
+    # Events
+
+    def _clear_table(self, first: Seat) -> None:
+        for row in self.rows:
+            row.clear()
+            row.status = ACTIVE
+        self.held.size = 0
+        self.active = self.standing = self.undealt = self.everyone
+        self.cursor = first - 1
+
+    def _put_out(self, seat: Seat, status: i64) -> None:
+        self.rows[seat].status = status
+        self.active = without(self.active, seat)
+
+    def _card_flipped(self, kind: i64, seat: Seat, card: Card) -> None:
+        self._record(kind, seat, card)
+        self.pile.take(card)
+        self.rows[seat].add(card)
+        if kind == CARD_FORCED:
+            self.held.top().flips_left -= 1
+        else:
+            self.cursor = seat
+            self.undealt = without(self.undealt, seat)
+
+    def _seat_stayed(self, seat: Seat) -> None:
+        self._record(SEAT_STAYED, seat, 0)
+        self._put_out(seat, STAYED)
+
+    def _seat_busted(self, seat: Seat, card: Card) -> None:
+        self._record(SEAT_BUSTED, seat, card)
+        self._put_out(seat, BUSTED)
+        self.standing = without(self.standing, seat)
+
+    def _seven_reached(self, seat: Seat) -> None:
+        self._record(SEVEN_REACHED, seat, 0)
+
+    def _card_held(self, seat: Seat, card: Card) -> None:
+        self._record(CARD_HELD, seat, card)
+        self.rows[seat].remove(card)
+        self.held.push(card, seat)
+
+    def _card_deferred(self, seat: Seat, card: Card) -> None:
+        self._record(CARD_DEFERRED, seat, card)
+        self.rows[seat].remove(card)
+        self.held.top().keep_waiting(card)
+
+    def _card_aimed(self, target: Seat) -> None:
+        held = self.card_to_aim()
+        self._record_with(CARD_AIMED, held.owner, held.card, target)
+        held.target = target
+
+    def _card_dropped(self) -> None:
+        held = self.held.pop()
+        self._record(CARD_DROPPED, held.owner, held.card)
+
+    def _card_received(self, seat: Seat) -> None:
+        card = self.held.pop().card
+        self._record(CARD_RECEIVED, seat, card)
+        self.rows[seat].add(card)
+
+    def _flips_started(self, seat: Seat, count: i64) -> None:
+        held = self.held.top()
+        self._record_with(FLIPS_STARTED, seat, held.card, count)
+        held.forcing = True
+        held.flips_left = count
+
+    def _flips_ended(self, seat: Seat) -> None:
+        self._record(FLIPS_ENDED, seat, 0)
+        self.held.release_waiting()
+
+    def _flips_abandoned(self, seat: Seat) -> None:
+        self._record(FLIPS_ABANDONED, seat, 0)
+        self.held.pop()
+
+    def _deck_reshuffled(self) -> None:
+        self.pile.copy_from(self.deck)
+        self._take_out_cards_in_play(self.pile)
+        self._record_with(packing.DECK_RESHUFFLED, 0, 0, self.pile.size)
+
+    def _deck_exhausted(self, seat: Seat) -> None:
+        self._record(DECK_EXHAUSTED, seat, 0)
+
+    def _apply(self, kind: i64, seat: Seat, card: Card, event: bytes) -> None:
+        if kind in (CARD_DEALT, CARD_FLIPPED, CARD_FORCED):
+            self._card_flipped(kind, seat, card)
+        elif kind == SEAT_STAYED:
+            self._seat_stayed(seat)
+        elif kind == SEAT_BUSTED:
+            self._seat_busted(seat, card)
+        elif kind == SEVEN_REACHED:
+            self._seven_reached(seat)
+        elif kind == CARD_HELD:
+            self._card_held(seat, card)
+        elif kind == CARD_DEFERRED:
+            self._card_deferred(seat, card)
+        elif kind == CARD_AIMED:
+            self._card_aimed(packing.operand(event, 0))
+        elif kind == CARD_DROPPED:
+            self._card_dropped()
+        elif kind == CARD_RECEIVED:
+            self._card_received(seat)
+        elif kind == FLIPS_STARTED:
+            self._flips_started(seat, packing.operand(event, 0))
+        elif kind == FLIPS_ENDED:
+            self._flips_ended(seat)
+        elif kind == FLIPS_ABANDONED:
+            self._flips_abandoned(seat)
+        elif kind == packing.DECK_RESHUFFLED:
+            self._deck_reshuffled()
+        elif kind == DECK_EXHAUSTED:
+            self._deck_exhausted(seat)
+        else:
+            super()._apply(kind, seat, card, event)

@@ -1,28 +1,24 @@
 """In a game of rows every card is face up, so a view is the whole state."""
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from flipdeck.games.notation import Notation
-from flipdeck.games.rows.row import ACTIVE, BUSTED
+from flipdeck.games.rows.row import ACTIVE, BUSTED, STATUS_NAMES
 from flipdeck.games.rows.rules import RowGame
-from flipdeck.games.seats import only_if
+from flipdeck.games.sets import only_if
 from flipdeck.games.view import HeldCard, View
-
-_STATUSES: Final = ["active", "stayed", "busted", "frozen"]
 
 
 def show(notation: Notation, game: RowGame, view: View) -> None:
     tokens, seats = notation.cards, view.seats
     for index in range(game.seats):
         seat, row = seats[index], game.rows[index]
-        seat.points, seat.status = game.points(index), _STATUSES[row.status]
+        seat.points, seat.status = game.points(index), STATUS_NAMES[row.status]
         for place in range(row.size):
             card = row.card_at(place)
             (seat.numbers if card < game.faces.numbers else seat.modifiers).append(tokens[card])
     for held in game.held.all():
-        waiting = [tokens[other] for other in held.waiting_cards()]
+        waiting = [tokens[other] for other in held.waiting]
         view.held.append(
             HeldCard(
                 tokens[held.card], held.owner + 1, held.target + 1, held.forcing, held.flips_left, waiting
@@ -44,7 +40,7 @@ def restore(notation: Notation, game: RowGame, view: View) -> None:
     cards, seats, left = notation.card_by_token, view.seats, view.cards_left
     for index in range(game.seats):
         seat, row = seats[index], game.rows[index]
-        row.status = _STATUSES.index(seat.status)
+        row.status = STATUS_NAMES.index(seat.status)
         game.active |= only_if(row.status == ACTIVE, index)
         game.standing |= only_if(row.status != BUSTED, index)
         for token in seat.numbers + seat.modifiers:

@@ -1,49 +1,48 @@
-"""What is With a Vengeance's own: special numbers, cards that reach any standing seat, and Brutal Mode."""
+"""The rules and events that With a Vengeance adds to a game of rows.
+
+A seat is standing until it busts, even after it stays, and modifiers and actions reach any standing seat.
+"""
 
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from flipdeck.games import packing
 from flipdeck.games.cards import Card
 from flipdeck.games.chance import Chance
 from flipdeck.games.moves import Move, argument, move_of, verb_of
 from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW, Row
-from flipdeck.games.rows.rules import AIM, TARGET
-from flipdeck.games.seats import NOBODY, Seat, SeatSet, everyone, includes, lowest, only, only_if, several
-from flipdeck.games.vengeance.state import (
-    CARD_DISCARDED,
-    CARD_STOLEN,
-    DISCARD,
-    FLIP_FOUR,
-    HALVER,
-    JUST_ONE_MORE,
-    LUCKY_THIRTEEN,
-    STEAL,
-    SWAP,
-    UNLUCKY_SEVEN,
-    ZERO,
-    VengeanceState,
-)
+from flipdeck.games.rows.rules import AIM, HIT, STAY, RowGame
+from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.sets import SeatSet, includes, lowest, several, without
+from flipdeck.games.spec import Rules
+from flipdeck.games.vengeance import cards, picks
+from flipdeck.games.vengeance.cards import FLIP_FOUR, JUST_ONE_MORE, STEAL, SWAP, UNLUCKY_SEVEN, ZERO
+from flipdeck.games.vengeance.picks import DISCARD_CARD, STEAL_CARD, SWAP_CARDS
 
-# Verbs. Each of the first four is also the decision at which it is made.
-SWAP_CARDS: Final = 3
-STEAL_CARD: Final = 4
-DISCARD_CARD: Final = 5
+# Verbs, after those of the picks. The first is also the decision at which both are made.
 TAKE_BONUS: Final = 6
 PENALIZE: Final = 7
 
-
-def pick_for(action: Card) -> i64:
-    return action - SWAP + SWAP_CARDS
+ROW_CLEARED: Final = 20
+CARD_STOLEN: Final = 21
+CARD_DISCARDED: Final = 22
+CARDS_SWAPPED: Final = 23
+BONUS_TAKEN: Final = 24
+SEAT_PENALIZED: Final = 25
 
 
 @final
-class Vengeance(VengeanceState):
-    def __init__(self, seats: i64, target: i64, brutal: bool, chance: Chance) -> None:
-        super().__init__(seats, target, chance)
-        self.brutal: Final = brutal
+class Vengeance(RowGame):
+    def __init__(self, seats: i64, rules: Rules, chance: Chance) -> None:
+        super().__init__(seats, cards.COUNTS, cards.FACES, rules, chance)
+        self.brutal: Final = bool(rules["brutal"])
+        # For a busted seat, the minus cards that it had before its bust.
+        self.forgiven: Final = vec[i64]([0] * seats)
+        self.rewarded: Seat = NOBODY
+        self.penalized: Seat = NOBODY
 
     def points(self, seat: Seat) -> i64:
         row = self.rows[seat]
@@ -57,26 +56,19 @@ class Vengeance(VengeanceState):
     def _worth(self, row: Row) -> i64:
         if row.holds(ZERO) and row.numbers != FULL_ROW:
             return 0
-        return (row.sum >> row.scalers) + row.extra
+        return cards.halved(row.sum, row.scalers) + row.extra
 
     def targets(self, held: Held) -> SeatSet:
-        if held.card <= HALVER:
-            return everyone(self.seats) if self.brutal else self.standing
-        if not SWAP <= held.card <= DISCARD:
+        if self.brutal and cards.is_modifier(held.card):
+            return self.everyone
+        if not cards.picks_cards(held.card):
             return self.standing
-        holders = self.holders()
+        holders = picks.holders(self)
         if several(holders):
             return self.standing
         if holders == 0 or held.card == SWAP:
             return 0
-        return self.standing & ~holders if held.card == STEAL else self.standing
-
-    def holders(self) -> SeatSet:
-        """The seats that have a card to be picked."""
-        holders: SeatSet = 0
-        for seat in range(self.seats):
-            holders |= only_if(self.rows[seat].size > 0, seat)
-        return holders & self.standing
+        return without(self.standing, lowest(holders)) if held.card == STEAL else self.standing
 
     def card_at_stake(self) -> Held | None:
         return None if self.decision == TAKE_BONUS or self.held.size == 0 else self.held.top()
@@ -84,59 +76,25 @@ class Vengeance(VengeanceState):
     # Choices
 
     def legal_moves(self) -> vec[i64]:
-        if self.turn == NOBODY or self.decision <= TARGET:
+        if self.turn != NOBODY and self._is_picking():
+            return picks.every_pick(self, self.decision, self.turn)
+        if self.turn == NOBODY or self.decision != TAKE_BONUS:
             return super().legal_moves()
-        if self.decision != TAKE_BONUS:
-            return self._picks(self.decision, self.turn)
         moves = vec[i64]([TAKE_BONUS])
         for seat in range(self.seats):
             if seat != self.turn:
                 moves = append(moves, move_of(PENALIZE, seat))
         return moves
 
-    def _picks(self, verb: i64, picker: Seat) -> vec[i64]:
-        moves = vec[i64]()
-        for seat in range(self.seats):
-            cards = self.pickable(seat) if seat != picker or verb != STEAL_CARD else i64(0)
-            while cards != 0:
-                move = move_of(verb, seat, lowest(cards))
-                moves = self._with_partners(moves, move) if verb == SWAP_CARDS else append(moves, move)
-                cards &= cards - 1
-        return moves
-
-    def _with_partners(self, moves: vec[i64], half: Move) -> vec[i64]:
-        for seat in range(argument(half, 0) + 1, self.seats):
-            cards = self.pickable(seat)
-            while cards != 0:
-                moves = append(moves, half | move_of(0, 0, 0, seat, lowest(cards)))
-                cards &= cards - 1
-        return moves
-
-    def pickable(self, seat: Seat) -> i64:
-        """One bit for each kind of card that can be picked from the seat."""
-        return self.rows[seat].kinds if includes(self.standing, seat) else i64(0)
-
     def allows(self, move: Move) -> bool:
-        # There can be thousands of picks, too many to list for the sake of one.
-        if not SWAP_CARDS <= self.decision <= DISCARD_CARD:
-            return super().allows(move)
-        seat, card = argument(move, 0), argument(move, 1)
-        if not self._can_pick(seat, card):
-            return False
-        if self.decision != SWAP_CARDS:
-            return move == move_of(self.decision, seat, card) and (
-                seat != self.turn or self.decision != STEAL_CARD
-            )
-        other, other_card = argument(move, 2), argument(move, 3)
-        is_swap = move == move_of(SWAP_CARDS, seat, card, other, other_card)
-        return is_swap and seat < other and self._can_pick(other, other_card)
+        return picks.is_legal(self, move) if self._is_picking() else super().allows(move)
 
-    def _can_pick(self, seat: Seat, card: Card) -> bool:
-        return seat < self.seats and card <= HALVER and includes(self.pickable(seat), card)
+    def _is_picking(self) -> bool:
+        return self.decision in (SWAP_CARDS, STEAL_CARD, DISCARD_CARD)
 
     def _make(self, seat: Seat, move: Move) -> None:
         verb = verb_of(move)
-        if verb <= AIM:
+        if verb in (HIT, STAY, AIM):
             super()._make(seat, move)
         elif verb == SWAP_CARDS:
             self._swap(seat, argument(move, 0), argument(move, 1), argument(move, 2), argument(move, 3))
@@ -156,7 +114,7 @@ class Vengeance(VengeanceState):
     # Cards
 
     def _take_special(self, seat: Seat, card: Card) -> None:
-        if card <= LUCKY_THIRTEEN:
+        if cards.is_number(card):
             self._welcome(seat, card)
             self._check_for_seven(seat)
         elif self.held.size > 0 and self.held.top().card == FLIP_FOUR:
@@ -165,26 +123,20 @@ class Vengeance(VengeanceState):
             self._card_held(seat, card)
 
     def _carry_out(self, held: Held) -> None:
-        if held.card <= HALVER:
+        if cards.is_modifier(held.card):
             self._card_received(held.target)
         elif held.card == JUST_ONE_MORE:
             self._flips_started(held.target, 1)
         elif held.card == FLIP_FOUR:
             self._flips_started(held.target, 4)
         else:
-            self._pick(pick_for(held.card), held.target)
+            self._pick(picks.verb_for(held.card), held.target)
 
     def _pick(self, verb: i64, picker: Seat) -> None:
-        # Cards at three other seats, or two kinds at one, make a choice: no need to list the picks.
-        others = self.holders() & ~only(picker)
-        if (
-            several(others & (others - 1))
-            or (others != 0 and several(self.pickable(lowest(others))))
-            or len(self._picks(verb, picker)) > 1
-        ):
+        if picks.has_choice(self, verb, picker):
             self._choice_asked(picker, verb)
         else:
-            self._make(picker, self._picks(verb, picker)[0])
+            self._make(picker, picks.every_pick(self, verb, picker)[0])
 
     def _end_flips(self, held: Held) -> None:
         # Read first: ending the flips lets `held` be used for another card.
@@ -198,7 +150,7 @@ class Vengeance(VengeanceState):
         self._welcome(seat, other_card)
         self._welcome(other, card)
         # Only one of the two can have gained a number.
-        self._check_for_seven(seat if other_card <= LUCKY_THIRTEEN < card else other)
+        self._check_for_seven(seat if cards.is_number(other_card) and not cards.is_number(card) else other)
 
     def _welcome(self, seat: Seat, card: Card) -> None:
         """What a card does as it joins a row, however it came."""
@@ -219,3 +171,65 @@ class Vengeance(VengeanceState):
             self._make(seat, TAKE_BONUS)
         else:
             self._choice_asked(seat, TAKE_BONUS)
+
+    # Events
+
+    def _is_on_table(self, held: Held) -> bool:
+        # An action is set aside as soon as it is given.
+        return held.target == NOBODY or not cards.is_action(held.card)
+
+    def _clear_table(self, first: Seat) -> None:
+        super()._clear_table(first)
+        self.rewarded = self.penalized = NOBODY
+
+    def _seat_busted(self, seat: Seat, card: Card) -> None:
+        super()._seat_busted(seat, card)
+        self.forgiven[seat] = self.rows[seat].extra
+
+    def _row_cleared(self, seat: Seat) -> None:
+        self._record(ROW_CLEARED, seat, 0)
+        self.rows[seat].clear()
+        self.rows[seat].add(UNLUCKY_SEVEN)
+
+    def _card_taken(self, kind: i64, seat: Seat, card: Card, target: Seat) -> None:
+        self._record_with(kind, seat, card, target)
+        self.held.pop()
+        self.rows[target].remove(card)
+        if kind == CARD_STOLEN:
+            self.rows[seat].add(card)
+
+    def _cards_swapped(
+        self, seat: Seat, card: Card, target: Seat, other_card: Card, other_seat: Seat
+    ) -> None:
+        self._record(CARDS_SWAPPED, seat, card)
+        self._record_also(target)
+        self._record_also(other_card)
+        self._record_also(other_seat)
+        self.held.pop()
+        self.rows[target].remove(card)
+        self.rows[other_seat].remove(other_card)
+        self.rows[target].add(other_card)
+        self.rows[other_seat].add(card)
+
+    def _bonus_taken(self, seat: Seat) -> None:
+        self._record(BONUS_TAKEN, seat, 0)
+        self.rewarded = seat
+
+    def _seat_penalized(self, seat: Seat, target: Seat) -> None:
+        self._record_with(SEAT_PENALIZED, seat, 0, target)
+        self.penalized = target
+
+    def _apply(self, kind: i64, seat: Seat, card: Card, event: bytes) -> None:
+        if kind == ROW_CLEARED:
+            self._row_cleared(seat)
+        elif kind in (CARD_STOLEN, CARD_DISCARDED):
+            self._card_taken(kind, seat, card, packing.operand(event, 0))
+        elif kind == CARDS_SWAPPED:
+            target, other_card, other_seat = packing.operands(event)
+            self._cards_swapped(seat, card, target, other_card, other_seat)
+        elif kind == BONUS_TAKEN:
+            self._bonus_taken(seat)
+        elif kind == SEAT_PENALIZED:
+            self._seat_penalized(seat, packing.operand(event, 0))
+        else:
+            super()._apply(kind, seat, card, event)

@@ -1,13 +1,10 @@
 """With a Vengeance as the rest of Flipdeck sees it."""
 
-from functools import partial
-
-from flipdeck.games.chance import Chance
 from flipdeck.games.notation import EventType, Notation
 from flipdeck.games.rows import spec as rows
 from flipdeck.games.rows import view
-from flipdeck.games.spec import GameSpec, Option, Rules
-from flipdeck.games.vengeance import rules, state
+from flipdeck.games.spec import GameSpec, Option
+from flipdeck.games.vengeance import picks, rules
 from flipdeck.games.view import View
 
 _CARDS = [
@@ -24,52 +21,47 @@ _ALIASES = {
     "just 1 more": "just-one-more",
 }
 _MOVES = rows.MOVES | {
-    rules.SWAP_CARDS: "swap SEAT CARD SEAT CARD",
-    rules.STEAL_CARD: "steal SEAT CARD",
-    rules.DISCARD_CARD: "discard SEAT CARD",
+    picks.SWAP_CARDS: "swap SEAT CARD SEAT CARD",
+    picks.STEAL_CARD: "steal SEAT CARD",
+    picks.DISCARD_CARD: "discard SEAT CARD",
     rules.TAKE_BONUS: "bonus",
     rules.PENALIZE: "penalize SEAT",
 }
 _DECISIONS = rows.DECISIONS | {
-    rules.SWAP_CARDS: "swap",
-    rules.STEAL_CARD: "steal",
-    rules.DISCARD_CARD: "discard",
+    picks.SWAP_CARDS: "swap",
+    picks.STEAL_CARD: "steal",
+    picks.DISCARD_CARD: "discard",
     rules.TAKE_BONUS: "bonus",
 }
 _EVENTS = (
-    EventType(state.ROW_CLEARED, "row_cleared", "{seat} loses the rest of the row to Unlucky 7."),
+    EventType(rules.ROW_CLEARED, "row_cleared", "{seat} loses the rest of the row to Unlucky 7."),
     EventType(
-        state.CARD_STOLEN, "card_stolen", "{seat} steals {card} from {target}.", "steal {target} {card}"
+        rules.CARD_STOLEN, "card_stolen", "{seat} steals {card} from {target}.", "steal {target} {card}"
     ),
     EventType(
-        state.CARD_DISCARDED,
+        rules.CARD_DISCARDED,
         "card_discarded",
         "{seat} discards {card} from {target}.",
         "discard {target} {card}",
     ),
     EventType(
-        state.CARDS_SWAPPED,
+        rules.CARDS_SWAPPED,
         "cards_swapped",
         "{seat} swaps {card} of {target} with {other_card} of {other_seat}.",
         "swap {target} {card} {other_seat} {other_card}",
     ),
-    EventType(state.BONUS_TAKEN, "bonus_taken", "{seat} takes the 15 points.", "bonus"),
+    EventType(rules.BONUS_TAKEN, "bonus_taken", "{seat} takes the 15 points.", "bonus"),
     EventType(
-        state.SEAT_PENALIZED, "seat_penalized", "{seat} takes 15 points from {target}.", "penalize {target}"
+        rules.SEAT_PENALIZED, "seat_penalized", "{seat} takes 15 points from {target}.", "penalize {target}"
     ),
 )
-_NOTATION = Notation(_CARDS, _MOVES, _DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES)
 _BRUTAL = Option(
     "brutal", "Brutal Mode: scores can go below zero, and a Flip 7 can cost another seat 15.", False
 )
 
 
-def _new(seats: int, chosen: Rules, chance: Chance) -> rules.Vengeance:
-    return rules.Vengeance(seats, int(chosen["target"]), bool(chosen["brutal"]), chance)
-
-
-def _restore(game: rules.Vengeance, shown: View) -> None:
-    view.restore(_NOTATION, game, shown)
+def _restore(notation: Notation, game: rules.Vengeance, shown: View) -> None:
+    view.restore(notation, game, shown)
     for index, seat in enumerate(shown.seats):
         game.forgiven[index] = game.rows[index].extra - seat.points
 
@@ -77,13 +69,14 @@ def _restore(game: rules.Vengeance, shown: View) -> None:
 VENGEANCE = GameSpec(
     name="vengeance",
     title="With a Vengeance",
+    order=2,
     revision=1,
     seats=rows.SEATS,
     presets=rows.PRESETS,
     options=(_BRUTAL, rows.TARGET),
-    notation=_NOTATION,
+    notation=Notation(_CARDS, _MOVES, _DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES),
     metrics=rows.METRICS,
-    new=_new,
-    show=partial(view.show, _NOTATION),
+    new=rules.Vengeance,
+    show=view.show,
     restore=_restore,
 )

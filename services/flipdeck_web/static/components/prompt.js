@@ -5,7 +5,7 @@ import { classes, html } from "../lib/ui.js";
 
 /** @typedef {import("./seat.js").Scene} Scene */
 
-/** Each button's label and key. @type {Record<string, [string, string]>} */
+/** A button's label and key. Any other button shows its move, and has no key. @type {Record<string, [string, string]>} */
 const BUTTONS = { hit: ["Hit", "h"], stay: ["Stay", "s"], pass: ["Pass", "p"], bonus: ["Take the bonus", "b"] };
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -56,7 +56,7 @@ export function Prompt({ scene, status, children }) {
     if (asked && document.activeElement?.matches("body, main")) text.current?.focus({ preventScroll: true });
     return () => removeEventListener("keydown", listener);
   });
-  const buttons = Object.entries(BUTTONS).filter(([move]) => picker.spots.includes(`button ${move}`));
+  const buttons = picker.spots.filter((spot) => spot.startsWith("button ")).map((spot) => spot.slice("button ".length));
   return html`<div class=${classes("prompt", asked && "asked")}>
     <p ref=${text} tabindex="-1" role="status">
       ${asked ? html`<b>Your turn.</b> ${question(scene)}` : status}
@@ -64,10 +64,10 @@ export function Prompt({ scene, status, children }) {
     ${children}
     <div class="prompt-buttons">
       ${buttons.map(
-        ([move, [label, key]], index) => html`<button
+        (move, index) => html`<button
           key=${move} type="button" class=${classes("big", index ? "primary" : "gold")} data-spot=${`button ${move}`}
-          aria-keyshortcuts=${key} onClick=${() => picker.pick(`button ${move}`)}
-        >${label}<kbd aria-hidden="true">${key.toUpperCase()}</kbd></button>`,
+          aria-keyshortcuts=${BUTTONS[move]?.[1]} onClick=${() => picker.pick(`button ${move}`)}
+        >${BUTTONS[move]?.[0] ?? move}${move in BUTTONS && html`<kbd aria-hidden="true">${BUTTONS[move][1].toUpperCase()}</kbd>`}</button>`,
       )}
       ${asked && !buttons.length && html`<span aria-hidden="true"><kbd>←</kbd> <kbd>→</kbd> <kbd>Enter</kbd></span>`}
       ${picker.chosen && html`<button type="button" onClick=${picker.cancel}>Cancel</button>`}

@@ -1,14 +1,16 @@
 // Moves are made by pointing. Each legal move is spelled as the one or two spots on the table that stand
-// for it, so whatever can be pointed at leads to a move that the server has offered.
+// for it, so whatever can be pointed at leads to a move that the server has offered. Any other move is a button.
 import { useState } from "preact/hooks";
 
-/** The ways to point out a move. @param {string} move @param {string} decision @returns {string[][]} */
-function gestures(move, decision) {
+/** The ways to point out a move. @param {string} move @param {View} view @returns {string[][]} */
+function gestures(move, view) {
   const [verb, first, second, third, fourth] = move.split(" ");
-  if (first === undefined) return [[`button ${verb}`]];
-  if (verb === "play") return [first === "hand" ? [`hand ${second}`, "stacks"] : [move.slice("play ".length)]];
-  if (decision === "play") return [[`hand ${first}`, `reserve ${second}`]];
-  if (second === undefined) return [[`seat ${first}`]];
+  if (first !== undefined && view.seats[0].reserves.length) {
+    if (verb === "discard") return [[`hand ${first}`, `reserve ${second}`]];
+    return [first === "hand" ? [`hand ${second}`, "stacks"] : [move.slice("play ".length)]];
+  }
+  if (["target", "penalize"].includes(verb)) return [[`seat ${first}`]];
+  if (!["steal", "discard", "swap"].includes(verb) || second === undefined) return [[`button ${move}`]];
   const card = `card ${first} ${second}`;
   if (third === undefined) return [[card]];
   const other = `card ${third} ${fourth}`;
@@ -32,7 +34,7 @@ export function usePicker(view, onMove) {
   /** Each spot, with the move that it completes, or "" if it only begins one. @type {Map<string, string>} */
   const moves = new Map();
   for (const move of onMove ? view.legal : []) {
-    for (const [first, second] of gestures(move, view.decision)) {
+    for (const [first, second] of gestures(move, view)) {
       if (!second) {
         if (!chosen) moves.set(first, move);
         continue;
