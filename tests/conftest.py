@@ -1,6 +1,8 @@
 import pytest
 
+from flipdeck.log.connection import connect
 from tests import support
+from tests.support.bare_nats import Nats
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +27,30 @@ def own_stack(tmp_path_factory):
     yield start
     for running in reversed(started):
         running.stop()
+
+
+@pytest.fixture
+def new_nats(tmp_path_factory):
+    servers = []
+
+    def start(**options):
+        servers.append(Nats(tmp_path_factory.mktemp("nats"), **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def nats(new_nats):
+    return new_nats()
+
+
+@pytest.fixture
+async def log(nats):
+    async with connect(nats.settings) as opened:
+        yield opened
 
 
 @pytest.fixture

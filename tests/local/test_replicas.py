@@ -3,9 +3,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from flipdeck.errors import Conflict
 from flipdeck.log.connection import connect
-from flipdeck.log.stream import Stream, permanent
 from flipdeck.runtime.settings import Settings
 from tests.support import cli, refusal
 
@@ -43,17 +41,3 @@ def test_a_one_node_folder_does_not_open_as_a_cluster(tmp_path):
 @pytest.mark.parametrize(("flag", "count"), [("--tables", 0), ("--bots", 65), ("--stats", -1), ("--nats", 2)])
 def test_a_bad_count_is_refused(flag, count, tmp_path):
     assert flag in refusal(cli("up", flag, count, "--data", tmp_path))
-
-
-async def test_in_a_cluster_one_of_several_racing_appends_wins(own_stack):
-    stack = own_stack(flags=("--nats", 3))
-    async with connect(Settings(nats_url=stack.nats)) as log:
-        stream = Stream(log.runs.stream.client, "RACE")
-        await stream.create(permanent(stream.name, "race", replicas=3))
-        last = 0
-        for _ in range(20):
-            racers = (stream.append("race", bytes([racer]), after=last) for racer in range(5))
-            ends = await asyncio.gather(*racers, return_exceptions=True)
-
-            (last,) = (end for end in ends if not isinstance(end, Conflict))
-            assert (await stream.last("race")).data == bytes([ends.index(last)])

@@ -1,57 +1,11 @@
 import asyncio
 import secrets
-import subprocess
 from contextlib import AsyncExitStack
 
 import asyncpg
 import pytest
 
-from flipdeck.local.programs import find_nats
-from flipdeck.log.connection import connect
-from flipdeck.runtime.settings import Settings
 from flipdeck_stats.database import Database
-from tests.support import free_address
-
-
-class Nats:
-    """A bare nats-server, with no service to act on what a test stores."""
-
-    def __init__(self, folder):
-        host, port = free_address().split(":")
-        self.settings = Settings(nats_url=f"nats://{host}:{port}", arena_log_bytes=200_000_000)
-        self._command = [find_nats(), "-js", "-sd", folder, "-a", host, "-p", port]
-        self.start()
-
-    def start(self):
-        self._process = subprocess.Popen(self._command, stderr=subprocess.DEVNULL)
-
-    def kill(self):
-        self._process.kill()
-        self._process.wait()
-
-
-@pytest.fixture
-def new_nats(tmp_path_factory):
-    servers = []
-
-    def start():
-        servers.append(Nats(tmp_path_factory.mktemp("nats")))
-        return servers[-1]
-
-    yield start
-    for server in servers:
-        server.kill()
-
-
-@pytest.fixture
-def nats(new_nats):
-    return new_nats()
-
-
-@pytest.fixture
-async def log(nats):
-    async with connect(nats.settings) as opened:
-        yield opened
 
 
 @pytest.fixture

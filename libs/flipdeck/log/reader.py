@@ -32,6 +32,8 @@ _SILENCE_SECONDS = 2.0
 _CONSUMER_IDLE_SECONDS = 30.0
 # No messages, time is up, and the next message would not fit.
 _ORDINARY_ENDS = ("404", "408", "409 Message Size Exceeds MaxBytes")
+# From NATS 2.10, this follows the last message of a full pull, so it may arrive during the next pull.
+_PULL_WAS_FULL = "409 Batch Completed"
 
 
 class Entry(NamedTuple):
@@ -95,8 +97,9 @@ class _Consumer:
         if not message.reply:
             headers = message.headers or {}
             status = f"{headers.get('Status')} {headers.get('Description')}"
-            self.sound &= status.startswith(_ORDINARY_ENDS)
-            self.answered.set()
+            if status != _PULL_WAS_FULL:
+                self.sound &= status.startswith(_ORDINARY_ENDS)
+                self.answered.set()
             return
         # Msg.metadata would cost more than all the rest of reading a small entry.
         tokens = message.reply.split(".")

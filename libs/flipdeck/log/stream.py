@@ -8,7 +8,7 @@ import json
 import time
 import zlib
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
@@ -18,12 +18,15 @@ from nats.js.errors import APIError, NotFoundError
 from flipdeck.errors import BadInput, Conflict, Exhausted, Unavailable
 from flipdeck.log.requests import Requests
 from flipdeck.runtime import tracing
+from flipdeck.runtime.retry import Attempts
 
 SHARDS = 16
 REQUEST_SECONDS = 3.0
 MORE_ROOM = "Raise its max_file_store, or the account's storage limit."
 
-_WRONG_LAST_SEQUENCE = (10071, 10164)
+_WRONG_LAST_SEQUENCE = 10071
+# A cluster is still replicating another append to the same subject, or with the same id.
+_RIVAL_IN_FLIGHT = (10164, 10158)
 _NO_ROOM_TO_RESERVE = (10047, 10028, 10005, 10122)
 _LIMIT_REQUIRED = 10113
 _STREAM_EXISTS = 10058
@@ -55,6 +58,13 @@ def _conflict() -> Conflict:
     return Conflict("LOG_CONFLICT", "Another writer got there first.")
 
 
+def _is_undecided(answer: dict[str, Any]) -> bool:
+    if "error" in answer:
+        return answer["error"].get("err_code") in _RIVAL_IN_FLIGHT
+    # NATS 2.10 calls it a duplicate of a message that has no sequence yet.
+    return not answer["seq"]
+
+
 def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = False) -> StreamConfig:
     """A stream that never drops a message to make room."""
     return StreamConfig(
@@ -65,6 +75,21 @@ def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = Fals
         deny_delete=True,
         deny_purge=not purgeable,
     )
+
+
+async def stream_names(client: Client) -> set[str]:
+    """The streams that have any of Flipdeck's subjects."""
+    with reachable():
+        return set((await _ask_api(client, "STREAM.NAMES", {"subject": "flipdeck.>"}))["streams"] or ())
+
+
+async def _ask_api(client: Client, call: str, request: dict[str, object]) -> Any:
+    """For the parts of JetStream's API that nats-py lacks."""
+    reply = await client.request(f"$JS.API.{call}", json.dumps(request).encode(), REQUEST_SECONDS)
+    answer = json.loads(reply.data)
+    if "error" in answer:
+        APIError.from_error(answer["error"])
+    return answer
 
 
 class NoRoom(BadInput):
@@ -86,6 +111,11 @@ class Stream:
         self._requests = Requests(client, REQUEST_SECONDS)
         self._is_replicated = False
         self._span = (f"append {name}", {"messaging.system": "nats", "messaging.destination.name": name})
+
+    @property
+    def is_on_nats_2_9(self) -> bool:
+        version = self.client.connected_server_version
+        return (version.major, version.minor) < (2, 10)
 
     async def existing_config(self) -> StreamConfig | None:
         with reachable():
@@ -153,7 +183,8 @@ class Stream:
     async def append(self, subject: str, data: bytes, after: int | None, once: str = "") -> int:
         """Stores a message if the subject's last one has the sequence `after`, 0 being none at all.
 
-        For two minutes, another message with the same `once` is taken as stored.
+        After a Conflict, the winner's message can be read. For two minutes, another message with the same
+        `once` is taken as stored.
         """
         if len(data) + _HEADER_ROOM > self.client.max_payload:
             message = (
@@ -161,9 +192,10 @@ class Stream:
             )
             raise Exhausted("RECORD_TOO_LARGE", message)
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
-        if after and self._is_replicated:
+        if after and self._is_replicated and self.is_on_nats_2_9:
             # A NATS 2.9 cluster checks a sequence other than 0 only before it replicates, so appends that
             # are in flight together all pass. Ids are checked after, and rivals share this one.
+            # Later versions need no id, and 2.10 would remember it even for an append that it refused.
             once = f"after {after}"
         if once:
             headers["Nats-Msg-Id"] = once
@@ -171,8 +203,10 @@ class Stream:
             if traceparent := tracing.sampled_traceparent():
                 headers[tracing.HEADER] = traceparent
             stored = json.loads(await self._requests.ask(subject, data, headers or None))
+            if _is_undecided(stored):
+                stored = await self._append_after_rival(subject, data, headers)
             if error := stored.get("error"):
-                if error.get("err_code") in _WRONG_LAST_SEQUENCE:
+                if error.get("err_code") == _WRONG_LAST_SEQUENCE:
                     raise _conflict()
                 if error.get("err_code") in _NO_ROOM_TO_STORE or "maximum bytes" in error.get(
                     "description", ""
@@ -182,6 +216,13 @@ class Stream:
         if after and stored.get("duplicate"):
             raise _conflict()
         return int(stored["seq"])
+
+    async def _append_after_rival(self, subject: str, data: bytes, headers: dict[str, str]) -> Any:
+        """The rival may yet fail, so this append has neither won nor lost. It asks until NATS knows."""
+        async for _ in Attempts(0.002, 0.1, patience=REQUEST_SECONDS):
+            if not _is_undecided(answer := json.loads(await self._requests.ask(subject, data, headers))):
+                return answer
+        raise TimeoutError("an earlier append is still being replicated")
 
     async def last(self, subject: str) -> RawStreamMsg | None:
         return await self._get(subject=subject)
@@ -210,13 +251,8 @@ class Stream:
         found: list[str] = []
         with reachable():
             while True:
-                request = json.dumps({"subjects_filter": pattern, "offset": len(found)}).encode()
-                reply = await self.client.request(
-                    f"$JS.API.STREAM.INFO.{self.name}", request, REQUEST_SECONDS
-                )
-                info = json.loads(reply.data)
-                if "error" in info:
-                    APIError.from_error(info["error"])
+                request = {"subjects_filter": pattern, "offset": len(found)}
+                info = await _ask_api(self.client, f"STREAM.INFO.{self.name}", request)
                 page = info["state"].get("subjects") or {}
                 found += page
                 if not page or len(found) >= info.get("total", 0):

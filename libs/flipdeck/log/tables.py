@@ -14,7 +14,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 
 from flipdeck.ids import PRIVATE_SOURCE, check_id, load_of
 from flipdeck.log.limits import LimitedStream
-from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
+from flipdeck.log.stream import REQUEST_SECONDS, SHARDS, Stream, permanent, reachable, shard_of
 from flipdeck.v1.log_pb2 import Commit
 
 DEFAULT_LIMIT = 8 << 30
@@ -94,9 +94,14 @@ class CommitLog:
         """Give `alone_up_to` if no other test has a commit up to that sequence."""
         if alone_up_to:
             await self.load_stream.purge(before=alone_up_to + 1)
-        # NATS 2.9 takes minutes to purge many subjects by wildcard, and holds its other calls up meanwhile.
-        for subject in await self.load_stream.subjects(f"flipdeck.load.*.{check_id(load_id)}.*"):
-            await self.load_stream.purge(subject)
+        # Each purge looks through the whole stream, so the fewer the better. But NATS 2.9 can take minutes
+        # over a wildcard, and holds its other calls up meanwhile.
+        if self.load_stream.is_on_nats_2_9:
+            parts = await self.load_stream.subjects(f"flipdeck.load.*.{check_id(load_id)}.*")
+        else:
+            parts = [f"flipdeck.load.{shard:x}.{check_id(load_id)}.*" for shard in range(SHARDS)]
+        for part in parts:
+            await self.load_stream.purge(part)
         await self.load_stream.append(_LOAD_DELETED + load_id, b"", after=None)
 
     async def last(self, table_id: str) -> StoredCommit | None:

@@ -1,0 +1,67 @@
+"""Appends to a cluster, where NATS's versions differ most."""
+
+import asyncio
+
+import pytest
+
+from flipdeck.errors import Conflict, Exhausted
+from flipdeck.log.connection import connect
+from flipdeck.log.stream import Stream, permanent
+from flipdeck.runtime.retry import retry
+from tests.support.bare_nats import Nats
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    nats = Nats(tmp_path_factory.mktemp("cluster"), nodes=3)
+    yield nats
+    nats.kill()
+
+
+@pytest.fixture
+async def stream(cluster):
+    async with connect(cluster.settings) as log:
+        stream = Stream(log.runs.stream.client, "TEST")
+        await retry(lambda: stream.create(permanent("TEST", "test.*", replicas=3), 100_000), 0.1, 30)
+        yield stream
+        await log.js.delete_stream("TEST")
+
+
+async def test_one_racer_wins_and_each_loser_can_read_the_winner_at_once(stream):
+    async def race(data, after):
+        try:
+            return await stream.append("test.a", data, after), data
+        except Conflict:
+            message = await stream.last("test.a")
+            return None, message.data
+
+    last = 0
+    for lap in range(20):
+        ends = await asyncio.gather(*(race(bytes([lap, racer]), last) for racer in range(5)))
+
+        ((last, winner),) = (end for end in ends if end[0] is not None)
+        assert {data for _, data in ends} == {winner}
+    assert await stream.head() == 20
+
+
+async def test_racing_copies_of_one_message_are_all_told_where_it_is_stored(stream):
+    for lap in range(1, 11):
+        copies = (stream.append("test.a", b"", None, once=f"lap {lap}") for _ in range(5))
+
+        assert await asyncio.gather(*copies) == [lap] * 5
+
+
+async def test_an_append_that_a_full_log_refused_does_not_block_the_next(stream):
+    last = await stream.append("test.a", bytes(60_000), after=0)
+    with pytest.raises(Exhausted):
+        await stream.append("test.a", bytes(60_000), after=last)
+
+    assert await stream.append("test.a", b"fits", after=last) > last
+
+
+async def test_a_writer_from_before_the_log_went_back_does_not_block_another(stream):
+    with pytest.raises(Conflict):
+        await stream.append("test.ahead", b"", after=1)
+    last = await stream.append("test.a", b"", after=0)
+
+    assert (last, await stream.append("test.a", b"", after=last)) == (1, 2)
