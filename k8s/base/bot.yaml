@@ -27,9 +27,9 @@ spec:
           ports:
             - {name: grpc, containerPort: 7701}
             - {name: metrics, containerPort: 9464}
-          startupProbe: {grpc: {port: 7701}, periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 60}
-          readinessProbe: {grpc: {port: 7701}, periodSeconds: 5, timeoutSeconds: 5}
-          livenessProbe: {grpc: {port: 7701}, timeoutSeconds: 5, failureThreshold: 6}
+          startupProbe: {grpc: {port: 7701, service: liveness}, periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 60}
+          readinessProbe: {grpc: {port: 7701, service: readiness}, periodSeconds: 5, timeoutSeconds: 5}
+          livenessProbe: {grpc: {port: 7701, service: liveness}, timeoutSeconds: 5, failureThreshold: 6}
           resources:
             requests: {cpu: 500m, memory: 256Mi}
             limits: {memory: 1Gi}

@@ -36,4 +36,5 @@ async def serve(settings: Settings) -> None:
         service.spawn("steward", Steward(log).run)
         service.spawn("worker", Worker(log).run)
         service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream, chooser).run)
+        service.health_check("NATS", log.check)
         await service.run()

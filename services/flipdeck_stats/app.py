@@ -56,4 +56,5 @@ async def serve(settings: Settings) -> None:
         service.add(add_StatsServiceServicer_to_server, handlers)
         audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
         service.add(add_AuditServiceServicer_to_server, audits)
+        service.health_check("NATS", log.check)
         await service.run()

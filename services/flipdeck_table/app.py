@@ -58,4 +58,5 @@ async def serve(settings: Settings) -> None:
             (to_stats, stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),
         ):
             service.add_methods(upstream.full_name, relay.methods(upstream))
+        service.health_check("NATS", log.check)
         await service.run()

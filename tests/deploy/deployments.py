@@ -133,8 +133,8 @@ def _environment(pod, container, maps):
 
 
 def _probe(probe):
-    if "grpc" in probe:
-        return ["flipdeck", "health", f"127.0.0.1:{probe['grpc']['port']}"]
+    if grpc := probe.get("grpc"):
+        return ["flipdeck", "health", f"127.0.0.1:{grpc['port']}", "--probe", grpc["service"]]
     if "httpGet" in probe:
         return f"http://127.0.0.1:{probe['httpGet']['port']}{probe['httpGet']['path']}"
     return probe["exec"]["command"]

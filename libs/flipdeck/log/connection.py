@@ -6,15 +6,17 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import structlog
-from nats.aio.client import Client
 from nats.errors import Error as NatsError
 
 from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.log.arena import ArenaLog
 from flipdeck.log.batch_jobs import BatchJobs
+from flipdeck.log.client import LastingClient
 from flipdeck.log.limits import create_within_room
 from flipdeck.log.loads import LoadLog
+from flipdeck.log.restore_mark import RestoreMark
 from flipdeck.log.runs import RunLog
+from flipdeck.log.stream import stream_names
 from flipdeck.log.table_jobs import Alarms, SeatJobs
 from flipdeck.log.tables import CommitLog
 from flipdeck.runtime.retry import retry
@@ -28,7 +30,9 @@ logger = structlog.get_logger()
 
 
 class Log:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: LastingClient, settings: Settings) -> None:
+        self._client = client
+        self._settings = settings
         self.runs = RunLog(client)
         self.arena = ArenaLog(client)
         self.batch_jobs = BatchJobs(client)
@@ -36,7 +40,24 @@ class Log:
         self.alarms = Alarms(client)
         self.seat_jobs = SeatJobs(client)
         self.loads = LoadLog(client)
+        self.restore_mark = RestoreMark(client)
         self.js = self.runs.stream.js
+        self.streams = (
+            *(part.stream for part in (self.runs, self.arena, self.batch_jobs, self.alarms, self.seat_jobs)),
+            *(self.tables.stream, self.tables.load_stream, self.loads.stream, self.loads.jobs),
+        )
+
+    async def check(self) -> None:
+        """A service's health check. It mends what it can, and raises if the log still cannot be used."""
+        await self._client.check()
+        names = await stream_names(self._client)
+        if lost := sorted({stream.name for stream in self.streams} - names):
+            logger.error("streams were lost, and are made again empty", streams=lost)
+            await self.create_streams(self._settings)
+        if self.restore_mark.name in names:
+            await self.restore_mark.refuse_if_set()
+        # In a cluster, a stream can be listed and yet have no leader.
+        await self.tables.stream.head()
 
     async def create_streams(self, settings: Settings) -> None:
         await self.runs.create(settings.nats_replicas)
@@ -51,10 +72,10 @@ class Log:
 
 @asynccontextmanager
 async def connect(settings: Settings) -> AsyncIterator[Log]:
-    client = Client()
+    client = LastingClient()
     try:
         await _connect(client, settings)
-        log = Log(client)
+        log = Log(client, settings)
         await _create_streams(log, settings)
         yield log
     finally:
@@ -63,7 +84,7 @@ async def connect(settings: Settings) -> AsyncIterator[Log]:
                 await asyncio.wait_for(client.close(), 2)
 
 
-async def _connect(client: Client, settings: Settings) -> None:
+async def _connect(client: LastingClient, settings: Settings) -> None:
     last_problem = "no answer"
 
     async def on_error(error: Exception) -> None:

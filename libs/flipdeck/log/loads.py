@@ -28,11 +28,11 @@ def reports_in(entries: Iterable[Entry], load_id: str) -> Iterator[LoadReport]:
 class LoadLog:
     def __init__(self, client: Client) -> None:
         self.stream = Stream(client, "FLIPDECK_LOAD_REPORTS")
-        self._jobs = Stream(client, "FLIPDECK_LOAD_JOBS")
-        self.shares = Queue(self._jobs, "drivers")
+        self.jobs = Stream(client, "FLIPDECK_LOAD_JOBS")
+        self.shares = Queue(self.jobs, "drivers")
 
     async def create(self, replicas: int) -> None:
-        await self._jobs.create(work_queue(self._jobs.name, "flipdeck.job.load.>", replicas))
+        await self.jobs.create(work_queue(self.jobs.name, "flipdeck.job.load.>", replicas))
 
     def limited_stream(self, replicas: int) -> LimitedStream:
         config = permanent(self.stream.name, "flipdeck.report.>", replicas, purgeable=True)
@@ -45,7 +45,7 @@ class LoadLog:
             await self.stream.append(_subject(load_id, "record"), record.SerializeToString(), after=0)
         for share in range(shares):
             subject = f"flipdeck.job.load.{load_id}.{share}"
-            await self._jobs.append(subject, b"", after=None, once=subject)
+            await self.jobs.append(subject, b"", after=None, once=subject)
         return await self.get(load_id)
 
     async def get(self, load_id: str) -> LoadRecord:
@@ -73,7 +73,7 @@ class LoadLog:
         return len(await self.stream.subjects("flipdeck.report.*.record"))
 
     async def is_under_way(self, load_id: str) -> bool:
-        return bool(await self._jobs.subjects(f"flipdeck.job.load.{check_id(load_id)}.*"))
+        return bool(await self.jobs.subjects(f"flipdeck.job.load.{check_id(load_id)}.*"))
 
     async def delete(self, load_id: str) -> None:
         await self.stream.purge(_subject(load_id, "*"))

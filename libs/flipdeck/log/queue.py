@@ -13,10 +13,11 @@ import structlog
 from nats.aio.msg import Msg
 from nats.errors import TimeoutError as NatsTimeout
 from nats.js import JetStreamContext
-from nats.js.api import AckPolicy, ConsumerConfig, DiscardPolicy, RetentionPolicy, StreamConfig
+from nats.js.api import AckPolicy, ConsumerConfig, ConsumerInfo, DiscardPolicy, RetentionPolicy, StreamConfig
 from nats.js.errors import NotFoundError
 
 from flipdeck.errors import BadInput, FlipdeckError
+from flipdeck.log.restore_mark import RestoreMark
 from flipdeck.log.stream import Stream, reachable
 from flipdeck.runtime.tasks import cancel
 
@@ -100,10 +101,13 @@ class Queue:
         )
         self._name = name
         self._subscription: JetStreamContext.PullSubscription | None = None
+        self._had_jobs = False
 
-    async def create(self) -> None:
+    async def create(self) -> ConsumerInfo:
+        # A job would act on a table or a run of which only a part is back.
+        await RestoreMark(self._stream.client).refuse_if_set()
         with reachable():
-            await self._stream.js.add_consumer(self._stream.name, self._config)
+            return await self._stream.js.add_consumer(self._stream.name, self._config)
 
     async def delete(self) -> None:
         with reachable(), suppress(NotFoundError):
@@ -115,8 +119,14 @@ class Queue:
             if self._subscription is None:
                 await self.create()
                 self._subscription = await self._stream.js.pull_subscribe_bind(self._name, self._stream.name)
+            elif not self._had_jobs:
+                # To a worker, a consumer that NATS has lost looks just like one with no jobs.
+                await self._find_or_create()
+            self._had_jobs = False
             with suppress(NatsTimeout, TimeoutError):
-                return [Job(message) for message in await self._subscription.fetch(most, _WAIT_SECONDS)]
+                messages = await self._subscription.fetch(most, _WAIT_SECONDS)
+                self._had_jobs = bool(messages)
+                return [Job(message) for message in messages]
         return []
 
     async def serve(
@@ -138,12 +148,14 @@ class Queue:
 
     async def depth(self) -> int:
         """Jobs that wait or are being done, even if no worker has come yet."""
-        with reachable():
-            try:
-                info = await self._stream.js.consumer_info(self._stream.name, self._name)
-            except NotFoundError:
-                info = await self._stream.js.add_consumer(self._stream.name, self._config)
+        info = await self._find_or_create()
         return (info.num_pending or 0) + (info.num_ack_pending or 0)
+
+    async def _find_or_create(self) -> ConsumerInfo:
+        with reachable(), suppress(NotFoundError):
+            found: ConsumerInfo = await self._stream.js.consumer_info(self._stream.name, self._name)
+            return found
+        return await self.create()
 
 
 async def _logged(handle: Callable[[Job], Awaitable[None]], job: Job) -> None:

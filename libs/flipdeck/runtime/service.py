@@ -3,6 +3,7 @@
 async with Service("stats", settings) as service:
     service.add(add_StatsServiceServicer_to_server, Handlers(...))
     service.spawn("projector", projector.run)
+    service.health_check("NATS", log.check)
     await service.run()
 """
 
@@ -14,16 +15,17 @@ from typing import Any, Self, TypeVar
 
 import grpc
 import structlog
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from prometheus_client.core import GaugeMetricFamily
 
 from flipdeck.errors import BadInput, FlipdeckError, Unavailable
 from flipdeck.runtime.handlers import Calls, Method, MethodRecorder
+from flipdeck.runtime.health import Health
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
-from flipdeck.runtime.tasks import cancel
+from flipdeck.runtime.tasks import cancel, running
 from flipdeck.runtime.telemetry import Telemetry
 from flipdeck.wire.addresses import is_loopback, split_address
 from flipdeck.wire.certificates import read_key_pair
@@ -36,6 +38,9 @@ GRACE_SECONDS = 5.0
 POLL_SECONDS = 2.0
 FIRST_RETRY_SECONDS = 0.1
 LAST_RETRY_SECONDS = 5.0
+# A task is unhealthy after this many failures in a row, until it has run this long without one.
+UNHEALTHY_FAILURES = 3
+RECOVERED_SECONDS = 6.0
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 _SERVER_OPTIONS = (
     *SERVER_PING_OPTIONS,
@@ -67,7 +72,7 @@ class Service:
         self._calls = Calls(self.stopping, self.telemetry.tracing)
         self.telemetry.metrics.append(self._calls.ended)
         self._server = grpc.aio.server(options=_SERVER_OPTIONS)
-        self._health: Any = health.aio.HealthServicer()
+        self._health = Health()
         self._names: list[str] = []
         self._tasks: list[asyncio.Task[None]] = []
         self._starter: asyncio.Task[Any] | None = None
@@ -106,8 +111,21 @@ class Service:
         self._names.append(service)
 
     def spawn(self, name: str, work: Callable[[], Awaitable[object]]) -> None:
-        """Runs `work` in the background until it returns or the service stops, and again if it raises."""
-        self._tasks.append(asyncio.create_task(_persist(name, work), name=name))
+        """Runs `work` in the background until it returns or the service stops, and again if it raises.
+
+        Work that keeps failing shows in the service's health, though not in its readiness.
+        """
+        self._tasks.append(asyncio.create_task(self._persist(name, work), name=name))
+
+    def health_check(
+        self, name: str, check: Callable[[], Awaitable[object]], *, stops_calls: bool = True
+    ) -> None:
+        """Calls `check` every few seconds. While it raises or hangs, the service reports NOT_SERVING.
+
+        The message of an `Unavailable` is shown as the cause, to anyone. Pass `stops_calls=False` if the
+        service is still worth calling meanwhile, and it will stay ready.
+        """
+        self._tasks.append(asyncio.create_task(self._health.keep_checking(name, check, stops_calls)))
 
     def poll(self, measure: Callable[[], Awaitable[Sequence[GaugeMetricFamily]]]) -> None:
         """Keeps the gauges up to date, if anyone can read them. They vanish while `measure` fails."""
@@ -134,8 +152,7 @@ class Service:
                 self._server.add_insecure_port(self.address)
         except RuntimeError:
             raise self.cannot_listen() from None
-        for name in ("", *self._names):
-            await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
+        await self._health.start(self._names)
         self.mark_started()
         await self._server.start()
         logger.info("serving", address=self.address, tls=bool(self._credentials))
@@ -163,12 +180,24 @@ class Service:
             self._starter.cancel()
         self.stopping.set()
 
+    async def _persist(self, name: str, work: Callable[[], Awaitable[object]]) -> None:
+        failures = 0
 
-async def _persist(name: str, work: Callable[[], Awaitable[object]]) -> None:
-    async for _ in Attempts(FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS, healthy_after=LAST_RETRY_SECONDS):
-        try:
-            await work()
-            return
-        except Exception as error:
-            expected = isinstance(error, FlipdeckError)
-            logger.warning("task failed", task=name, error=repr(error), exc_info=not expected)
+        async def recover() -> None:
+            nonlocal failures
+            await asyncio.sleep(RECOVERED_SECONDS)
+            failures = 0
+            await self._health.working(name)
+
+        async for _ in Attempts(FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS, healthy_after=LAST_RETRY_SECONDS):
+            try:
+                async with running(recover()):
+                    await work()
+            except Exception as error:
+                expected = isinstance(error, FlipdeckError)
+                logger.warning("task failed", task=name, error=repr(error), exc_info=not expected)
+                if (failures := failures + 1) >= UNHEALTHY_FAILURES:
+                    await self._health.failing(name, error)
+            else:
+                await self._health.working(name)
+                return
