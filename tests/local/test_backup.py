@@ -1,13 +1,14 @@
 import io
 import json
+import os
 
 import pytest
 
 from flipdeck.client import AsyncClient
 from flipdeck.errors import BadInput
-from flipdeck.log.backup import Backup
 from flipdeck.log.backup_file import Writer
 from flipdeck.log.connection import connect
+from flipdeck.log.restore import Backup
 from flipdeck.replay.verify import verify
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_FINISHED, RUN_STATE_RUNNING
@@ -101,3 +102,14 @@ def test_bad_files_are_refused_before_a_stack_starts(tmp_path):
     assert "exists already" in refusal(cli("backup", newer, env=env))
     assert "Cannot write" in refusal(cli("backup", tmp_path / "no" / "folder", env=env))
     assert list(tmp_path.iterdir()) == [newer]
+
+
+def test_standard_input_and_output_are_checked_like_files(tmp_path):
+    env = {"FLIPDECK_DATA": tmp_path / "data"}
+    _, terminal = os.openpty()
+
+    assert "not a backup" in refusal(cli("restore", "-", env=env, input=""))
+    assert "cut short" in refusal(cli("restore", "-", env=env, input="flipdeck-backup 1\n"))
+    assert "Send a backup" in refusal(cli("restore", "-", env=env, stdin=terminal))
+    assert "leave out --json" in refusal(cli("backup", "-", "--json", env=env))
+    assert not list(tmp_path.iterdir())

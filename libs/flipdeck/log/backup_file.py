@@ -4,6 +4,7 @@ A record is a subject's length in 2 bytes and its data's in 4, little-endian, an
 """
 
 import hashlib
+import os
 import struct
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
@@ -64,6 +65,13 @@ def read_records(file: BinaryIO) -> Iterator[BackupRecord]:
         yield BackupRecord(take(lengths[0]).decode(errors="replace"), take(lengths[1]))
     if file.read(digest.digest_size + 1) != digest.digest():
         raise _damaged()
+
+
+def checksum_of(file: BinaryIO) -> str:
+    """The SHA-256 that ends a whole backup, and so tells it from any other."""
+    size = hashlib.sha256().digest_size
+    file.seek(-size, os.SEEK_END)
+    return file.read(size).hex()
 
 
 def _damaged() -> BadInput:

@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+import sys
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -21,35 +22,60 @@ from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.settings import Settings
 from flipdeck.text import plain
 
+STANDARD_STREAM = "-"
+
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to make. It must not exist.")],
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="The file to make, which must not exist; - for standard output."),
+    ],
     data: Data = None,
     json: Json = False,
 ) -> None:
     """Copy the log of the embedded stack, or of FLIPDECK_NATS_URL, to a file. Games go on meanwhile."""
     try:
-        if file.exists():
-            raise BadInput("FILE_EXISTS", f"{quoted(str(file), 200)} exists already. Choose a new name.")
-        # Only its owner can read a temporary file, as befits open games' seeds. It gets its name once whole.
-        with tempfile.NamedTemporaryFile(dir=file.parent, prefix=".flipdeck-backup-", delete=False) as draft:
-            try:
-                contents = asyncio.run(_back_up(Path(draft.name), data))
-                Path(draft.name).rename(file)
-            finally:
-                Path(draft.name).unlink(missing_ok=True)
+        if file == STANDARD_STREAM:
+            print(_summary("Saved", _to_standard_output(data, json), file), file=sys.stderr)
+        else:
+            report("Saved", _to_file(Path(file), data), file, json)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise BadInput("CANNOT_WRITE", f"Cannot write {quoted(str(file), 200)}: {error.strerror}.") from None
-    report("Saved", contents, file, json)
+        raise BadInput("CANNOT_WRITE", f"Cannot write {quoted(file, 200)}: {error.strerror}.") from None
 
 
-async def _back_up(path: Path, data: Path | None) -> Contents:
-    async with open_log(data) as log:
-        with path.open("wb") as file:
-            contents = await back_up(log, file)
-            file.flush()
-            os.fsync(file.fileno())
+def _to_standard_output(data: Path | None, json: bool) -> Contents:
+    if json:
+        raise BadInput(
+            "BAD_OPTIONS", "The backup takes standard output, so leave out --json, or name a file."
+        )
+    if sys.stdout.isatty():
+        raise BadInput("CANNOT_WRITE", "A backup is not text. Send standard output to a file or a pipe.")
+    # With a buffer of its own: Python would try again at exit to write what sys.stdout could not.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        return asyncio.run(_back_up(output, data))
+
+
+def _to_file(file: Path, data: Path | None) -> Contents:
+    if file.exists():
+        raise BadInput("FILE_EXISTS", f"{quoted(str(file), 200)} exists already. Choose a new name.")
+    # Only its owner can read a temporary file, as befits open games' seeds. It gets its name once whole.
+    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=".flipdeck-backup-")
+    try:
+        with os.fdopen(descriptor, "wb") as output:
+            contents = asyncio.run(_back_up(output, data))
+            output.flush()
+            os.fsync(descriptor)
+        Path(draft).rename(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
     return contents
+
+
+async def _back_up(output: BinaryIO, data: Path | None) -> Contents:
+    async with open_log(data) as log:
+        return await back_up(log, output)
 
 
 @asynccontextmanager
@@ -68,11 +94,16 @@ async def open_log(data: Path | None) -> AsyncIterator[Log]:
         yield await held.enter_async_context(connect(settings))
 
 
-def report(verb: str, contents: Contents, file: Path, json: bool) -> None:
+def report(verb: str, contents: Contents, file: str, json: bool) -> None:
     if json:
-        print_json({"file": str(file)} | asdict(contents))
-        return
-    print(
-        f"{verb} {plain(str(file))}. Table commits: {contents.commits:,}. "
+        print_json({"file": file} | asdict(contents))
+    else:
+        print(_summary(verb, contents, file))
+
+
+def _summary(verb: str, contents: Contents, file: str) -> str:
+    name = "the backup" if file == STANDARD_STREAM else plain(file)
+    return (
+        f"{verb} {name}. Table commits: {contents.commits:,}. "
         f"Arena batches: {contents.batches:,}. Run records: {contents.run_records:,}."
     )
