@@ -5,8 +5,11 @@ UV := .tools/uv/bin/uv
 PIP_INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 WITH_TOOLS := PATH="$(CURDIR)/.tools/deploy/bin:$(CURDIR)/.tools/apiserver/bin:$$PATH"
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/odds libs/flipdeck/arena -name '*.py')
+# Debian 13 has NATS 2.10, and Debian unstable the newest.
+NATS_SUITES := trixie sid
+NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
 
-.PHONY: help demo test lint bench chaos secrets check-deploy check-apiserver check-install proto baseline vendor lock build servers browser
+.PHONY: help demo test lint bench chaos secrets check-nats check-nats-quick check-deploy check-apiserver check-install proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -33,6 +36,15 @@ bench: servers ## Measure the engine and the whole pipeline
 
 chaos: servers ## Kill and pause processes under load, then audit
 	$(BIN)/python -m tests.chaos
+
+check-nats: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## Run the tests that touch NATS on 2.10 and on Debian's newest
+	@failed=0; for suite in $(NATS_SUITES); do \
+		.tools/nats-$$suite/nats-server --version && \
+		FLIPDECK_PROGRAM_PATH= PATH="$(CURDIR)/.tools/nats-$$suite:$$PATH" $(BIN)/pytest -n 2 $(NATS_TESTS) || failed=1; \
+	done; exit $$failed
+
+check-nats-quick: ## The part of check-nats that CI runs
+	@$(MAKE) --no-print-directory check-nats NATS_TESTS="tests/log tests/stats/test_reader.py"
 
 secrets: .env ## Write new passwords for Compose to .env, if there is none
 
@@ -74,6 +86,9 @@ browser:
 %/node_modules/.installed: %/package-lock.json
 	@scripts/setup.sh node $*
 	@touch $@
+
+.tools/nats-%/nats-server:
+	@scripts/fetch_nats.sh $*
 
 .env:
 	umask 077 && scripts/secrets.sh > $@
