@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from flipdeck.errors import BadInput, FlipdeckError
+from flipdeck.runtime.buckets import COSTLY
 from flipdeck.runtime.handlers import Behaviour, Context
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import require_admin
@@ -22,7 +23,7 @@ from flipdeck.wire.fields import nested
 from flipdeck.wire.status import answer_to
 from flipdeck_table import inputs
 from flipdeck_table.executor import Executor
-from flipdeck_table.limits import COSTLY, Rates, Streams, Turnstile
+from flipdeck_table.limits import Rates, Streams, Turnstile
 from flipdeck_table.metrics import Metrics
 from flipdeck_table.opening import Opener
 from flipdeck_table.play_stream import PlayStream

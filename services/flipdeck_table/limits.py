@@ -2,24 +2,21 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from flipdeck.errors import Exhausted
 from flipdeck.log.stream import Stream
 from flipdeck.log.table_jobs import Alarms
+from flipdeck.runtime.buckets import COSTLY, Buckets
 from flipdeck.runtime.settings import Settings
 from flipdeck.tables.table import WrongGuess
 
 # New tables are refused from here on, so that the open ones can finish.
 NEARLY_FULL = 0.9
-# How many calls it counts as to open, join or list tables, or to name a table that is not there.
-COSTLY = 10
 _RECOUNT_SECONDS = 0.5
 _BURST_SECONDS = 2
 _COMMANDS_IN_A_PASS = 64
-_MOST_HOSTS = 100_000
 
 
 class Room:
@@ -49,17 +46,18 @@ class Room:
 
 
 class Rates:
-    """A leaky bucket for each host, kept as the time at which it will be empty."""
+    """How fast each host may call. A peer is gRPC's name for the caller: its host, a colon and its port."""
 
     def __init__(self, calls_per_second: int) -> None:
         self._calls_per_second = calls_per_second
-        self._empty_at: OrderedDict[str, float] = OrderedDict()
+        self._buckets = Buckets(calls_per_second, burst=calls_per_second * _BURST_SECONDS)
 
     def spend(self, peer: str, calls: int = 1) -> None:
-        if self._debt(peer) > _BURST_SECONDS:
+        host = peer.rpartition(":")[0]
+        if self._buckets.wait_seconds(host):
             message = f"Slow down: the limit is {self._calls_per_second:,} calls a second."
             raise Exhausted("RATE_LIMITED", message, retry_seconds=0.5)
-        self._charge(peer, calls)
+        self._buckets.charge(host, calls)
 
     @contextmanager
     def lookup(self, peer: str) -> Iterator[None]:
@@ -73,17 +71,7 @@ class Rates:
 
     def charge_guess(self, peer: str) -> None:
         """Makes a call that has been let in cost as much as JoinTable, even if the bucket is now full."""
-        self._charge(peer, COSTLY - 1)
-
-    def _debt(self, peer: str) -> float:
-        return max(self._empty_at.get(peer.rpartition(":")[0], 0) - time.monotonic(), 0)
-
-    def _charge(self, peer: str, calls: int) -> None:
-        if calls:
-            seconds = self._debt(peer) + calls / self._calls_per_second
-            self._empty_at[peer.rpartition(":")[0]] = time.monotonic() + seconds
-            if len(self._empty_at) > _MOST_HOSTS:
-                self._empty_at.popitem(last=False)
+        self._buckets.charge(peer.rpartition(":")[0], COSTLY - 1)
 
 
 class Streams:
