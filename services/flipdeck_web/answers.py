@@ -37,16 +37,24 @@ def as_event(message: Message, event_id: int | None = None) -> bytes:
     return (b"id: %d\n" % event_id if event_id else b"") + b"data: " + as_json(message) + b"\n\n"
 
 
+def _as_seen_by_a_visitor(error: FlipdeckError) -> FlipdeckError:
+    """gRPC cancels the calls of a server that stops. The visitor cancelled nothing, and should try again."""
+    if error.reason == "CANCELLED":
+        return errors.Unavailable(error.reason, "The server stopped before it answered. Try again.")
+    return error
+
+
 def _body(error: FlipdeckError) -> dict[str, object]:
     return {"error": {"code": code_for(error).name, "reason": error.reason, "message": error.message}}
 
 
 def error_event(error: FlipdeckError) -> bytes:
-    return b"event: error\ndata: " + json.dumps(_body(error)).encode() + b"\n\n"
+    return b"event: error\ndata: " + json.dumps(_body(_as_seen_by_a_visitor(error))).encode() + b"\n\n"
 
 
 def refusal(_: Request | None, error: Exception) -> Response:
     assert isinstance(error, FlipdeckError)
+    error = _as_seen_by_a_visitor(error)
     wait = error.retry_seconds if isinstance(error, errors.Exhausted) else 0
     headers = {"retry-after": str(math.ceil(wait))} if wait else None
     return JSONResponse(_body(error), _STATUSES.get(type(error), 500), headers)

@@ -16,7 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from flipdeck.errors import FlipdeckError
+from flipdeck.errors import FlipdeckError, NotFound
 from flipdeck.runtime.service import GRACE_SECONDS, Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.wire.addresses import is_loopback, split_address
@@ -25,8 +25,13 @@ from flipdeck_web.answers import refusal
 from flipdeck_web.bridge import Bridge
 from flipdeck_web.guard import Guard, content_policy
 from flipdeck_web.pages import STATIC, Pages
+from flipdeck_web.visitors import LimitVisitors, Visitors
 
 logger = structlog.get_logger()
+
+# Longer than gateways keep an idle connection: commonly 60 to 600 s. If we closed it first, a request that
+# the gateway sent at that moment would fail with 502.
+KEEP_ALIVE_SECONDS = 620
 
 
 async def serve(settings: Settings) -> None:
@@ -40,7 +45,8 @@ async def serve(settings: Settings) -> None:
 
 
 def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> ASGIApp:
-    bridge = Bridge(channel, settings, service.stopping, service.telemetry.tracing)
+    visitors = Visitors(settings)
+    bridge = Bridge(channel, settings, service.stopping, service.telemetry.tracing, visitors)
     pages = Pages(channel, settings)
     origins = [origin.strip().rstrip("/") for origin in settings.web_origins.split(",") if origin.strip()]
     routes = [
@@ -60,12 +66,16 @@ def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> AS
             allow_methods=["POST"],
             allow_headers=["authorization", "traceparent"],
         ),
+        Middleware(LimitVisitors, visitors),
         Middleware(GZipMiddleware, minimum_size=2000, compresslevel=3),
     ]
-    app = Starlette(routes=routes, middleware=middleware, exception_handlers={FlipdeckError: refusal})
-    return Guard(
-        app, content_policy(pages.index_html), is_loopback(split_address(service.address)[0]), origins
+    app = Starlette(
+        routes=routes,
+        middleware=middleware,
+        exception_handlers={NotFound: visitors.refuse_guess, FlipdeckError: refusal},
     )
+    hosts = settings.web_hosts or ("localhost" if is_loopback(split_address(service.address)[0]) else "")
+    return Guard(app, content_policy(pages.index_html), hosts.split(",") if hosts else [], origins)
 
 
 def _config(app: ASGIApp, settings: Settings) -> uvicorn.Config:
@@ -80,6 +90,8 @@ def _config(app: ASGIApp, settings: Settings) -> uvicorn.Config:
         # A path can hold a private table's code.
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=int(GRACE_SECONDS),
         ssl_certfile=settings.tls_cert or None,
         ssl_keyfile=settings.tls_key or None,

@@ -1,7 +1,9 @@
 """Every RPC as `POST /api/v1/Service/Method`, made from the descriptors, so that none is forgotten."""
 
 import asyncio
+import hashlib
 import json
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -22,7 +24,10 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.status import answer_to
 from flipdeck_web.answers import as_event, as_json
 from flipdeck_web.gallery import Gallery
+from flipdeck_web.lobby import SharedAnswers
+from flipdeck_web.open_tables import OpenTables
 from flipdeck_web.streams import Events, EventStream
+from flipdeck_web.visitors import Visitors, visitor_of
 
 # A request of 1 MiB, with its bytes in base64.
 MOST_BODY_BYTES = 1_500_000
@@ -32,6 +37,8 @@ M = TypeVar("M", bound=Message)
 
 _FILES = (table_service_pb2, bot_service_pb2, stats_service_pb2, advice_pb2)
 _ADMIN_ONLY = frozenset({"StartRun", "CancelRun", "DeleteRun", "Rebuild"})
+_OPENS_A_TABLE = frozenset({"CreateTable", "ForkTable"})
+_COSTLY = _OPENS_A_TABLE | {"JoinTable", "ListTables"}
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,20 @@ class _Rpc:
 
 class Bridge:
     def __init__(
-        self, channel: grpc.aio.Channel, settings: Settings, stopping: asyncio.Event, tracing: Tracing
+        self,
+        channel: grpc.aio.Channel,
+        settings: Settings,
+        stopping: asyncio.Event,
+        tracing: Tracing,
+        visitors: Visitors,
     ) -> None:
         self._tracing = tracing
         self._settings = settings
         self._stopping = stopping
         self._gallery = Gallery(TableServiceStub(channel))
+        self._visitors = visitors
+        self._open_tables = OpenTables(TableServiceStub(channel), settings.visitor_tables)
+        self._lists = SharedAnswers()
         self._open_streams = 0
         self._rpcs: dict[tuple[str, str], _Rpc] = {}
         for service in (service for file in _FILES for service in file.DESCRIPTOR.services_by_name.values()):
@@ -69,31 +84,51 @@ class Bridge:
             check_admin_token(self._settings, token)
             metadata = (("authorization", f"Bearer {token}"),) if token and token.isascii() else ()
         message = _filled(await _json_in(request), rpc.request_type())
+        visitor = visitor_of(request.scope)
         if isinstance(message, WatchRequest):
-            return self._stream(self._gallery.watch(message))
+            return self._stream(self._gallery.watch(message), visitor)
         if rpc.streams:
-            return self._stream(_events(rpc, message))
+            return self._stream(_events(rpc, message), visitor)
+
+        def call() -> Any:
+            return rpc.call(message, metadata=passed_on(metadata), timeout=None if metadata else CALL_SECONDS)
+
         with self._tracing.enter(f"POST /api/v1/{service}/{method}", request.headers.get(HEADER, "")):
-            timeout = None if metadata else CALL_SECONDS
-            answer = await answer_to(rpc.call(message, metadata=passed_on(metadata), timeout=timeout))
-        return Response(as_json(answer), media_type="application/json")
+            if method == "ListTables":
+                # A digest, since a request can be large and is kept for a while.
+                question = hashlib.sha256(message.SerializeToString()).digest()
+                answer = await self._lists.get(question, lambda: self._answer(method, call, visitor))
+            else:
+                answer = await self._answer(method, call, visitor)
+        return Response(answer, media_type="application/json")
+
+    async def _answer(self, method: str, call: Callable[[], Awaitable[Any]], visitor: str | None) -> bytes:
+        if method in _COSTLY:
+            self._visitors.charge_costly(visitor)
+        if visitor and method in _OPENS_A_TABLE:
+            return as_json(await answer_to(self._open_tables.open(visitor, call)))
+        return as_json(await answer_to(call()))
 
     async def spectate(self, request: Request) -> Response:
         """For a plain EventSource, which resumes by itself with Last-Event-ID."""
         after = request.headers.get("last-event-id") or request.query_params.get("after_version")
         fields = {"table_id": request.path_params["table_id"], "after_version": after}
-        return self._stream(self._gallery.watch(_filled(fields, WatchRequest())))
+        return self._stream(self._gallery.watch(_filled(fields, WatchRequest())), visitor_of(request.scope))
 
-    def _stream(self, events: Events) -> Response:
+    def _stream(self, events: Events, visitor: str | None) -> Response:
         if self._open_streams >= self._settings.max_streams:
             raise Exhausted("TOO_MANY_STREAMS", "This server has as many streams open as it may.")
-        return EventStream(self._counted(events), self._stopping)
+        return EventStream(self._counted(events, visitor), self._stopping)
 
-    async def _counted(self, events: Events) -> Events:
+    async def _counted(self, events: Events, visitor: str | None) -> Events:
         self._open_streams += 1
         try:
             async for event in events:
                 yield event
+        except grpc.RpcError as error:
+            if error.code() is grpc.StatusCode.NOT_FOUND:
+                self._visitors.charge_costly(visitor)
+            raise
         finally:
             self._open_streams -= 1
             await events.aclose()

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import ipaddress
 import re
 from urllib.parse import urlsplit
 
@@ -9,7 +10,6 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flipdeck.errors import Forbidden
-from flipdeck.wire.addresses import is_loopback
 from flipdeck_web.answers import refusal
 
 _POLICY = (
@@ -26,9 +26,10 @@ def content_policy(page: str) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, policy: str, on_loopback: bool, origins: list[str]) -> None:
+    def __init__(self, app: ASGIApp, policy: str, hosts: list[str], origins: list[str]) -> None:
+        """With no `hosts`, the site answers to any name."""
         self._app = app
-        self._on_loopback = on_loopback
+        self._hosts = hosts
         self._origins = origins
         self._headers = {
             "content-security-policy": policy,
@@ -50,11 +51,9 @@ class Guard:
 
     def _objection(self, method: str, headers: Headers) -> Forbidden | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
-        # Another site can point its own name at 127.0.0.1, and would then count as our origin.
-        if self._on_loopback and not self._is_ours(host):
-            return Forbidden(
-                "WRONG_HOST", "On loopback, this site answers only to localhost and its addresses."
-            )
+        # Another site can point its own name at our address, and would then count as our origin.
+        if self._hosts and not self._is_ours(host):
+            return Forbidden("WRONG_HOST", "This site does not answer to that name. See FLIPDECK_WEB_HOSTS.")
         if method in ("GET", "HEAD") or origin in self._origins:
             return None
         if (
@@ -66,6 +65,10 @@ class Guard:
 
     def _is_ours(self, host: str) -> bool:
         try:
-            return is_loopback(urlsplit(f"//{host}").hostname or "") or f"https://{host}" in self._origins
+            name = urlsplit(f"//{host}").hostname or ""
+            if name not in ("localhost", *self._hosts) and f"https://{host}" not in self._origins:
+                # An address is nobody else's to point at us, and a kubelet's probe asks for the pod's.
+                ipaddress.ip_address(name)
         except ValueError:
             return False
+        return True

@@ -7,13 +7,13 @@ from tests.support.waiting import eventually, free_address
 
 
 class Replica:
-    """One more `table` process on a stack's log."""
+    """One more process of a service, on a stack's log."""
 
-    def __init__(self, stack, **settings):
+    def __init__(self, stack, service="table", **settings):
         self.address = free_address()
         env = {"NATS_URL": stack.nats, "STATS_ADDRESS": stack.stats, "BOT_ADDRESS": stack.bot} | settings
         self.process = subprocess.Popen(
-            [*FLIPDECK, "serve", "table", "--listen", self.address],
+            [*FLIPDECK, "serve", service, "--listen", self.address],
             env=clean_env({f"FLIPDECK_{name.upper()}": value for name, value in env.items()}),
             stderr=subprocess.DEVNULL,
         )

@@ -1,5 +1,6 @@
 """Every setting of every service. A field here is also a FLIPDECK_* variable and a `flipdeck serve` flag."""
 
+import ipaddress
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -34,6 +35,20 @@ def _address(text: str) -> str:
 
 def _addresses(text: str) -> str:
     return ",".join(_address(part.strip()) for part in text.split(","))
+
+
+def _networks(text: str) -> str:
+    try:
+        return ",".join(str(ipaddress.ip_network(part.strip())) for part in text.split(","))
+    except ValueError:
+        raise ValueError("Write IP addresses or networks, such as 192.0.2.7,10.0.0.0/8.") from None
+
+
+def _host_names(text: str) -> str:
+    names = [part.strip().lower() for part in text.split(",")]
+    if not all(re.fullmatch(r"[a-z0-9_.-]+", name) for name in names):
+        raise ValueError("Write host names with no scheme or port, such as cards.example,www.cards.example.")
+    return ",".join(names)
 
 
 def _url(*schemes: str) -> Callable[[str], str]:
@@ -137,6 +152,15 @@ class Settings:
         600, _between(1, 10**6), "How long a deserted game or idle lobby stays open."
     )
     web_origins: str = _setting("", str, "Other sites that may call the web service, comma-separated.")
+    web_hosts: str = _setting("", _host_names, "Host names that the site answers to, comma-separated.")
+    trusted_proxies: str = _setting(
+        "127.0.0.1,::1", _networks, "Proxies whose X-Forwarded-For the site believes, comma-separated."
+    )
+    visitor_calls_per_second: int = _setting(300, _between(1, 10**7), "Calls to the site from one address.")
+    visitor_streams: int = _setting(500, _between(1, 10**7), "Streams open to the site from one address.")
+    visitor_tables: int = _setting(
+        1_000, _between(1, 10**5), "Open tables that one address made on the site."
+    )
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
     metrics_listen: str = _setting("", _address, "HOST:PORT for Prometheus to read /metrics; off if empty.")
     log_level: str = _setting("info", _one_of("debug", "info", "warning", "error"), "The least level logged.")

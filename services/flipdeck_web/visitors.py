@@ -1,0 +1,110 @@
+"""Limits for each visitor, so that one cannot use up what all share.
+
+To `table`, all of a web replica's visitors are one host, so only this service can tell them apart. A visitor
+is an address, and that can be a whole school, so the limits are far above what one person needs.
+"""
+
+import ipaddress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import structlog
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from flipdeck.errors import Exhausted
+from flipdeck.runtime.buckets import COSTLY, Buckets
+from flipdeck.runtime.settings import Settings
+from flipdeck_web.answers import refusal
+
+logger = structlog.get_logger()
+
+_BURST_SECONDS = 5
+# A home is commonly given this much of IPv6, and can call from any address in it.
+_IPV6_PREFIX = 56
+
+
+def visitor_of(scope: Scope) -> str | None:
+    """Whose limits a request counts against. None is this machine itself, which has none.
+
+    If a trusted proxy sent the request, uvicorn has already put the address that it names in the scope.
+    """
+    try:
+        address = ipaddress.ip_address(scope["client"][0])
+    except (ValueError, TypeError):
+        return "unknown"
+    if isinstance(address, ipaddress.IPv6Address):
+        address = address.ipv4_mapped or address
+    if address.is_loopback:
+        return None
+    if address.version == 4:
+        return str(address)
+    return str(ipaddress.IPv6Network((int(address), _IPV6_PREFIX), strict=False))
+
+
+class Visitors:
+    def __init__(self, settings: Settings) -> None:
+        self._rate = settings.visitor_calls_per_second
+        self._most_streams = settings.visitor_streams
+        self._buckets = Buckets(self._rate, burst=self._rate * _BURST_SECONDS)
+        self._under_way: Counter[str] = Counter()
+
+    @contextmanager
+    def call(self, visitor: str) -> Iterator[None]:
+        """Any call counts as a stream while it lasts, since a long poll or a slow upload holds as much."""
+        if wait := self._buckets.wait_seconds(visitor):
+            message = f"Slow down: the limit for your address is {self._rate:,} calls a second."
+            raise Exhausted("RATE_LIMITED", message, retry_seconds=wait)
+        self._buckets.charge(visitor)
+        if self._under_way[visitor] >= self._most_streams:
+            message = f"Your address has its limit of {self._most_streams:,} streams and calls open."
+            raise Exhausted("TOO_MANY_STREAMS", message, retry_seconds=1)
+        self._under_way[visitor] += 1
+        try:
+            yield
+        finally:
+            self._under_way[visitor] -= 1
+            if not self._under_way[visitor]:
+                del self._under_way[visitor]
+
+    def charge_costly(self, visitor: str | None) -> None:
+        """Makes a call that has been let in cost its visitor what it costs the site at `table`."""
+        if visitor:
+            self._buckets.charge(visitor, COSTLY - 1)
+
+    async def refuse_guess(self, request: Request, error: Exception) -> Response:
+        """Answers a call that named something that is not there. It may have been a guess at a private id."""
+        self.charge_costly(visitor_of(request.scope))
+        return refusal(request, error)
+
+
+class LimitVisitors:
+    """Middleware for the routes under /api/. The site's own files are small, and a page needs dozens."""
+
+    def __init__(self, app: ASGIApp, visitors: Visitors) -> None:
+        self._app = app
+        self._visitors = visitors
+        self._has_warned = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        with ExitStack() as limits:
+            if scope["path"].startswith("/api/") and (visitor := visitor_of(scope)):
+                try:
+                    limits.enter_context(self._visitors.call(visitor))
+                except Exhausted as error:
+                    self._warn_of_unknown_proxy(scope)
+                    app = refusal(None, error)
+            await app(scope, receive, send)
+
+    def _warn_of_unknown_proxy(self, scope: Scope) -> None:
+        forwarded = ",".join(Headers(scope=scope).getlist("x-forwarded-for"))
+        if forwarded and not self._has_warned and scope["client"] and scope["client"][0] not in forwarded:
+            self._has_warned = True
+            logger.warning(
+                "limiting a proxy as one visitor; if it is yours, add it to FLIPDECK_TRUSTED_PROXIES",
+                proxy=scope["client"][0],
+            )

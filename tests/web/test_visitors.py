@@ -1,0 +1,140 @@
+"""The site behind a gateway: the tests play the gateway, and name each visitor in X-Forwarded-For."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import grpc
+import httpx
+import pytest
+
+from flipdeck.runtime.settings import Settings
+from flipdeck_web import app
+from tests.support import cli, eventually_async, refusal
+from tests.support.replica import Replica
+
+GREEDY, OTHER = "203.0.113.1", "203.0.113.2"
+
+
+@asynccontextmanager
+async def site_of(stack, **settings):
+    with Replica(stack, "web", **{"table_address": stack.table} | settings) as web:
+        url = f"http://{web.address}/api/v1/TableService/"
+        async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=30) as site:
+            yield site
+
+
+def by(visitor):
+    return {"x-forwarded-for": visitor} if visitor else {}
+
+
+async def outcome(site, visitor, method="ListGames", **request):
+    response = await site.post(method, json=request, headers=by(visitor))
+    return "ok" if response.is_success else response.json()["error"]["reason"]
+
+
+async def calls_until_limited(site, visitors, method="ListGames", **request):
+    for count, visitor in enumerate(visitors):
+        if await outcome(site, visitor, method, **request) == "RATE_LIMITED":
+            return count
+    return None
+
+
+async def test_a_visitor_who_calls_too_fast_is_limited_alone_whatever_address_they_claim(stack):
+    async with site_of(stack, visitor_calls_per_second=1) as site:
+        assert await calls_until_limited(site, [f"198.51.100.{n}, {GREEDY}" for n in range(50)]) >= 5
+        assert await calls_until_limited(site, [f"2001:db8:0:{n}::{n}" for n in range(50)]) >= 5
+        assert await outcome(site, OTHER) == await outcome(site, "2001:db8:0:100::1") == "ok"
+        assert await calls_until_limited(site, [None] * 20) is None
+
+        for number, method in enumerate(["GetTable", "Watch", "JoinTable"]):
+            guesser = f"192.0.2.{number}"
+            await site.post(method, json={"table_id": "nope"}, headers=by(guesser))
+            refused = await site.post("ListGames", json={}, headers=by(f"::ffff:{guesser}"))
+            assert (refused.status_code, "retry-after" in refused.headers) == (429, True)
+
+
+async def test_only_a_trusted_proxy_may_name_the_visitor(stack):
+    async with site_of(stack, visitor_calls_per_second=1, trusted_proxies="192.0.2.0/24") as site:
+        assert await calls_until_limited(site, [GREEDY] * 20) is None
+
+
+async def test_a_visitor_has_only_so_many_streams_and_tables_open(stack):
+    async with site_of(stack, visitor_streams=5, visitor_tables=2) as site:
+        made = await asyncio.gather(
+            *(site.post("CreateTable", json={}, headers=by(GREEDY)) for _ in range(4))
+        )
+        grants = [response.json()["grant"] for response in made if response.is_success]
+        seats = [{"table_id": grant["table_id"], "seat_token": grant["seat_token"]} for grant in grants]
+        assert len(seats) == 2
+        assert await outcome(site, GREEDY, "CreateTable") == "TOO_MANY_TABLES"
+        assert await outcome(site, GREEDY, "ForkTable", game_id="nope") == "TOO_MANY_TABLES"
+        assert await outcome(site, OTHER, "CreateTable") == "ok"
+
+        assert await outcome(site, GREEDY, "LeaveTable", **seats[1]) == "ok"
+        assert [await outcome(site, GREEDY, "CreateTable") for _ in range(2)] == ["ok", "TOO_MANY_TABLES"]
+
+        async with AsyncExitStack() as streams:
+            for _ in range(5):
+                await streams.enter_async_context(
+                    site.stream("POST", "Watch", json=seats[0], headers=by(GREEDY))
+                )
+            assert await outcome(site, GREEDY, "Watch", table_id="nope") == "TOO_MANY_STREAMS"
+            assert await outcome(site, OTHER) == "ok"
+
+        async def is_let_in():
+            return await outcome(site, GREEDY) == "ok"
+
+        await eventually_async(is_let_in)
+
+
+async def test_many_lobby_pages_do_not_use_up_the_sites_rate_at_table(stack):
+    # Unshared, each list would take a quarter of a second's allowance.
+    with Replica(stack, calls_per_second=40) as table:
+        async with site_of(stack, table_address=table.address) as site:
+            lists = (outcome(site, f"203.0.113.{n}", "ListTables", page_size=20) for n in range(60))
+            assert set(await asyncio.gather(*lists)) == {"ok"}
+
+
+async def test_a_call_that_a_stopping_server_cancels_may_be_tried_again(stack):
+    async def cancelled(request, context):
+        await context.abort(grpc.StatusCode.CANCELLED, "Cancelling all calls")
+
+    methods = {
+        "ListGames": grpc.unary_unary_rpc_method_handler(cancelled),
+        "Watch": grpc.unary_stream_rpc_method_handler(cancelled),
+    }
+    table = grpc.aio.server(
+        handlers=[grpc.method_handlers_generic_handler("flipdeck.v1.TableService", methods)]
+    )
+    port = table.add_insecure_port("127.0.0.1:0")
+    await table.start()
+    try:
+        async with site_of(stack, table_address=f"127.0.0.1:{port}") as site:
+            assert (await site.post("ListGames", json={})).status_code == 503
+            assert '"UNAVAILABLE"' in (await site.post("Watch", json={"table_id": "any"})).text
+    finally:
+        await table.stop(None)
+
+
+async def test_the_site_answers_to_its_listed_names_and_to_addresses(stack):
+    wanted = {
+        "cards.example:443": 200,
+        "localhost": 200,
+        "10.1.2.3:7780": 200,
+        "other.example": 403,
+        "[": 403,
+    }
+    async with site_of(stack, web_hosts="Cards.example") as site:
+        for host, status in wanted.items():
+            assert (await site.post("ListGames", json={}, headers={"host": host})).status_code == status
+
+
+def test_an_idle_connection_is_kept_for_longer_than_a_gateway_keeps_it():
+    assert app._config(None, Settings()).timeout_keep_alive > 600
+
+
+@pytest.mark.parametrize(
+    ("flag", "value"), [("--trusted-proxies", "gateway"), ("--web-hosts", "https://cards.example")]
+)
+def test_a_bad_list_of_proxies_or_hosts_is_refused(flag, value):
+    assert flag in refusal(cli("serve", "web", flag, value))
