@@ -1,5 +1,6 @@
 # One image for all four services and the command. The compiler stays in the first stage.
-FROM python:3.11-slim AS build
+ARG BASE=python:3.11-slim
+FROM $BASE AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends gcc libc6-dev \
     && pip install --no-cache-dir uv
@@ -12,7 +13,7 @@ RUN uv venv /opt/flipdeck \
     && uv pip install --python /opt/flipdeck --no-cache --compile-bytecode --constraint requirements.lock . \
     && /opt/flipdeck/bin/flipdeck --version | grep compiled
 
-FROM python:3.11-slim
+FROM $BASE
 COPY --from=build /opt/flipdeck /opt/flipdeck
 ENV PATH=/opt/flipdeck/bin:$PATH
 USER 10001:10001

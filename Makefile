@@ -9,7 +9,7 @@ COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies lib
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
 
-.PHONY: help demo test lint bench chaos secrets check-nats check-nats-quick check-deploy check-apiserver check-install proto baseline vendor lock build servers browser
+.PHONY: help demo test lint bench chaos secrets check-nats check-nats-quick check-deploy check-image check-apiserver check-install proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -52,6 +52,9 @@ check-deploy: servers .tools/schemas/.installed ## Validate the Compose file and
 	@scripts/setup.sh conda deploy kustomize docker-compose
 	$(WITH_TOOLS) $(BIN)/pytest tests/deploy/check_files.py
 
+check-image: servers $(if $(filter stand-in,$(BASE)),.tools/stand-in/Dockerfile) ## Build the image with docker, podman or buildah, and play from it
+	$(BIN)/pytest --capture=no tests/deploy/check_image.py
+
 check-apiserver: build ## Apply the overlays to a real kube-apiserver, as a dry run
 	@scripts/setup.sh conda deploy kustomize docker-compose
 	@scripts/setup.sh conda apiserver kube-apiserver:kubernetes-server kubectl:kubernetes-client etcd
@@ -92,6 +95,9 @@ browser:
 
 .env:
 	umask 077 && scripts/secrets.sh > $@
+
+.tools/stand-in/Dockerfile: scripts/stand_in_base.sh
+	@scripts/stand_in_base.sh
 
 # The schemas are large, so they stay out of .venv.
 .tools/schemas/.installed: tests/deploy/schemas.txt | .venv/.locked

@@ -82,6 +82,10 @@ services:
     environment:
       <<: *settings
       FLIPDECK_LISTEN: 0.0.0.0:7780
+      # The service cannot see that its port is published on loopback alone. Behind a proxy, set your name in .env.
+      FLIPDECK_WEB_HOSTS: ${FLIPDECK_WEB_HOSTS:-localhost}
+      # A proxy on this machine calls from an address of Docker's network.
+      FLIPDECK_TRUSTED_PROXIES: ${FLIPDECK_TRUSTED_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7}
     ports: ["127.0.0.1:7780:7780"]
     depends_on:
       table: {condition: service_healthy}
@@ -90,7 +94,7 @@ services:
       test: [CMD, flipdeck, health, "http://127.0.0.1:7780"]
 
   nats:
-    image: nats:2.10-alpine
+    image: nats:2.15.3-alpine
     command: [nats-server, --config, /etc/nats/nats.conf]
     environment:
       # NATS parses a variable's value, and would take a leading digit for a number.

@@ -16,7 +16,7 @@ spec:
       securityContext: {runAsUser: 1000, runAsGroup: 1000, fsGroup: 1000, fsGroupChangePolicy: OnRootMismatch}
       containers:
         - name: nats
-          image: nats:2.10-alpine
+          image: nats:2.15.3-alpine
           command: [nats-server, --config, /etc/nats/nats.conf]
           env:
             - name: NATS_PASSWORD

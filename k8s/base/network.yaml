@@ -72,7 +72,7 @@ spec:
   ingress:
     - from:
         - podSelector:
-            matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [table, bot, stats]}]
+            matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [table, bot, stats, backup, restore]}]
       ports: [{port: 4222}]
     - from:
         - podSelector:

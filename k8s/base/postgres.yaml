@@ -25,9 +25,9 @@ spec:
               valueFrom: {secretKeyRef: {name: flipdeck, key: POSTGRES_PASSWORD}}
           ports:
             - {name: postgres, containerPort: 5432}
-          startupProbe: {exec: {command: [pg_isready, -h, 127.0.0.1]}, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 120}
-          readinessProbe: {exec: {command: [pg_isready, -h, 127.0.0.1]}, timeoutSeconds: 5}
-          livenessProbe: {exec: {command: [pg_isready, -h, 127.0.0.1]}, timeoutSeconds: 5, failureThreshold: 30}
+          startupProbe: {exec: {command: [pg_isready, -h, 127.0.0.1, -U, flipdeck]}, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 120}
+          readinessProbe: {exec: {command: [pg_isready, -h, 127.0.0.1, -U, flipdeck]}, timeoutSeconds: 5}
+          livenessProbe: {exec: {command: [pg_isready, -h, 127.0.0.1, -U, flipdeck]}, timeoutSeconds: 5, failureThreshold: 30}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {memory: 1Gi}

@@ -33,6 +33,11 @@ spec:
           resources:
             requests: {cpu: 500m, memory: 256Mi}
             limits: {memory: 2Gi}
+          # `flipdeck restore -` keeps its input here while it checks it.
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - {name: tmp, emptyDir: {}}
 ---
 apiVersion: v1
 kind: Service

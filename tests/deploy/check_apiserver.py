@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 import trustme
 
-from tests.deploy.deployments import K8S, OVERLAYS, built, of_kind, with_keda
+from tests.deploy.deployments import K8S, OVERLAYS, built, with_components, workloads
 from tests.support import eventually, free_address
 
 DRY_RUN = ("apply", "--server-side", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "-f-")
@@ -84,9 +84,9 @@ def kubectl(tmp_path_factory):
 
 def pods_of(objects):
     pods = []
-    for name, workload in of_kind(objects, "Deployment", "StatefulSet", "Job").items():
-        template = workload["spec"]["template"]
-        claims = [claim["metadata"]["name"] for claim in workload["spec"].get("volumeClaimTemplates", [])]
+    for name, workload in workloads(objects).items():
+        template = workload["template"]
+        claims = [claim["metadata"]["name"] for claim in workload.get("volumeClaimTemplates", [])]
         volumes = [{"name": claim, "persistentVolumeClaim": {"claimName": claim}} for claim in claims]
         spec = template["spec"] | {"volumes": template["spec"].get("volumes", []) + volumes}
         metadata = template["metadata"] | {"name": name, "namespace": "flipdeck"}
@@ -94,14 +94,16 @@ def pods_of(objects):
     return pods
 
 
-@pytest.mark.parametrize("keda", [False, True])
+@pytest.mark.parametrize("components", [False, True])
 @pytest.mark.parametrize("overlay", OVERLAYS)
-def test_the_server_admits_an_overlay_and_its_pods(kubectl, overlay, keda, tmp_path):
-    objects = built(with_keda(overlay, tmp_path) if keda else K8S / "overlays" / overlay) + built(
+def test_the_server_admits_an_overlay_and_its_pods(kubectl, overlay, components, tmp_path):
+    objects = built(with_components(overlay, tmp_path) if components else K8S / "overlays" / overlay) + built(
         K8S / "load"
     )
-    # Only a cluster with KEDA knows its kind.
-    objects = [found for found in objects if found["kind"] != "ScaledObject"] + pods_of(objects)
+    # Only a cluster with KEDA and the Prometheus Operator knows their kinds.
+    objects = [found for found in objects if found["kind"] not in ("ScaledObject", "PodMonitor")] + pods_of(
+        objects
+    )
 
     result = kubectl(*DRY_RUN, objects=objects)
 

@@ -30,7 +30,7 @@ class Container:
 
 def compose_services():
     text = re.sub(r"\$\{(\w+):\?[^}]*\}", lambda m: SECRETS[m[1]], (ROOT / "docker-compose.yml").read_text())
-    return yaml.safe_load(text)["services"]
+    return yaml.safe_load(re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", text))["services"]
 
 
 def from_compose():
@@ -68,10 +68,11 @@ def built(folder):
     return list(yaml.safe_load_all(subprocess.check_output(["kustomize", "build", folder], timeout=60)))
 
 
-def with_keda(overlay, folder):
+def with_components(overlay, folder):
     """Writes the overlay that the docs describe, in `folder`."""
     (folder / "k8s").symlink_to(K8S)
-    listing = {"resources": [f"k8s/overlays/{overlay}"], "components": ["k8s/components/keda"]}
+    components = [f"k8s/components/{name}" for name in ("backup", "keda", "prometheus-operator")]
+    listing = {"resources": [f"k8s/overlays/{overlay}"], "components": components}
     (folder / "kustomization.yaml").write_text(yaml.safe_dump(listing))
     return folder
 
@@ -80,14 +81,20 @@ def of_kind(objects, *kinds):
     return {o["metadata"]["name"]: o for o in objects if o["kind"] in kinds}
 
 
+def workloads(objects):
+    """The spec of everything that makes pods, by name."""
+    specs = {name: o["spec"] for name, o in of_kind(objects, "Deployment", "StatefulSet", "Job").items()}
+    return specs | {name: o["spec"]["jobTemplate"]["spec"] for name, o in of_kind(objects, "CronJob").items()}
+
+
 def from_manifests(objects):
-    """One pod for each Deployment and Job, and every pod of a StatefulSet."""
+    """One pod for each Deployment, Job and CronJob, and every pod of a StatefulSet."""
     containers = []
-    for name, workload in of_kind(objects, "Deployment", "StatefulSet", "Job").items():
+    for name, workload in workloads(objects).items():
         pods = [name]
-        if workload["kind"] == "StatefulSet":
-            pods = [f"{name}-{number}" for number in range(workload["spec"].get("replicas", 1))]
-        containers += [_pod(pod, workload["spec"], objects) for pod in pods]
+        if "serviceName" in workload:
+            pods = [f"{name}-{number}" for number in range(workload.get("replicas", 1))]
+        containers += [_pod(pod, workload, objects) for pod in pods]
     return containers
 
 

@@ -4,12 +4,15 @@ A name that no container has, or a port that its Service does not list, is an er
 """
 
 import json
+import os
 import re
+import signal
 import subprocess
 import sys
 import uuid
 from collections import defaultdict
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
@@ -22,11 +25,15 @@ _ADDRESS = re.compile(r"(?<![\w.-])([a-z0-9][a-z0-9.-]*):([0-9]{4,5})\b")
 
 
 class Rehearsal:
-    def __init__(self, containers, folder, database_url):
+    stop_signal = signal.SIGKILL
+
+    def __init__(self, containers, folder, database_url, nats=None):
+        self.nats = nats or find_nats()
         self.containers = {container.name: container for container in containers}
         self._folder = folder
         self._database_url = database_url
         self._addresses = defaultdict(free_address)
+        self._processes = {}
 
     def address(self, host, port, caller=None):
         if host in ("0.0.0.0", "127.0.0.1"):
@@ -37,22 +44,46 @@ class Rehearsal:
     def own_address(self, name, port):
         return self._addresses[name, port]
 
+    def program(self, container, name):
+        return {"flipdeck": FLIPDECK, "nats-server": [self.nats], "sh": ["sh"]}[name]
+
     def command(self, container, words):
-        program = {"flipdeck": FLIPDECK, "nats-server": [find_nats()]}[words[0]]
-        return [*program, *(self._mapped(word, container) for word in words[1:])]
+        return [*self.program(container, words[0]), *(self._mapped(word, container) for word in words[1:])]
+
+    def settings(self, container):
+        return {key: self._mapped(value, container) for key, value in container.env.items()}
 
     def environment(self, container):
-        return clean_env({key: self._mapped(value, container) for key, value in container.env.items()})
+        path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+        return clean_env(self.settings(container) | {"PATH": path})
+
+    def run(self, name, words=None, **options):
+        """The output of a command in a container; by default, of the container's own."""
+        container = self.containers[name]
+        command, env = self.command(container, words or container.command), self.environment(container)
+        done = subprocess.run(command, env=env, capture_output=True, timeout=90, **options)
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout
 
     @contextmanager
     def running(self):
-        with ExitStack() as cleanup:
+        try:
             for wanted in (["nats-server", "--config"], ["flipdeck", "serve"]):
                 wave = [c for c in self.containers.values() if c.command[:2] == wanted]
-                processes = [cleanup.enter_context(self._process(container)) for container in wave]
-                for container, process in zip(wave, processes, strict=True):
-                    self._wait_until_ready(container, process)
+                for container in wave:
+                    self._start(container)
+                for container in wave:
+                    self._wait_until_ready(container)
             yield self
+        finally:
+            for name in reversed(self._processes):
+                self._stop(name, self.stop_signal)
+
+    def restart(self, name):
+        """As a rollout does: on the same volume, and ready before the next one goes."""
+        self._stop(name, signal.SIGTERM)
+        self._start(self.containers[name])
+        self._wait_until_ready(self.containers[name])
 
     def _reached_by(self, host, port):
         for container in self.containers.values():
@@ -73,20 +104,22 @@ class Rehearsal:
             return str(path)
         return _ADDRESS.sub(lambda m: self.address(m[1], int(m[2]), container), text)
 
-    @contextmanager
-    def _process(self, container):
+    def _start(self, container):
         home = self._folder / container.name
-        home.mkdir()
-        with (home / "log").open("w") as log:
+        home.mkdir(parents=True, exist_ok=True)
+        with (home / "log").open("a") as log:
             command, env = self.command(container, container.command), self.environment(container)
-            process = subprocess.Popen(command, env=env, cwd=home, stdout=log, stderr=log)
-        try:
-            yield process
-        finally:
-            process.kill()
-            process.wait()
+            self._processes[container.name] = subprocess.Popen(
+                command, env=env, cwd=home, stdout=log, stderr=log
+            )
 
-    def _wait_until_ready(self, container, process):
+    def _stop(self, name, number):
+        self._processes[name].send_signal(number)
+        self._processes[name].wait()
+
+    def _wait_until_ready(self, container):
+        process = self._processes[container.name]
+
         def passes(probe):
             assert process.poll() is None, (self._folder / container.name / "log").read_text()
             if isinstance(probe, list):
@@ -109,7 +142,7 @@ def new_database(stack):
 
 
 def play_through(rehearsal):
-    """An arena run, a live game, a call through the site, and each service's metrics."""
+    """An arena run, a live game, a call through the site, and each service's metrics. Gives the game's id."""
     table, web = rehearsal.address("table", 7700), rehearsal.address("web", 7780)
     admin = {"FLIPDECK_ADMIN_TOKEN": SECRETS["FLIPDECK_ADMIN_TOKEN"]}
 
@@ -119,9 +152,11 @@ def play_through(rehearsal):
 
     example = [sys.executable, ROOT / "examples/bot.py", table]
     game = re.match(r"Game (\w+) was won", subprocess.check_output(example, env=clean_env(), text=True))[1]
-    assert httpx.get(f"http://{web}/api/v1/games/{game}/log", trust_env=False, timeout=30).is_success
+    for path in (f"api/v1/games/{game}/log", "api/v1/rules/flip7", "static/app.js"):
+        assert httpx.get(f"http://{web}/{path}", trust_env=False, timeout=30).is_success
 
     eventually(lambda: _metrics_in_use() <= _metrics_served(rehearsal), interval=0.5)
+    return game
 
 
 def _metrics_in_use():

@@ -7,16 +7,18 @@ import jsonschema
 import kubernetes_validate
 import pydantic
 from cloudcoil.models.keda.v1alpha1 import ScaledObject
+from cloudcoil.models.prometheus_operator.v1 import PodMonitor
 
 OLDEST_KUBERNETES = "1.30"
+CUSTOM_KINDS = {"ScaledObject": ScaledObject, "PodMonitor": PodMonitor}
 
 
 def faults(objects):
     for found in objects:
         name = f"{found['kind']} {found['metadata']['name']}"
         try:
-            if found["kind"] == "ScaledObject":
-                ScaledObject.model_validate(found, extra="forbid")
+            if found["kind"] in CUSTOM_KINDS:
+                CUSTOM_KINDS[found["kind"]].model_validate(found, extra="forbid")
             else:
                 kubernetes_validate.validate(found, OLDEST_KUBERNETES, strict=True)
         except jsonschema.ValidationError as error:

@@ -1,8 +1,19 @@
 """The commands and settings of the Compose file and the manifests make a stack that works."""
 
+import re
+
+import httpx
 import pytest
 
-from tests.deploy.deployments import K8S, ROOT, compose_services, from_compose, from_manifests, unbuilt
+from tests.deploy.deployments import (
+    K8S,
+    ROOT,
+    compose_services,
+    from_compose,
+    from_manifests,
+    unbuilt,
+    workloads,
+)
 from tests.deploy.rehearsal import Rehearsal, new_database, play_through, run_load_job
 from tests.support import free_address, refusal
 
@@ -10,6 +21,8 @@ from tests.support import free_address, refusal
 def test_the_services_of_the_compose_file_play(stack, tmp_path):
     with Rehearsal(from_compose(), tmp_path, new_database(stack)).running() as rehearsal:
         play_through(rehearsal)
+        site = f"http://{rehearsal.address('web', 7780)}/"
+        assert httpx.get(site, headers={"host": "other.example"}, trust_env=False).status_code == 403
 
 
 def test_the_services_of_the_manifests_play_and_pass_the_load_job(stack, tmp_path):
@@ -18,6 +31,21 @@ def test_the_services_of_the_manifests_play_and_pass_the_load_job(stack, tmp_pat
     with Rehearsal(containers, tmp_path, new_database(stack)).running() as rehearsal:
         play_through(rehearsal)
         run_load_job(rehearsal)
+
+
+def test_postgres_is_probed_as_its_own_user():
+    # The default is the name of the process's user, which Postgres would log as a failure every time.
+    for containers in (from_compose(), from_manifests(unbuilt(K8S / "base"))):
+        (postgres,) = [container for container in containers if "postgres" in container.hosts]
+
+        assert {tuple(probe[-2:]) for probe in postgres.probes} == {("-U", postgres.env["POSTGRES_USER"])}
+
+
+def test_compose_and_the_manifests_pin_the_same_release_of_nats():
+    (container,) = workloads(unbuilt(K8S / "base"))["nats"]["template"]["spec"]["containers"]
+
+    assert re.fullmatch(r"nats:\d+\.\d+\.\d+-alpine", container["image"])
+    assert compose_services()["nats"]["image"] == container["image"]
 
 
 def test_compose_publishes_only_on_loopback_and_mounts_only_what_exists():

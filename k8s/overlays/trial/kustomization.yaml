@@ -8,6 +8,13 @@ resources:
 images:
   - {name: flipdeck, newTag: 1.0.0}
 
+configMapGenerator:
+  - name: settings
+    namespace: flipdeck
+    behavior: merge
+    # The site is reached by a forwarded port. Behind a gateway, put its public name here.
+    literals: [FLIPDECK_WEB_HOSTS=localhost]
+
 patches:
   - target: {kind: Deployment|StatefulSet}
     patch: |

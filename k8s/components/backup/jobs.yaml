@@ -1,0 +1,56 @@
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: backups
+  namespace: flipdeck
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    # It must hold four backups: the three that are kept, and the one that is being made.
+    requests: {storage: 100Gi}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: backup
+  namespace: flipdeck
+spec:
+  schedule: "17 3 * * *"
+  timeZone: Etc/UTC
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      # A backup that hangs would forbid all later ones.
+      activeDeadlineSeconds: 21600
+      template:
+        metadata:
+          labels: {app.kubernetes.io/name: backup}
+        spec:
+          containers:
+            - name: flipdeck
+              # Old backups go only once the new one is whole. A job that was killed leaves a draft.
+              args:
+                - |
+                  rm -f .flipdeck-backup-*
+                  flipdeck backup "$(date -u +%Y%m%dT%H%M%SZ).backup"
+                  ls -r *.backup | tail -n +4 | xargs rm -f
+---
+# It never runs by itself: kubectl -n flipdeck create job restore --from=cronjob/restore
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: restore
+  namespace: flipdeck
+spec:
+  schedule: "@yearly"
+  suspend: true
+  jobTemplate:
+    spec:
+      template:
+        metadata:
+          labels: {app.kubernetes.io/name: restore}
+        spec:
+          containers:
+            - name: flipdeck
+              args:
+                - flipdeck restore "$(ls *.backup | tail -n 1)"
