@@ -9,7 +9,7 @@ COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies lib
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
 
-.PHONY: help demo test lint bench chaos secrets check-nats check-nats-quick check-deploy check-image check-apiserver check-install proto baseline vendor lock build servers browser
+.PHONY: help demo test lint bench chaos secrets check-nats check-nats-quick check-deploy check-image check-upgrade check-apiserver check-install proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -54,6 +54,11 @@ check-deploy: servers .tools/schemas/.installed ## Validate the Compose file and
 
 check-image: servers $(if $(filter stand-in,$(BASE)),.tools/stand-in/Dockerfile) ## Build the image with docker, podman or buildah, and play from it
 	$(BIN)/pytest --capture=no tests/deploy/check_image.py
+
+check-upgrade: servers ## Upgrade the deployments' NATS from 2.10 to the newest, on the same stores
+	@scripts/setup.sh conda deploy kustomize docker-compose
+	@for suite in trixie sid; do [ -x .tools/nats-$$suite/nats-server ] || scripts/fetch_nats.sh $$suite || exit; done
+	$(WITH_TOOLS) $(BIN)/pytest tests/deploy/check_upgrade.py
 
 check-apiserver: build ## Apply the overlays to a real kube-apiserver, as a dry run
 	@scripts/setup.sh conda deploy kustomize docker-compose

@@ -1,7 +1,4 @@
-"""A deployment's NATS goes from 2.10 to the newest, a server at a time, on the stores that it has.
-
-`make check-nats` runs this, once it has fetched both versions.
-"""
+"""What `make check-upgrade` runs: NATS goes from 2.10 to the newest, a server at a time, on its stores."""
 
 import json
 
