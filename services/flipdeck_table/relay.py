@@ -13,15 +13,13 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from flipdeck.errors import Unavailable
+from flipdeck.runtime.buckets import COSTLY, HEAVY_READS
 from flipdeck.runtime.handlers import Context, Method
 from flipdeck.runtime.tracing import passed_on
-from flipdeck_table.limits import COSTLY, Lane, Rates, Streams
+from flipdeck_table.limits import Lane, Rates, Streams
 
 # Long enough for a restart, and short enough to tell a caller that the service is really gone.
 WAIT_SECONDS = 10.0
-_HEAVY = frozenset(
-    {"Advise", "ReplayGame", "GetGameLog", "GetGameState", "StreamGameLogs", "StreamGameSummaries"}
-)
 
 
 class Relay:
@@ -43,7 +41,7 @@ class Relay:
             "stream" if s else "unary" for s in (method.client_streaming, method.server_streaming)
         )
         upstream = getattr(self._channel, kind)(f"/{method.containing_service.full_name}/{method.name}")
-        lane, cost = (self._heavy_lane, COSTLY) if method.name in _HEAVY else (self._lane, 1)
+        lane, cost = (self._heavy_lane, COSTLY) if method.name in HEAVY_READS else (self._lane, 1)
 
         async def one_response(request: Any, context: Context) -> Any:
             self._rates.spend(context.peer(), cost)

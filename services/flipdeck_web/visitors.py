@@ -5,9 +5,10 @@ is an address, and that can be a whole school, so the limits are far above what 
 """
 
 import ipaddress
+import math
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 import structlog
 from starlette.datastructures import Headers
@@ -16,7 +17,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flipdeck.errors import Exhausted
-from flipdeck.runtime.buckets import COSTLY, Buckets
+from flipdeck.runtime.buckets import COSTLY, HEAVY_READS, Buckets
 from flipdeck.runtime.settings import Settings
 from flipdeck_web.answers import refusal
 
@@ -45,22 +46,21 @@ def visitor_of(scope: Scope) -> str | None:
     return str(ipaddress.IPv6Network((int(address), _IPV6_PREFIX), strict=False))
 
 
-class Visitors:
-    def __init__(self, settings: Settings) -> None:
-        self._rate = settings.visitor_calls_per_second
-        self._most_streams = settings.visitor_streams
-        self._buckets = Buckets(self._rate, burst=self._rate * _BURST_SECONDS)
+class _Allowance:
+    def __init__(self, what: str, per_second: float, most_open: int) -> None:
+        self._what, self._per_second, self._most_open = what, per_second, most_open
+        self.buckets = Buckets(per_second, burst=per_second * _BURST_SECONDS)
         self._under_way: Counter[str] = Counter()
 
     @contextmanager
     def call(self, visitor: str) -> Iterator[None]:
         """Any call counts as a stream while it lasts, since a long poll or a slow upload holds as much."""
-        if wait := self._buckets.wait_seconds(visitor):
-            message = f"Slow down: the limit for your address is {self._rate:,} calls a second."
+        if wait := self.buckets.wait_seconds(visitor):
+            message = f"Slow down: the limit for your address is {self._per_second:g} {self._what} a second."
             raise Exhausted("RATE_LIMITED", message, retry_seconds=wait)
-        self._buckets.charge(visitor)
-        if self._under_way[visitor] >= self._most_streams:
-            message = f"Your address has its limit of {self._most_streams:,} streams and calls open."
+        self.buckets.charge(visitor)
+        if self._under_way[visitor] >= self._most_open:
+            message = f"Your address has its limit of {self._most_open:,} {self._what} open."
             raise Exhausted("TOO_MANY_STREAMS", message, retry_seconds=1)
         self._under_way[visitor] += 1
         try:
@@ -70,10 +70,22 @@ class Visitors:
             if not self._under_way[visitor]:
                 del self._under_way[visitor]
 
+
+class Visitors:
+    def __init__(self, settings: Settings) -> None:
+        rate, streams = settings.visitor_calls_per_second, settings.visitor_streams
+        self._calls = _Allowance("calls", rate, streams)
+        # Counted apart, so that a class that asks for the odds too often can still move.
+        self._heavy_reads = _Allowance("heavy reads", rate / COSTLY, math.ceil(streams / COSTLY))
+
+    def call(self, visitor: str, path: str) -> AbstractContextManager[None]:
+        last = path.rpartition("/")[2]
+        return (self._heavy_reads if last in HEAVY_READS or last == "log" else self._calls).call(visitor)
+
     def charge_costly(self, visitor: str | None) -> None:
         """Makes a call that has been let in cost its visitor what it costs the site at `table`."""
         if visitor:
-            self._buckets.charge(visitor, COSTLY - 1)
+            self._calls.buckets.charge(visitor, COSTLY - 1)
 
     async def refuse_guess(self, request: Request, error: Exception) -> Response:
         """Answers a call that named something that is not there. It may have been a guess at a private id."""
@@ -94,7 +106,7 @@ class LimitVisitors:
         with ExitStack() as limits:
             if scope["path"].startswith("/api/") and (visitor := visitor_of(scope)):
                 try:
-                    limits.enter_context(self._visitors.call(visitor))
+                    limits.enter_context(self._visitors.call(visitor, scope["path"]))
                 except Exhausted as error:
                     self._warn_of_unknown_proxy(scope)
                     app = refusal(None, error)

@@ -46,6 +46,10 @@ async def test_a_visitor_who_calls_too_fast_is_limited_alone_whatever_address_th
         assert await outcome(site, OTHER) == await outcome(site, "2001:db8:0:100::1") == "ok"
         assert await calls_until_limited(site, [None] * 20) is None
 
+        advice = site.base_url.join("../AdviceService/Advise")
+        assert await calls_until_limited(site, ["192.0.2.99"] * 20, advice) >= 1
+        assert await outcome(site, "192.0.2.99") == "ok"
+
         for number, method in enumerate(["GetTable", "Watch", "JoinTable"]):
             guesser = f"192.0.2.{number}"
             await site.post(method, json={"table_id": "nope"}, headers=by(guesser))

@@ -10,6 +10,10 @@ from collections import OrderedDict
 
 # How many calls it counts as to open, join or list tables, or to name a table that is not there.
 COSTLY = 10
+# These count as that many too.
+HEAVY_READS = frozenset(
+    {"Advise", "ReplayGame", "GetGameLog", "GetGameState", "StreamGameLogs", "StreamGameSummaries"}
+)
 _MOST_HOSTS = 100_000
 
 
