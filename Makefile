@@ -55,9 +55,8 @@ check-deploy: servers .tools/schemas/.installed ## Validate the Compose file and
 check-image: servers $(if $(filter stand-in,$(BASE)),.tools/stand-in/Dockerfile) ## Build the image with docker, podman or buildah, and play from it
 	$(BIN)/pytest --capture=no tests/deploy/check_image.py
 
-check-upgrade: servers ## Upgrade the deployments' NATS from 2.10 to the newest, on the same stores
+check-upgrade: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## Upgrade the deployments' NATS from 2.10 to the newest, on the same stores
 	@scripts/setup.sh conda deploy kustomize docker-compose
-	@for suite in trixie sid; do [ -x .tools/nats-$$suite/nats-server ] || scripts/fetch_nats.sh $$suite || exit; done
 	$(WITH_TOOLS) $(BIN)/pytest tests/deploy/check_upgrade.py
 
 check-apiserver: build ## Apply the overlays to a real kube-apiserver, as a dry run

@@ -12,6 +12,7 @@ from tests.deploy.deployments import (
     ROOT,
     SECRETS,
     built,
+    from_compose,
     from_manifests,
     of_kind,
     with_components,
@@ -112,4 +113,14 @@ def test_production_plays_on_three_nats_servers_and_its_jobs_back_up_and_restore
 
     with Rehearsal(containers, tmp_path / "second", new_database(stack)).running() as rehearsal:
         rehearsal.run("restore", cwd=volume)
+        assert cli("replay", game, "--verify", "--server", rehearsal.address("table", 7700)).returncode == 0
+
+
+def test_compose_backs_up_and_restores_through_pipes(stack, tmp_path):
+    with Rehearsal(from_compose(), tmp_path / "first", new_database(stack)).running() as rehearsal:
+        game = play_through(rehearsal)
+        backup = rehearsal.run("table", ["flipdeck", "backup", "-"])
+
+    with Rehearsal(from_compose(), tmp_path / "second", new_database(stack)).running() as rehearsal:
+        rehearsal.run("table", ["flipdeck", "restore", "-"], input=backup)
         assert cli("replay", game, "--verify", "--server", rehearsal.address("table", 7700)).returncode == 0
