@@ -19,7 +19,7 @@ from flipdeck_stats.live_projection import LiveProjection
 from flipdeck_stats.load_projection import LoadProjection
 from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Projection
-from flipdeck_stats.projector import Projector
+from flipdeck_stats.projector import Projector, entries_counter
 from flipdeck_stats.rebuild import rebuild
 from flipdeck_stats.replays import Replays
 from flipdeck_stats.results import Results
@@ -30,6 +30,7 @@ async def serve(settings: Settings) -> None:
         Service("stats", settings) as service,
         connect(settings) as log,
         Database(settings.postgres_url) as database,
+        Replays(games := Games(log)) as replays,
     ):
         arena = ArenaProjection(log)
         tables: list[Projection] = [
@@ -37,18 +38,19 @@ async def serve(settings: Settings) -> None:
             LoadProjection(log, settings.cached_tables),
         ]
         projections: list[Projection] = [arena, *tables]
-        service.telemetry.metrics.append(arena.games)
+        entries = entries_counter()
+        service.telemetry.metrics += [arena.games, entries]
         service.poll(partial(lag_gauges, database, projections))
-        ownership = Ownership(len(projections))
+        ownership = Ownership(database)
+        service.spawn("sharing the projections", ownership.run)
         for projection in projections:
-            projector = Projector(database, ownership, projection, service.telemetry.tracing)
+            projector = Projector(database, ownership, projection, service.telemetry.tracing, entries)
             service.spawn(f"{projection.name} projection", projector.run)
-        games = Games(log)
         handlers = StatsHandlers(
             settings,
             Results(log, database),
             games,
-            Replays(games),
+            replays,
             History(log, database),
             # With an arena projection of its own, so that old games are not metered again.
             partial(rebuild, database, [ArenaProjection(log), *tables]),
@@ -57,4 +59,6 @@ async def serve(settings: Settings) -> None:
         audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
         service.add(add_AuditServiceServicer_to_server, audits)
         service.health_check("NATS", log.check)
+        # Games can still be read from the log.
+        service.health_check("Postgres", ownership.check, stops_calls=False)
         await service.run()

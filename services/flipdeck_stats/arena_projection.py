@@ -1,7 +1,8 @@
 """Projects arena runs and their batches into sums and records.
 
 Adding and taking a maximum give the same result in any order, so it does not matter which worker finishes
-first, how batches fall into chunks, or which of the two streams is ahead.
+first, how batches fall into chunks and shards, or which of the two streams is ahead. A transaction writes
+runs in the order of their ids, so that two replicas cannot deadlock.
 """
 
 import asyncio
@@ -17,11 +18,13 @@ from flipdeck.games.registry import GAMES, game_named
 from flipdeck.log.arena import events_of
 from flipdeck.log.connection import Log
 from flipdeck.log.reader import Entry
+from flipdeck.log.shares import ByStripe, Positions, Share, ShareReader
 from flipdeck.log.stream import Stream
 from flipdeck.runtime.metrics import games_counter
 from flipdeck.v1.log_pb2 import BatchRecord, RunRecord
+from flipdeck.v1.run_pb2 import Run
 from flipdeck_stats import arena_tables
-from flipdeck_stats.arena_tables import Counted
+from flipdeck_stats.arena_tables import Counted, LineUp
 from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
@@ -37,16 +40,21 @@ class ArenaProjection:
         self.streams = (log.runs.stream, log.arena.stream)
         self.games = games_counter(GAMES, "arena")
 
-    def applier(self) -> Apply:
+    def reader(self, stream: Stream, after: Positions) -> ShareReader:
+        return ByStripe(stream, after)
+
+    def applier(self, share: Share) -> Apply:
         return self.apply
 
     async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
         if stream is self._log.arena.stream:
             return await self._apply_batches(db, entries)
+        runs = []
         for entry in entries:
             with _reading(stream, [entry]):
                 run = RunRecord.FromString(entry.data).run
-                state = arena_tables.state_name(run)
+                runs.append((run, arena_tables.state_name(run)))
+        for run, state in sorted(runs, key=lambda pair: pair[0].id):
             await arena_tables.save_run(db, run, state)
         return Counter()
 
@@ -57,27 +65,32 @@ class ArenaProjection:
                 batch = BatchRecord.FromString(entry.data)
             by_run[batch.run_id].append((entry, batch))
 
+        # All the counting comes before the first write, so that no other share waits for it.
+        counts = []
+        for run_id, batches in sorted(by_run.items()):
+            with _reading(self._log.arena.stream, [entry for entry, _ in batches]):
+                line_up, unsaved = await self._line_up(db, run_id)
+            if not line_up.deleted:
+                counts.append((run_id, unsaved, await self._count(line_up, batches)))
+
         read: Counter[str] = Counter()
-        for run_id, batches in by_run.items():
-            if counted := await self._count(db, run_id, batches):
-                await arena_tables.add(db, run_id, counted)
-                read.update(games=counted.totals.games, events=counted.totals.events)
+        for run_id, unsaved, counted in counts:
+            if unsaved:
+                await arena_tables.save_run(db, unsaved, arena_tables.state_name(unsaved))
+            await arena_tables.add(db, run_id, counted)
+            read.update(games=counted.totals.games, events=counted.totals.events)
         return read
 
-    async def _count(
-        self, db: Connection, run_id: str, batches: list[tuple[Entry, BatchRecord]]
-    ) -> Counted | None:
-        """None if the run has been deleted."""
+    async def _line_up(self, db: Connection, run_id: str) -> tuple[LineUp, Run | None]:
+        """With the run itself, if it has no row yet."""
+        if line_up := await arena_tables.line_up(db, run_id):
+            return line_up, None
+        run = (await self._log.runs.get(run_id)).run
+        return LineUp(run.game, list(run.bots), arena_tables.state_name(run) == "deleted"), run
+
+    async def _count(self, line_up: LineUp, batches: list[tuple[Entry, BatchRecord]]) -> Counted:
         stream, entries = self._log.arena.stream, [entry for entry, _ in batches]
         with _reading(stream, entries):
-            line_up = await arena_tables.line_up(db, run_id)
-            if line_up is None:
-                run = (await self._log.runs.get(run_id)).run
-                await arena_tables.save_run(db, run, arena_tables.state_name(run))
-                line_up = await arena_tables.line_up(db, run_id)
-            assert line_up is not None
-            if line_up.deleted:
-                return None
             tally = Tally(game_named(line_up.game), line_up.bots)
 
         for entry, batch in batches:

@@ -103,6 +103,9 @@ async def line_up(db: Connection, run_id: str) -> LineUp | None:
 
 
 async def add(db: Connection, run_id: str, counted: Counted) -> None:
+    """Adds nothing to a deleted run. The lock makes other shares, and a deletion, wait for the commit."""
+    if await db.fetchval("SELECT state = 'deleted' FROM runs WHERE run_id = $1 FOR NO KEY UPDATE", run_id):
+        return
     totals, bots = counted.totals, counted.totals.bots.items()
     await db.execute(
         _ADD_TOTALS,

@@ -1,7 +1,8 @@
 """Audits a load test: its reports against the log, and the log against Postgres.
 
 The order of reading makes that exact even while tables are being played. Reports come first, so each move in
-them was stored before the rest is read. The rows come with their position, and the log is read to just there.
+them was stored before the rest is read. The rows come with their shards' positions, and each shard of the log
+is read to just there.
 """
 
 import asyncio
@@ -11,6 +12,8 @@ from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
 from flipdeck.log.loads import reports_in
 from flipdeck.log.reader import StreamPosition, StreamReader
+from flipdeck.log.shares import Positions
+from flipdeck.log.stream import shard_of
 from flipdeck.tables.policy import LOAD
 from flipdeck.v1.audit_service_pb2 import AuditLoadResponse
 from flipdeck.v1.load_log_pb2 import LoadRecord
@@ -53,8 +56,8 @@ class Auditor:
                     ledger.enter_report(report)
                     await asyncio.sleep(0)
 
-    async def _enter_rows(self, ledger: Ledger, load_id: str) -> int:
-        """Waits for the projection to pass the head, and returns the sequence that the rows stand at."""
+    async def _enter_rows(self, ledger: Ledger, load_id: str) -> Positions:
+        """Waits for the projection to pass the head, and returns the positions that the rows stand at."""
         stream = self._log.tables.load_stream
         async with caught_up(self._database, LOAD.name, stream, self._patience) as (db, behind):
             if behind:
@@ -65,13 +68,14 @@ class Auditor:
                 )
             async for row in db.cursor(_ROWS, load_id, prefetch=_AT_A_TIME):
                 ledger.enter_row(*row)
-            return await positions.sequence_of(db, LOAD.name, stream.name)
+            return await positions.by_shard(db, LOAD.name, stream.name)
 
-    async def _enter_commits(self, ledger: Ledger, record: LoadRecord, last: int) -> None:
+    async def _enter_commits(self, ledger: Ledger, record: LoadRecord, projected: Positions) -> None:
+        last = {format(shard, "x"): position.sequence for shard, position in projected.items()}
         async with StreamReader(self._log.tables.load_stream, StreamPosition(record.tables_after)) as reader:
-            async for chunk in reader.catch_up(last):
+            async for chunk in reader.catch_up(max(last.values(), default=0)):
                 for count, entry in enumerate(chunk.entries):
-                    if entry.sequence <= last and load_of(entry.id) == record.load.id:
+                    if load_of(entry.id) == record.load.id and entry.sequence <= last[shard_of(entry.id)]:
                         ledger.enter_commit(entry.id, Commit.FromString(entry.data))
                     if count % _AT_A_TIME == 0:
                         await asyncio.sleep(0)

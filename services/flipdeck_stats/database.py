@@ -1,4 +1,7 @@
-"""Connections to Postgres. A writer first makes whatever is missing: the database, the schema, the tables."""
+"""Connections to Postgres. A writer first makes whatever is missing: the database, the schema, the tables.
+
+Every statement has a time limit, since a server that has gone silent closes no connection.
+"""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -8,15 +11,19 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import asyncpg
 import structlog
 
-from flipdeck.errors import BadInput, Unavailable
+from flipdeck.errors import BadInput, NotNow, Unavailable
 from flipdeck.runtime.retry import retry
 from flipdeck.wire.addresses import redact
-from flipdeck_stats.schema import SCHEMA, Connection, migrate
+from flipdeck_stats.schema import SCHEMA, SILENCE_SECONDS, Connection, migrate
+from flipdeck_stats.transactions import transaction
 
 START_SECONDS = 10.0
+QUERY_SECONDS = 10.0
+# For statements that touch every row: a migration's, or a rebuild's.
+BULK_SECONDS = 3600.0
 _READERS = 8
 _OPTIONS: dict[str, Any] = {
-    "timeout": 5,
+    "timeout": SILENCE_SECONDS,
     "server_settings": {
         "application_name": "flipdeck stats",
         "search_path": SCHEMA,
@@ -43,13 +50,20 @@ _REFUSED = (
     asyncpg.ClientConfigurationError,
 )
 
+_SETTINGS_ARRIVED = (
+    f"SELECT current_setting('search_path') = '{SCHEMA}' AND NOT current_setting('synchronous_commit')::bool"
+)
+
 logger = structlog.get_logger()
 
 
 class Database:
     def __init__(self, url: str) -> None:
         self._url = url
-        self._readers = asyncpg.create_pool(url, min_size=0, max_size=_READERS, **_OPTIONS)
+        self._readers = asyncpg.create_pool(
+            url, min_size=0, max_size=_READERS, command_timeout=QUERY_SECONDS, **_OPTIONS
+        )
+        self._writers: set[Connection] = set()
 
     async def __aenter__(self) -> Self:
         """Migrates, after waiting a little for a server that is still starting."""
@@ -70,32 +84,71 @@ class Database:
         """Reads that all see the same moment."""
         with self._translated():
             async with (
-                self._readers.acquire() as connection,
-                connection.transaction(isolation="repeatable_read", readonly=True),
+                self._readers.acquire(timeout=QUERY_SECONDS) as connection,
+                transaction(connection, isolation="repeatable_read", readonly=True),
             ):
                 yield connection
 
     @asynccontextmanager
-    async def writer(self) -> AsyncIterator[Connection]:
-        """A connection of its own, whose locks and temporary tables end with it."""
+    async def writer(self, patience: float = BULK_SECONDS) -> AsyncIterator[Connection]:
+        """A connection of its own, whose locks and temporary tables end with it.
+
+        `patience` is the seconds that one statement may take.
+        """
         with self._translated():
             try:
-                connection = await asyncpg.connect(self._url, **_OPTIONS)
+                connection = await self._connect(patience)
             except asyncpg.InvalidCatalogNameError:
                 await self._create()
-                connection = await asyncpg.connect(self._url, **_OPTIONS)
+                connection = await self._connect(patience)
+            self._writers.add(connection)
             try:
                 await migrate(connection)
                 yield connection
             finally:
+                self._writers.discard(connection)
                 connection.terminate()
+
+    async def disconnect(self) -> None:
+        """Gives up on every connection, once the server is known to be silent."""
+        for connection in self._writers:
+            connection.terminate()
+        await self._readers.expire_connections()
+
+    async def _connect(self, patience: float, **options: Any) -> Connection:
+        """Refuses a pooler. It rejects or drops our settings, and may give our locks to another client."""
+        try:
+            connection: Connection = await asyncpg.connect(
+                self._url, command_timeout=patience, **_OPTIONS, **options
+            )
+        except asyncpg.ProtocolViolationError as error:
+            if "unsupported startup parameter" in str(error):
+                raise self._pooled() from error
+            raise
+        try:
+            if not await connection.fetchval(_SETTINGS_ARRIVED, timeout=SILENCE_SECONDS):
+                raise self._pooled()
+        except BaseException as error:
+            connection.terminate()
+            # Another client has used this session before us.
+            if isinstance(error, asyncpg.DuplicatePreparedStatementError):
+                raise self._pooled() from error
+            raise
+        return connection
+
+    def _pooled(self) -> BadInput:
+        return BadInput(
+            "DATABASE_POOLED",
+            f"{redact(self._url)} is a connection pooler, such as PgBouncer, and `stats` needs "
+            "sessions of its own. Set FLIPDECK_POSTGRES_URL to Postgres itself.",
+        )
 
     async def _create(self) -> None:
         url = urlsplit(self._url)
         name = unquote(url.path.removeprefix("/")) or parse_qs(url.query).get("dbname", [""])[-1]
         if not name:
             raise BadInput("BAD_SETTING", f"Name a database at the end of {redact(self._url)}.")
-        connection = await asyncpg.connect(self._url, database="postgres", **_OPTIONS)
+        connection = await self._connect(BULK_SECONDS, database="postgres")
         try:
             # Another replica may get there first.
             with suppress(asyncpg.DuplicateDatabaseError, asyncpg.UniqueViolationError):
@@ -116,3 +169,6 @@ class Database:
         except _PASSING as error:
             message = f"Cannot use Postgres at {redact(self._url)}: {str(error) or 'it does not answer'}."
             raise Unavailable("DATABASE_UNAVAILABLE", message) from error
+        except asyncpg.PostgresError as error:
+            # Such as a user's constraint or trigger. The error's detail may quote a private table's id.
+            raise NotNow("DATABASE_ERROR", f"Postgres refused a statement: {error.args[0]}.") from error

@@ -1,5 +1,6 @@
 """Single games, straight from the log. A game's number gives its batch, so no index is needed."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable
 
 from flipdeck.arena.games import seating, split_games, summarize
@@ -16,9 +17,12 @@ from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
 from flipdeck.v1.stats_service_pb2 import GameRange, GameSummary
 from flipdeck.v1.table_pb2 import Update
+from flipdeck_stats.turns import Turns
 
 # Up to this many, asking for batches that may be missing is quicker than listing those that are there.
 _FEW_BATCHES = 16
+# Queries and projections share the connection to NATS, and their answers queue behind these.
+_MOST_FETCHES = 2
 
 
 async def kept_run(log: Log, run_id: str) -> RunRecord:
@@ -54,33 +58,46 @@ def live_game_id(game_id: str) -> str:
 class Games:
     def __init__(self, log: Log) -> None:
         self._log = log
+        self._turns = Turns()
+        self._fetching = asyncio.Semaphore(_MOST_FETCHES)
 
     async def log_of(self, game_id: str) -> GameLog:
         run_id, number = parse_game_id(game_id)
         if number is None:
-            return game_log(game_id, await self._commits(game_id))
+            commits = await self._commits(game_id)
+            async with self._turns.turn():
+                return game_log(game_id, commits)
         record = await kept_run(self._log, run_id)
         async for games in self._batches(record, number, number):
-            return arena_game_log(record.run, *games[0])
+            async with self._turns.turn():
+                return arena_game_log(record.run, *games[0])
         raise NotFound("GAME_NOT_PLAYED", f"Game {number:,} of run {run_id} has not been played.")
 
     async def state_of(self, table_id: str) -> Update:
-        return update_for(table_from(table_id, await self._commits(table_id)), SPECTATOR, 0)
+        commits = await self._commits(table_id)
+        async with self._turns.turn():
+            return update_for(table_from(table_id, commits), SPECTATOR, 0)
 
     async def logs(self, wanted: GameRange) -> AsyncIterator[GameLog]:
         record = await kept_run(self._log, wanted.run_id)
         async for games in self._batches(record, wanted.first or 1, wanted.last or record.run.games):
             for number, events in games:
-                yield arena_game_log(record.run, number, events)
+                async with self._turns.turn():
+                    log = arena_game_log(record.run, number, events)
+                yield log
 
     async def summaries(self, wanted: GameRange) -> AsyncIterator[list[GameSummary]]:
         record = await kept_run(self._log, wanted.run_id)
         run_id, bots = record.run.id, list(record.run.bots)
         async for games in self._batches(record, wanted.first or 1, wanted.last or record.run.games):
-            yield [_summary(run_id, bots, number, events) for number, events in games]
+            async with self._turns.turn():
+                summaries = [_summary(run_id, bots, number, events) for number, events in games]
+            yield summaries
 
     async def _commits(self, table_id: str) -> list[bytes]:
-        if commits := await self._log.tables.read(table_id):
+        async with self._fetching:
+            commits = await self._log.tables.read(table_id)
+        if commits:
             return [stored.data for stored in commits]
         raise await no_such_table(self._log, table_id)
 
@@ -95,8 +112,11 @@ class Games:
         if run.state != RUN_STATE_FINISHED and len(span) > _FEW_BATCHES:
             indexes = sorted(index for index in await self._log.arena.stored(run.id) if index in span)
         for index in indexes:
-            if batch := await self._log.arena.batch(run.id, index):
-                games = enumerate(split_games(events_of(batch)), start=batch.first_game)
+            async with self._fetching:
+                batch = await self._log.arena.batch(run.id, index)
+                async with self._turns.turn():
+                    games = list(enumerate(split_games(events_of(batch)), batch.first_game)) if batch else []
+            if games:
                 yield [(number, events) for number, events in games if first <= number <= last]
             else:
                 # If the run was deleted meanwhile, what was sent so far must not pass for the whole.

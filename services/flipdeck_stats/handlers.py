@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
 
 from flipdeck.errors import unknown
 from flipdeck.runtime.handlers import Context
@@ -14,6 +15,7 @@ from flipdeck_stats.games import Games, live_game_id
 from flipdeck_stats.history import History
 from flipdeck_stats.replays import Replays
 from flipdeck_stats.results import Results
+from flipdeck_stats.run_watchers import RunWatchers
 
 
 class StatsHandlers(StatsServiceServicer):
@@ -28,6 +30,7 @@ class StatsHandlers(StatsServiceServicer):
     ) -> None:
         self._settings = settings
         self._results = results
+        self._watchers = RunWatchers(results)
         self._games = games
         self._replays = replays
         self._history = history
@@ -41,8 +44,9 @@ class StatsHandlers(StatsServiceServicer):
     async def WatchRunResults(
         self, request: pb.WatchRunResultsRequest, context: Context
     ) -> AsyncIterator[pb.WatchRunResultsResponse]:
-        async for results in self._results.watch(request.run_id):
-            yield pb.WatchRunResultsResponse(results=results)
+        async with aclosing(self._watchers.watch(request.run_id)) as updates:
+            async for results in updates:
+                yield pb.WatchRunResultsResponse(results=results)
 
     async def GetGameLog(self, request: pb.GetGameLogRequest, context: Context) -> pb.GetGameLogResponse:
         return pb.GetGameLogResponse(log=await self._games.log_of(request.game_id))

@@ -46,7 +46,7 @@ async def lag_gauges(database: Database, projections: Sequence[Projection]) -> l
 async def caught_up(
     database: Database, name: str, stream: Stream, patience: float
 ) -> AsyncIterator[tuple[Connection, int]]:
-    """Waits for a projection to reach the stream's head. It polls, since the owner may be another replica.
+    """Waits for a projection to reach the stream's head. It polls, since other replicas have shares.
 
     Gives a snapshot, and how many entries it lacks: none, unless patience ran out.
     """

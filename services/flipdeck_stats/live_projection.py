@@ -7,6 +7,7 @@ from collections import Counter
 from flipdeck.errors import Unavailable
 from flipdeck.log.connection import Log
 from flipdeck.log.reader import Entry
+from flipdeck.log.shares import Positions, Share, ShareReader
 from flipdeck.log.stream import Stream
 from flipdeck.log.tables import CommitLog
 from flipdeck.tables.history import table_from
@@ -31,7 +32,10 @@ class LiveProjection:
         self._log = log.tables
         self._cached_tables = cached_tables
 
-    def applier(self) -> Apply:
+    def reader(self, stream: Stream, after: Positions) -> ShareReader:
+        return self._log.share_reader(stream, after)
+
+    def applier(self, share: Share) -> Apply:
         return TableApplier(self._log, self.name, self._cached_tables).apply
 
 

@@ -150,4 +150,5 @@ def _result_rows(finished: list[Table]) -> list[Row]:
         games.update(set(players.values()))
         seats.update(players.values())
         wins.update(players[seat] for seat in table.winners)
-    return [(*player, count, seats[player], wins[player]) for player, count in games.items()]
+    # Other shares add to the same rows. All lock them in one order, so none can deadlock.
+    return [(*player, count, seats[player], wins[player]) for player, count in sorted(games.items())]

@@ -6,8 +6,9 @@ from collections import Counter
 from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
 from flipdeck.log.reader import Entry
-from flipdeck.log.stream import Stream
-from flipdeck.log.tables import deleted_load_of
+from flipdeck.log.shares import Positions, Share, ShareReader
+from flipdeck.log.stream import Stream, shard_of
+from flipdeck.log.tables import CommitLog, deleted_load_of
 from flipdeck.tables.policy import LOAD
 from flipdeck_stats.live_projection import TableApplier
 from flipdeck_stats.projection import Apply
@@ -27,12 +28,19 @@ class LoadProjection:
         self._log = log.tables
         self._cached_tables = cached_tables
 
-    def applier(self) -> Apply:
-        return _LoadApplier(self._log, self.name, self._cached_tables).apply
+    def reader(self, stream: Stream, after: Positions) -> ShareReader:
+        return self._log.share_reader(stream, after)
+
+    def applier(self, share: Share) -> Apply:
+        return _LoadApplier(self._log, self._cached_tables, share).apply
 
 
 class _LoadApplier(TableApplier):
     skips_remains = True
+
+    def __init__(self, log: CommitLog, cached_tables: int, share: Share) -> None:
+        super().__init__(log, LOAD.name, cached_tables)
+        self._share = share
 
     async def apply(self, db: Connection, stream: Stream, entries: list[Entry]) -> Counter[str]:
         read, start = Counter[str](), 0
@@ -45,6 +53,9 @@ class _LoadApplier(TableApplier):
         return read
 
     async def _delete(self, db: Connection, load_id: str) -> None:
+        """Only this share's tables: other replicas may still be writing theirs."""
         for table in TABLES:
-            await db.execute(f"DELETE FROM {table} WHERE {OF_LOAD}", load_id)
+            rows = await db.fetch(f"SELECT DISTINCT table_id FROM {table} WHERE {OF_LOAD}", load_id)
+            ours = [table_id for (table_id,) in rows if int(shard_of(table_id), 16) in self._share]
+            await db.execute(f"DELETE FROM {table} WHERE table_id = ANY($1)", ours)
         self._cache = {key: known for key, known in self._cache.items() if load_of(key) != load_id}

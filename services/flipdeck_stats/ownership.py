@@ -1,59 +1,96 @@
-"""Replicas share the projections out through Postgres's advisory locks, which end with their connection.
+"""Replicas divide the shards among themselves, with no leader, through Postgres's advisory locks.
 
-Every replica holds a shared lock on each projection, so the holders can be counted. The one that also holds
-the exclusive lock is its owner, and no replica keeps more than its share.
+Each replica holds a shared lock on a connection that does nothing else, so the holders are the list of
+replicas. Each reads that list twice a second, and takes the part of the shards that its place in it gives.
+Reading is also a heartbeat both ways: Postgres drops a replica that stops asking, and a replica learns that
+Postgres has stopped answering.
+
+None of this makes an entry count once: the positions do that. It only keeps replicas out of each other's way.
 """
 
 import asyncio
-import math
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from typing import NoReturn
 
-from flipdeck_stats.schema import Connection
+import structlog
 
-RETRY_SECONDS = 0.5
-# A frozen replica loses its connection, and so its projections, after this long.
-_SILENCE = "20s"
-_CANDIDATE, _OWNER = 7001, 7002
-_COUNT_CANDIDATES = """
-    SELECT count(*) FROM pg_locks
-    WHERE locktype = 'advisory' AND classid = $1::int::oid AND objid = hashtext($2)::oid
+from flipdeck.errors import FlipdeckError
+from flipdeck.log.shares import Share
+from flipdeck.log.stream import SHARDS
+from flipdeck.runtime.retry import Attempts
+from flipdeck_stats.database import Database
+from flipdeck_stats.schema import SILENCE_SECONDS, Connection
+
+HEARTBEAT_SECONDS = 0.5
+# Long enough for a shard's last owner to hear of the change, and let go by itself.
+_HANDOVER_SECONDS = 1.5
+# A migration ends the connections that hold a lock of the first class.
+_OWNER, _REPLICA = 7001, 7003
+_LOCKS = """
+    FROM pg_locks WHERE locktype = 'advisory' AND granted AND classid = $1::int::oid
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
+_OUR_PLACE = f"SELECT count(*) FILTER (WHERE pid < pg_backend_pid()), count(*) {_LOCKS}"
+_TAKE = "SELECT bool_and(pg_try_advisory_lock($1, hashtext(key))) FROM unnest($2::text[]) AS key"
+_EVICT = f"""
+    SELECT pg_terminate_backend(pid) {_LOCKS} AND pid <> pg_backend_pid()
+        AND objid IN (SELECT hashtext(key)::oid FROM unnest($2::text[]) AS key)
+"""
+
+logger = structlog.get_logger()
 
 
 class Ownership:
-    def __init__(self, projections: int) -> None:
-        self._projections = projections
-        self._owned: set[str] = set()
+    def __init__(self, database: Database) -> None:
+        self.share = Share(0)
+        self._failure: FlipdeckError | None = None
+        self._database = database
+        self._changed = asyncio.Event()
 
-    @asynccontextmanager
-    async def of(self, db: Connection, name: str) -> AsyncIterator[None]:
-        """Waits to own the projection. The caller closes the connection to let it go."""
-        await db.execute(
-            f"SET idle_session_timeout = '{_SILENCE}'; SET idle_in_transaction_session_timeout = '{_SILENCE}'"
-        )
-        await db.execute("SELECT pg_advisory_lock_shared($1, hashtext($2))", _CANDIDATE, name)
+    async def run(self) -> NoReturn:
+        """Keeps `share` up to date. Raises at any failure, and has no share until it is run again."""
         try:
-            while not await self._take(db, name):
-                await asyncio.sleep(RETRY_SECONDS)
-            yield
+            async with self._database.writer(SILENCE_SECONDS) as db:
+                await db.execute(f"SET idle_session_timeout = '{SILENCE_SECONDS}s'")
+                await db.execute("SELECT pg_advisory_lock_shared($1, 0)", _REPLICA)
+                while True:
+                    ((place, replicas),) = await db.fetch(_OUR_PLACE, _REPLICA)
+                    self._failure = None
+                    self._have(Share(SHARDS * place // replicas, SHARDS * (place + 1) // replicas))
+                    await asyncio.sleep(HEARTBEAT_SECONDS)
+        except FlipdeckError as error:
+            self._failure = error
+            if isinstance(error.__cause__, TimeoutError):
+                await self._database.disconnect()
+            raise
         finally:
-            self._owned.discard(name)
+            self._have(Share(0))
 
-    async def keeps(self, db: Connection, name: str) -> bool:
-        """False once new replicas have left this one with more than its share."""
-        if len(self._owned) > 1 and await self._share(db, name) < len(self._owned):
-            self._owned.discard(name)
-        return name in self._owned
+    async def check(self) -> None:
+        """Raises the reason that this replica cannot use Postgres, while that is so."""
+        if self._failure:
+            raise self._failure.with_traceback(None)
 
-    async def _take(self, db: Connection, name: str) -> bool:
-        if await self._share(db, name) <= len(self._owned):
-            return False
-        if await db.fetchval("SELECT pg_try_advisory_lock($1, hashtext($2))", _OWNER, name):
-            self._owned.add(name)
-        return name in self._owned
+    async def changes_from(self, share: Share) -> None:
+        while self.share == share:
+            await self._changed.wait()
 
-    async def _share(self, db: Connection, name: str) -> int:
-        replicas: int = await db.fetchval(_COUNT_CANDIDATES, _CANDIDATE, name)
-        return math.ceil(self._projections / replicas)
+    def _have(self, share: Share) -> None:
+        if share != self.share:
+            logger.info("share changed", shards=list(share))
+            self.share = share
+            self._changed.set()
+            self._changed = asyncio.Event()
+
+
+async def take_over(db: Connection, projection: str, share: Share) -> None:
+    """Marks the connection as the shards' writer until it closes, and ends any that is slow to let go.
+
+    A replica that froze in a transaction would otherwise keep its rows locked.
+    """
+    keys = [f"{projection} {shard}" for shard in share]
+    while True:
+        async for _ in Attempts(0.05, patience=_HANDOVER_SECONDS):
+            if await db.fetchval(_TAKE, _OWNER, keys):
+                return
+        logger.warning("ending the last owner's connection", projection=projection)
+        await db.execute(_EVICT, _OWNER, keys)

@@ -1,82 +1,109 @@
-"""Each projection's checkpoint: how far it has read in each stream, stored beside its rows.
+"""Each projection's checkpoint: how far it has read in each shard of each stream, stored beside its rows.
 
-Every transaction that writes a projection locks its positions first, so two writers cannot interleave.
+Every transaction that writes a projection moves its shards' positions first, by compare-and-set. So two
+writers of one shard cannot both commit, whatever each believes that it owns.
 """
+
+from collections.abc import Iterable
 
 from flipdeck.errors import Conflict
 from flipdeck.log.reader import START, StreamPosition
+from flipdeck.log.shares import EVERY_SHARD, Positions
+from flipdeck_stats.database import BULK_SECONDS
 from flipdeck_stats.projection import Projection
-from flipdeck_stats.schema import SCHEMA, Connection
+from flipdeck_stats.schema import SCHEMA, SILENCE_SECONDS, Connection
+from flipdeck_stats.transactions import transaction
 
-_SEQUENCE = "SELECT sequence FROM positions WHERE projection = $1 AND stream = $2"
+# Shared by those who advance, and held alone to replace. Row locks, taken in any order, could deadlock.
+_LOCK = "SELECT pg_advisory_xact_lock{}(hashtext('flipdeck replace'), hashtext($1))"
+_ADVANCE = """
+    UPDATE positions SET sequence = new.sequence, checksum = new.checksum, failure = NULL
+    FROM unnest($3::int[], $4::bigint[], $5::bigint[], $6::bigint[])
+        AS new (shard, before, sequence, checksum)
+    WHERE (projection, stream, positions.shard, positions.sequence) = ($1, $2, new.shard, new.before)
+    RETURNING true
+"""
 
 
 class Moved(Conflict):
-    """Somebody else has changed the position, as a rebuild does."""
+    """Somebody else has changed a position, as a rebuild does."""
 
     def __init__(self) -> None:
         super().__init__("POSITION_MOVED", "The projection's position has moved.")
 
 
-async def load(db: Connection, projection: Projection) -> dict[str, StreamPosition]:
+async def load(db: Connection, projection: Projection) -> dict[str, Positions]:
     """By stream. Rows whose positions are missing cannot be trusted, so then it starts afresh."""
-    rows = await db.fetch("SELECT * FROM positions WHERE projection = $1", projection.name)
-    if {row["stream"] for row in rows} != {stream.name for stream in projection.streams}:
-        return await start_afresh(db, projection)
-    return {row["stream"]: StreamPosition(row["sequence"], row["checksum"]) for row in rows}
+    if found := await _if_complete(db, projection):
+        return found
+    async with transaction(db):
+        await db.execute(_LOCK.format(""), projection.name)
+        # Another replica may have got there first.
+        if found := await _if_complete(db, projection):
+            return found
+        await replace(db, projection, {stream.name: START for stream in projection.streams})
+    return {stream.name: dict.fromkeys(EVERY_SHARD, START) for stream in projection.streams}
 
 
-async def advance(
-    db: Connection, projection: Projection, stream: str, old: StreamPosition, new: StreamPosition
-) -> None:
-    moved = await db.fetchval(
-        "UPDATE positions SET sequence = $4, checksum = $5, failure = NULL"
-        " WHERE projection = $1 AND stream = $2 AND sequence = $3 RETURNING true",
-        *(projection.name, stream, old.sequence, new.sequence, new.checksum),
-    )
-    if not moved:
-        raise Moved
+async def _if_complete(db: Connection, projection: Projection) -> dict[str, Positions] | None:
+    found = {stream.name: await by_shard(db, projection.name, stream.name) for stream in projection.streams}
+    return found if all(len(shards) == len(EVERY_SHARD) for shards in found.values()) else None
+
+
+async def by_shard(db: Connection, name: str, stream: str) -> Positions:
+    query = "SELECT shard, sequence, checksum FROM positions WHERE projection = $1 AND stream = $2"
+    return {shard: StreamPosition(*at) for shard, *at in await db.fetch(query, name, stream)}
 
 
 async def sequence_of(db: Connection, name: str, stream: str) -> int:
-    """0 if the projection has not begun."""
-    return await db.fetchval(_SEQUENCE, name, stream) or 0
+    """The sequence that every shard has reached. 0 if the projection has not begun."""
+    query = "SELECT min(sequence) FROM positions WHERE projection = $1 AND stream = $2"
+    return await db.fetchval(query, name, stream) or 0
 
 
-async def confirm(db: Connection, projection: Projection, stream: str, position: StreamPosition) -> None:
-    if await db.fetchval(_SEQUENCE, projection.name, stream) != position.sequence:
+async def advance(
+    db: Connection, projection: Projection, stream: str, old: Positions, new: Positions
+) -> None:
+    await db.execute(_LOCK.format("_shared"), projection.name)
+    rows = [(shard, old[shard].sequence, at.sequence, at.checksum) for shard, at in new.items()]
+    if len(await db.fetch(_ADVANCE, projection.name, stream, *zip(*rows, strict=True))) != len(rows):
         raise Moved
 
 
-async def start_afresh(db: Connection, projection: Projection) -> dict[str, StreamPosition]:
-    positions = {stream.name: START for stream in projection.streams}
-    async with db.transaction():
-        await replace(db, projection, positions)
-    return positions
+async def confirm(db: Connection, projection: Projection, stream: str, expected: Positions) -> None:
+    if not expected.items() <= (await by_shard(db, projection.name, stream)).items():
+        raise Moved
+
+
+async def start_afresh(db: Connection, projection: Projection) -> None:
+    async with transaction(db):
+        await replace(db, projection, {stream.name: START for stream in projection.streams})
 
 
 async def replace(db: Connection, projection: Projection, positions: dict[str, StreamPosition]) -> None:
-    """Sets the positions and empties the tables, for the caller's transaction to fill."""
-    # Rows that do not exist yet cannot be locked, so those who replace them queue here.
-    await db.execute(
-        "SELECT pg_advisory_xact_lock(hashtext('flipdeck replace'), hashtext($1))", projection.name
-    )
-    await db.execute(
-        "DELETE FROM positions WHERE projection = $1 AND stream <> ALL($2)", projection.name, list(positions)
-    )
+    """Sets every shard's position and empties the tables, for the caller's transaction to fill."""
+    # Every replica waits for this transaction, so it must end if this one freezes.
+    await db.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s'")
+    await db.execute(_LOCK.format(""), projection.name)
+    await db.execute("DELETE FROM positions WHERE projection = $1", projection.name)
     await db.executemany(
-        "INSERT INTO positions VALUES ($1, $2, $3, $4) ON CONFLICT (projection, stream)"
-        " DO UPDATE SET sequence = excluded.sequence, checksum = excluded.checksum, failure = NULL",
-        [(projection.name, stream, at.sequence, at.checksum) for stream, at in positions.items()],
+        "INSERT INTO positions (projection, stream, shard, sequence, checksum) VALUES ($1, $2, $3, $4, $5)",
+        [
+            (projection.name, stream, shard, at.sequence, at.checksum)
+            for stream, at in positions.items()
+            for shard in EVERY_SHARD
+        ],
     )
     for table in projection.tables:
         # TRUNCATE would hold queries up, and empty the table under those that had begun.
-        await db.execute(f"DELETE FROM {SCHEMA}.{table}")
+        await db.execute(f"DELETE FROM {SCHEMA}.{table}", timeout=BULK_SECONDS)
 
 
-async def note_failure(db: Connection, projection: Projection, stream: str, failure: str) -> None:
-    query = "UPDATE positions SET failure = $3 WHERE projection = $1 AND stream = $2"
-    await db.execute(query, projection.name, stream, failure)
+async def note_failure(
+    db: Connection, projection: Projection, stream: str, shards: Iterable[int], failure: str
+) -> None:
+    query = "UPDATE positions SET failure = $4 WHERE projection = $1 AND stream = $2 AND shard = ANY($3)"
+    await db.execute(query, projection.name, stream, list(shards), failure)
 
 
 async def failure_of(db: Connection, name: str) -> str | None:

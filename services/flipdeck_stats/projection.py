@@ -1,5 +1,8 @@
 """A projection reads whole streams of the log, and keeps some Postgres tables up to date with them.
 
+Replicas apply different shards at the same time. Rows that several shards add to must be written in a fixed
+order, or two transactions can deadlock.
+
 To add one, write a class that fits `Projection` and a migration with its tables, and list it in app.py.
 """
 
@@ -11,6 +14,7 @@ from google.protobuf.message import DecodeError
 
 from flipdeck.errors import FlipdeckError, NotNow
 from flipdeck.log.reader import Entry
+from flipdeck.log.shares import Positions, Share, ShareReader
 from flipdeck.log.stream import Stream
 from flipdeck_stats.schema import Connection
 
@@ -26,14 +30,17 @@ class Projection(Protocol):
 
     @property
     def streams(self) -> Sequence[Stream]:
-        """Each is applied in order, but there is no order between them."""
+        """Each shard of each is applied in order. There is no order between shards, or between streams."""
 
     @property
     def tables(self) -> Sequence[str]:
         """All that it writes. They have no foreign keys, and its SQL names them without a schema."""
 
-    def applier(self) -> Apply:
-        """For consecutive chunks of one stream, on one connection.
+    def reader(self, stream: Stream, after: Positions) -> ShareReader:
+        """Says how a stream is divided into shards."""
+
+    def applier(self, share: Share) -> Apply:
+        """For consecutive chunks of one share of one stream, on one connection.
 
         It is dropped at the first transaction that is not known to have committed, so it may keep a cache.
         """

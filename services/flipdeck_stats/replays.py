@@ -1,12 +1,13 @@
 """Pages of a replay. Nothing is kept between them: each applies the game's events from the first."""
 
-import asyncio
+from functools import partial
 
-from flipdeck.errors import BadInput, Exhausted, NotNow
+from flipdeck.errors import BadInput, NotNow
 from flipdeck.replay.frames import frames
 from flipdeck.replay.game_logs import ExportedGame, read_exported
 from flipdeck.replay.verify import verify
 from flipdeck.runtime.paging import page_size
+from flipdeck.runtime.processes import Processes
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.stats_service_pb2 import ReplayGameRequest, ReplayGameResponse, ReplayVerdict
 from flipdeck_stats.games import Games
@@ -15,29 +16,25 @@ MOST_EVENTS = 100_000
 MOST_WAITING = 32
 
 
-class Replays:
+class Replays(Processes):
+    """One page at a time, in a child process, so that projections and queries go on meanwhile."""
+
     def __init__(self, games: Games) -> None:
+        super().__init__(
+            1,
+            MOST_WAITING,
+            busy=("REPLAYS_BUSY", "Too many replays are waiting. Try again in a moment."),
+            lost=("REPLAY_LOST", "The process that makes replays has died. Try again."),
+        )
         self._games = games
-        # One page at a time, in a thread, so that projections and queries go on meanwhile.
-        self._turn = asyncio.Lock()
-        self._waiting = 0
 
     async def page(self, request: ReplayGameRequest) -> ReplayGameResponse:
         if request.WhichOneof("source") is None:
             raise BadInput("NO_GAME", "Give a `game_id`, or an exported `file`.")
         first, size = request.first_event or 1, page_size(request.page_size)
-        if self._waiting >= MOST_WAITING:
-            raise Exhausted("REPLAYS_BUSY", "Too many replays are waiting. Try again in a moment.")
-        self._waiting += 1
-        try:
-            async with self._turn:
-                if request.HasField("file"):
-                    return await asyncio.to_thread(
-                        _file_page, request.file, request.file_game or 1, first, size
-                    )
-                return await asyncio.to_thread(_page, await self._games.log_of(request.game_id), first, size)
-        finally:
-            self._waiting -= 1
+        if request.HasField("file"):
+            return await self.run(partial(_file_page, request.file, request.file_game or 1, first, size))
+        return await self.run(partial(_page, await self._games.log_of(request.game_id), first, size))
 
 
 def _file_page(file: bytes, place: int, first: int, size: int) -> ReplayGameResponse:

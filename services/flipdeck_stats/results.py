@@ -4,21 +4,14 @@ The log says whether the run exists and how many games it has; Postgres holds th
 projection is behind or being refilled, results are marked incomplete, and are never wrong.
 """
 
-from collections.abc import AsyncIterator
-
 from flipdeck.errors import NotNow
 from flipdeck.log.connection import Log
-from flipdeck.runtime.retry import Attempts
 from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_FAILED, RUN_STATE_FINISHED, RUN_STATE_RUNNING
 from flipdeck.v1.stats_service_pb2 import RunResults
 from flipdeck_stats import arena_projection, arena_tables, positions
 from flipdeck_stats.database import Database
 from flipdeck_stats.figures import run_results
 from flipdeck_stats.games import kept_run
-
-# A small run is over in moments, so the first looks come quickly.
-_FIRST_PAUSE_SECONDS = 0.02
-_PAUSE_SECONDS = 0.2
 
 
 class Results:
@@ -42,13 +35,3 @@ class Results:
             advice = "Upgrade the stats service, or delete the run that the entry belongs to."
             raise NotNow("PROJECTION_STOPPED", f"Results have stopped. {failure.rstrip('.')}. {advice}")
         return results
-
-    async def watch(self, run_id: str) -> AsyncIterator[RunResults]:
-        """It polls, because the projection's owner may be another replica."""
-        last = None
-        async for _ in Attempts(_FIRST_PAUSE_SECONDS, _PAUSE_SECONDS):
-            results = await self.get(run_id)
-            if results != last:
-                yield (last := results)
-            if results.complete:
-                return

@@ -8,12 +8,15 @@ import structlog
 
 from flipdeck.errors import NotNow
 from flipdeck_stats.migrations.redact_states import redact_states
+from flipdeck_stats.transactions import transaction
 
 Connection: TypeAlias = (
     "asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
 )
 
 SCHEMA = "flipdeck"
+# Postgres gives up on a replica that has been silent for this long, and a replica on Postgres.
+SILENCE_SECONDS = 5
 # What a migration does after its SQL, if SQL cannot do it all.
 _PYTHON_STEPS = {5: redact_states}
 
@@ -28,7 +31,9 @@ def migrations() -> dict[int, str]:
 
 async def migrate(connection: Connection) -> None:
     known = migrations()
-    async with connection.transaction():
+    async with transaction(connection):
+        # Every writer needs the lock, so a replica that freezes here must lose it.
+        await connection.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s'")
         await connection.execute("SELECT pg_advisory_xact_lock(hashtext('flipdeck migrations'))")
         # IF NOT EXISTS would need the right to create, even where an administrator has made the schema.
         if await connection.fetchval("SELECT to_regnamespace($1) IS NULL", SCHEMA):

@@ -11,6 +11,7 @@ USUAL = (
     "spectators",
     "advice",
     "live",
+    "shares",
     "telemetry",
     "startup",
     "memory",

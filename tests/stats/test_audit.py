@@ -21,10 +21,9 @@ from flipdeck_stats.history import History
 from flipdeck_stats.lag import lags
 from flipdeck_stats.live_projection import LiveProjection
 from flipdeck_stats.load_projection import TABLES, LoadProjection
-from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Unreadable
-from flipdeck_stats.projector import Projector
 from flipdeck_stats.rebuild import rebuild
+from tests.stats.projecting import replica
 from tests.stats.scribe import Scribe
 
 
@@ -54,10 +53,6 @@ class Played(Scribe):
         return self
 
 
-def project(database, projection):
-    return Projector(database, Ownership(1), projection).run()
-
-
 @pytest.fixture
 async def started(log):
     await log.loads.start(LoadRecord(load=Load(id="test")), shares=0)
@@ -65,7 +60,7 @@ async def started(log):
 
 @pytest.fixture
 async def audit(log, database, background, started):
-    background(project(database, LoadProjection(log, 10)))
+    background(replica(database, LoadProjection(log, 10)))
     return lambda: Auditor(log, database).audit("test")
 
 
@@ -201,11 +196,11 @@ async def test_a_gap_still_stops_the_projection_of_real_tables(log, database):
     await table.store(log)
 
     with pytest.raises(Unreadable, match="from version 2 to 4"):
-        await asyncio.wait_for(project(database, LiveProjection(log, 10)), 30)
+        await asyncio.wait_for(replica(database, LiveProjection(log, 10)), 30)
 
 
 async def test_load_tables_can_be_read_but_are_in_no_list_or_result(log, database, audit, background):
-    background(project(database, LiveProjection(log, 10)))
+    background(replica(database, LiveProjection(log, 10)))
     history, games = History(log, database, patience=30), Games(log)
 
     for table in (Played(0).finish(), Played(1, moves=2)):

@@ -19,10 +19,9 @@ from flipdeck_stats import live_tables, projector
 from flipdeck_stats.games import Games
 from flipdeck_stats.history import History
 from flipdeck_stats.live_projection import LiveProjection
-from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Unreadable
-from flipdeck_stats.projector import Projector
 from flipdeck_stats.rebuild import rebuild
+from tests.stats.projecting import AS_RELEASED, replica
 from tests.stats.scribe import Scribe
 from tests.support import eventually_async
 
@@ -37,14 +36,13 @@ def history(log, database, monkeypatch):
 
 
 def project(database, log, cached_tables=10):
-    return Projector(database, Ownership(1), LiveProjection(log, cached_tables)).run()
+    return replica(database, LiveProjection(log, cached_tables))
 
 
 async def project_for_ever(database, log):
-    owner = Projector(database, Ownership(1), LiveProjection(log, 10))
     while True:
         with suppress(Unavailable):
-            await owner.run()
+            await project(database, log)
 
 
 async def select(database, query, *arguments):
@@ -159,7 +157,7 @@ async def test_the_secrets_in_the_rows_of_release_1_are_redacted_in_place(log, d
                 scribe.opened.forked_from,
             )
             await db.execute(SET_STATE, scribe.id, state.SerializeToString())
-        await db.execute("DELETE FROM migrations WHERE version > 4")
+        await db.execute(AS_RELEASED)
     assert await every_row(database) != redacted
 
     async with database.writer():

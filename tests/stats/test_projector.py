@@ -1,13 +1,12 @@
 """The projector in this process, over a log that the test writes by hand."""
 
 import asyncio
-from contextlib import suppress
 
 import pytest
 import structlog
 
 from flipdeck.arena.player import Player
-from flipdeck.errors import NotFound, NotNow, Unavailable
+from flipdeck.errors import NotFound, NotNow
 from flipdeck.games.registry import setup_for
 from flipdeck.log.arena import new_batch
 from flipdeck.log.connection import connect
@@ -23,11 +22,10 @@ from flipdeck.v1.run_pb2 import (
 )
 from flipdeck_stats import positions
 from flipdeck_stats.arena_projection import ArenaProjection
-from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projection import Unreadable
-from flipdeck_stats.projector import Projector
 from flipdeck_stats.rebuild import rebuild
 from flipdeck_stats.results import Results
+from tests.stats.projecting import replica
 from tests.support import eventually_async
 
 BOTS = ["tactician", "gambler", "gambler"]
@@ -50,7 +48,7 @@ async def play(log, run_id, *indexes):
 
 
 def project(database, log):
-    return Projector(database, Ownership(1), ArenaProjection(log)).run()
+    return replica(database, ArenaProjection(log))
 
 
 async def counted(log, database, run_id, games):
@@ -125,10 +123,12 @@ async def test_a_stale_position_cannot_be_advanced(log, database):
     projection, stream = ArenaProjection(log), log.arena.stream.name
     async with database.writer() as db:
         await positions.load(db, projection)
-        await positions.advance(db, projection, stream, START, StreamPosition(5))
+        await positions.advance(db, projection, stream, {3: START}, {3: StreamPosition(5)})
 
         with pytest.raises(positions.Moved):
-            await positions.advance(db, projection, stream, START, StreamPosition(7))
+            await positions.advance(
+                db, projection, stream, dict.fromkeys((2, 3), START), dict.fromkeys((2, 3), StreamPosition(7))
+            )
 
 
 async def test_a_late_batch_does_not_bring_a_deleted_run_back(log, database, background):
@@ -194,30 +194,3 @@ async def test_a_database_of_another_log_starts_afresh(log, database, background
         await counted(other, database, "new", batches * BATCH)
         assert await select(database, "SELECT array_agg(run_id) FROM run_totals") == ["new"]
         await background.stop(second)
-
-
-async def test_replicas_share_projections_and_take_over_from_one_that_ends(database, background):
-    owners = {}
-
-    async def own(replica, ownership, name):
-        while True:
-            with suppress(Unavailable):
-                async with database.writer() as db, ownership.of(db, name):
-                    owners[name] = replica
-                    while await ownership.keeps(db, name):
-                        await asyncio.sleep(0.02)
-
-    def start_replica(replica):
-        ownership = Ownership(2)
-        return [background(own(replica, ownership, name)) for name in ("arena", "tables")]
-
-    async def owned_by(*replicas):
-        return sorted(owners.values()) == list(replicas)
-
-    first = start_replica(1)
-    await eventually_async(lambda: owned_by(1, 1))
-    start_replica(2)
-    await eventually_async(lambda: owned_by(1, 2))
-    for task in first:
-        await background.stop(task)
-    await eventually_async(lambda: owned_by(2, 2))

@@ -2,7 +2,7 @@
 
 The reader's position is all the state there is. The consumer is a throwaway that needs no acknowledgements:
 at any doubt (a gap in its deliveries, silence, a restarted server) it is made again from the position.
-It has no filter, because NATS 2.9 is slow to match one against a stream with many subjects.
+It has no filter, so a gap in the sequences shows. `FilteredReader` is for reading a part of a stream.
 
 async with StreamReader(stream, position) as reader:
     chunk = await reader.read()
@@ -10,7 +10,9 @@ async with StreamReader(stream, position) as reader:
 
 import asyncio
 import json
+import time
 import zlib
+from bisect import bisect_right
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -81,6 +83,21 @@ class OtherLog(NotNow):
         super().__init__("OTHER_LOG", f"{stream} is not the stream that was read up to {position.sequence}.")
 
 
+async def position_at(stream: Stream, sequence: int) -> StreamPosition:
+    entry = await stream.at(sequence)
+    return StreamPosition(sequence, zlib.crc32(entry.data or b"") if entry else None)
+
+
+async def check_position(stream: Stream, position: StreamPosition) -> None:
+    """Raises OtherLog if the stream does not reach the position, or has another entry there."""
+    if not position.sequence:
+        return
+    found = (await position_at(stream, position.sequence)).checksum
+    is_missing = found is None and await stream.head() < position.sequence
+    if is_missing or (None not in (found, position.checksum) and found != position.checksum):
+        raise OtherLog(stream.name, position)
+
+
 @dataclass
 class _Consumer:
     """Collects the answers to one pull at a time."""
@@ -92,6 +109,7 @@ class _Consumer:
     wanted: int = 0
     delivered: int = 0
     sound: bool = True
+    pulled_at: float = field(default_factory=time.monotonic)
 
     async def receive(self, message: Msg) -> None:
         if not message.reply:
@@ -115,6 +133,8 @@ class _Consumer:
 
 
 class StreamReader:
+    _pattern: str | None = None
+
     def __init__(self, stream: Stream, after: StreamPosition = START) -> None:
         self.position = after
         self._stream = stream
@@ -127,13 +147,18 @@ class StreamReader:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._drop_consumer()
+        await self.close()
 
-    async def read(self, wait: float = 1.0) -> Chunk:
+    def skip_to(self, position: StreamPosition) -> None:
+        self.position = position
+        if self._consumer:
+            self._consumer.sound = False
+
+    async def read(self, wait: float = 1.0, most: int = CHUNK_ENTRIES) -> Chunk:
         """The next entries, if any come within `wait` seconds. After Unavailable, just call again."""
         try:
             with reachable():
-                return await self._read(wait)
+                return await self._read(wait, most)
         except BaseException:
             if self._consumer:
                 self._consumer.sound = False
@@ -145,14 +170,14 @@ class StreamReader:
         while self.position.sequence < head:
             yield await self.read(wait=0)
 
-    async def _read(self, wait: float) -> Chunk:
+    async def _read(self, wait: float, most: int) -> Chunk:
         head = await self._stream.head()
         if head < self.position.sequence:
             raise OtherLog(self._stream.name, self.position)
-        consumer = self._consumer if self._consumer and self._consumer.sound else await self._new_consumer()
+        consumer = await self._sound_consumer()
         behind = head > self.position.sequence
         if behind:
-            entries = await self._pull(consumer, CHUNK_ENTRIES, 0)
+            entries = await self._pull(consumer, most, 0)
         else:
             entries = await self._pull(consumer, 1, wait) if wait else []
 
@@ -173,7 +198,7 @@ class StreamReader:
     async def _pull(self, consumer: _Consumer, most: int, wait: float) -> list[Entry]:
         assert self._inbox is not None
         patience = {"expires": int(wait * 1e9)} if wait else {"no_wait": True}
-        consumer.wanted = most
+        consumer.wanted, consumer.pulled_at = most, time.monotonic()
         consumer.answered.clear()
         await self._connection.publish(
             f"{api.DEFAULT_PREFIX}.CONSUMER.MSG.NEXT.{self._stream.name}.{consumer.name}",
@@ -188,15 +213,18 @@ class StreamReader:
         entries, consumer.entries = consumer.entries, []
         return entries
 
-    async def _new_consumer(self) -> _Consumer:
-        await self._drop_consumer()
+    async def _sound_consumer(self) -> _Consumer:
+        # NATS may have removed one that has been idle, and would then not answer.
+        old = self._consumer
+        if old and old.sound and time.monotonic() - old.pulled_at < _CONSUMER_IDLE_SECONDS / 2:
+            return old
+        await self.close()
         if self.position.checksum is not None:
-            last = await self._stream.at(self.position.sequence)
-            if last and zlib.crc32(last.data or b"") != self.position.checksum:
-                raise OtherLog(self._stream.name, self.position)
+            await check_position(self._stream, self.position)
         config = api.ConsumerConfig(
             deliver_policy=api.DeliverPolicy.BY_START_SEQUENCE,
             opt_start_seq=self.position.sequence + 1,
+            filter_subject=self._pattern,
             ack_policy=api.AckPolicy.NONE,
             inactive_threshold=_CONSUMER_IDLE_SECONDS,
             mem_storage=True,
@@ -207,7 +235,7 @@ class StreamReader:
         self._consumer = consumer
         return consumer
 
-    async def _drop_consumer(self) -> None:
+    async def close(self) -> None:
         consumer, inbox, self._consumer, self._inbox = self._consumer, self._inbox, None, None
         if consumer and inbox:
             # Not waited for: if NATS is away, the consumer expires by itself.
@@ -229,5 +257,40 @@ class StreamReader:
 
     async def _next_after(self, sequence: int) -> int:
         """The sequence of the stream's next entry, or 0."""
-        message = await self._stream.first_after(sequence)
+        message = await self._stream.first_after(sequence, self._pattern)
         return (message and message.seq) or 0
+
+
+class FilteredReader(StreamReader):
+    """Reads ahead the entries whose subjects match a pattern, and holds them until they are taken."""
+
+    def __init__(self, stream: Stream, pattern: str, after: int) -> None:
+        super().__init__(stream, StreamPosition(after))
+        self._pattern = pattern
+        self._held: list[Entry] = []
+        self._traceparents: dict[int, str] = {}
+
+    async def fill(self, head: int, most: int) -> None:
+        """Reads towards `head`, until it holds `most` entries."""
+        if self.position.sequence >= head or (room := most - len(self._held)) <= 0:
+            return
+        with reachable():
+            consumer = await self._sound_consumer()
+            entries = await self._pull(consumer, room, 0)
+        self._held += entries
+        self._traceparents |= consumer.traceparents
+        consumer.traceparents = {}
+        reached = entries[-1].sequence if entries else self.position.sequence
+        if len(entries) < room and reached < head:
+            # In a cluster the consumer's node may be behind, so only the stream may say "no more".
+            following = await self._next_after(reached)
+            reached = following - 1 if following else head
+            consumer.sound &= bool(entries) or reached >= head
+        self.position = StreamPosition(reached)
+
+    def take(self, last: int) -> tuple[list[Entry], list[str]]:
+        """The entries up to a sequence, and their traceparents."""
+        count = bisect_right(self._held, last, key=lambda entry: entry.sequence)
+        taken, self._held = self._held[:count], self._held[count:]
+        sampled = [sequence for sequence in self._traceparents if sequence <= last]
+        return taken, [self._traceparents.pop(sequence) for sequence in sampled]

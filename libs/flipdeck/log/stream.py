@@ -162,6 +162,11 @@ class Stream:
         """The sequence of the last message that was stored, or 0."""
         return (await self.info()).state.last_seq
 
+    async def purged(self) -> int:
+        """How many messages have been removed."""
+        state = (await self.info()).state
+        return state.last_seq - state.messages
+
     async def usage(self) -> Usage:
         info = await self.info()
         return Usage(info.state.messages, info.state.bytes, info.config.max_bytes or 0)
@@ -230,7 +235,9 @@ class Stream:
     async def at(self, sequence: int) -> RawStreamMsg | None:
         return await self._get(sequence=sequence)
 
-    async def first_after(self, sequence: int) -> RawStreamMsg | None:
+    async def first_after(self, sequence: int, pattern: str | None = None) -> RawStreamMsg | None:
+        if pattern:
+            return await self._get(sequence + 1, pattern)
         # Searching by wildcard is slow where there are many subjects, and is needed only after a purge.
         return await self.at(sequence + 1) or await self._get(sequence + 1, ">")
 

@@ -14,6 +14,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 
 from flipdeck.ids import PRIVATE_SOURCE, check_id, load_of
 from flipdeck.log.limits import LimitedStream
+from flipdeck.log.shares import BySubject, Positions
 from flipdeck.log.stream import REQUEST_SECONDS, SHARDS, Stream, permanent, reachable, shard_of
 from flipdeck.v1.log_pb2 import Commit
 
@@ -86,6 +87,12 @@ class CommitLog:
 
     def stream_of(self, table_id: str) -> Stream:
         return self.load_stream if load_of(table_id) else self.stream
+
+    def share_reader(self, stream: Stream, after: Positions) -> BySubject:
+        """Of `stream` or `load_stream`. Every share hears that a load test has been deleted."""
+        if stream is self.load_stream:
+            return BySubject(stream, after, "flipdeck.load", for_all="deleted")
+        return BySubject(stream, after, "flipdeck.table")
 
     async def append(self, table_id: str, commit: bytes, after: int) -> int:
         return await self.stream_of(table_id).append(_subject(table_id), commit, after)

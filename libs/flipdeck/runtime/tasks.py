@@ -26,3 +26,14 @@ async def running(work: Awaitable[T]) -> AsyncIterator[asyncio.Future[T]]:
         yield task
     finally:
         await cancel(task)
+
+
+async def first_to_end(*works: Awaitable[object]) -> None:
+    """Runs them together until one returns or raises, and cancels the rest."""
+    tasks = [asyncio.ensure_future(work) for work in works]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        await cancel(*tasks)
+    for task in ended:
+        task.result()
