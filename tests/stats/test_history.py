@@ -16,9 +16,9 @@ from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import PHASE_PLAYING
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
-from tests.stats.conftest import Nats
 from tests.stats.scribe import Scribe
 from tests.support import free_address
+from tests.support.bare_nats import Nats
 from tests.support.commands import FLIPDECK, clean_env, cli, refusal
 
 NAMES = ["%", "A_a", "Ada", "'; DROP TABLE live_seats; --", "<b>x</b>", "[red]x\x1b[2J", '{"a",NULL}\\']
