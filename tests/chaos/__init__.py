@@ -1,1 +1,1 @@
-"""Kills and pauses the processes of a stack under load, and then audits it."""
+"""Does harm to a cluster's processes, links and disks while people play, and then audits it."""
