@@ -9,7 +9,7 @@ COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies lib
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
 
-.PHONY: help demo test lint bench chaos secrets check-nats check-nats-quick check-deploy check-image check-upgrade check-apiserver check-install proto baseline vendor lock build servers browser
+.PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-deploy check-image check-upgrade check-apiserver check-install proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -34,8 +34,11 @@ lint: build web/node_modules/.installed ## Check style, types, imports, the prot
 bench: servers ## Measure the engine and the whole pipeline
 	$(BIN)/python -m tests.bench
 
-chaos: servers ## Kill and pause processes under load, then audit
+chaos: servers ## Harm processes, links and disks under load, then audit
 	$(BIN)/python -m tests.chaos
+
+chaos-campaign: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## The same, with 200 faults on three versions of NATS
+	$(BIN)/python -m tests.chaos --faults 40 --seed 1 2 3 4 5 --nats $(NATS_SUITES:%=.tools/nats-%) usual
 
 check-nats: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## Run the tests that touch NATS on 2.10 and on Debian's newest
 	@failed=0; for suite in $(NATS_SUITES); do \
