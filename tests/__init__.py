@@ -1,0 +1,4 @@
+import os
+
+# As in the `flipdeck` command. Tests start programs, and gRPC's fork handlers can crash one before it begins.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
