@@ -71,14 +71,13 @@ async def _measure(gauge: LimitedStream, missing: Sequence[LimitedStream]) -> fl
     """The part of its default limit that each stream can have."""
     wanted = sum(each.default_limit for each in (gauge, *missing)) * _WITH_SPARE_ROOM
     for scale in _SCALES:
-        try:
-            noted = replace(gauge.config, description=f"{_NOTE}{scale}")
-            await gauge.stream.create(noted, default_limit=int(wanted * scale))
+        noted, size = replace(gauge.config, description=f"{_NOTE}{scale}"), int(wanted * scale)
+        with suppress(NoRoom):
+            await gauge.stream.create(noted, default_limit=size)
             break
-        except NoRoom:
-            # The refusal may be because another process has just made it.
-            if scale == _SCALES[-1] and not await gauge.stream.existing_config():
-                raise
+    else:
+        # Another process may have just made it. A cluster reserves its room a while before it can be found.
+        await _create(replace(gauge, config=noted), 0, size)
     info = await gauge.stream.info()
     note = re.fullmatch(_NOTE + r"([01]\.\d+)", info.config.description or "")
     if not note:
