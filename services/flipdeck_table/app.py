@@ -35,7 +35,7 @@ async def serve(settings: Settings) -> None:
             settings=settings,
             executor=executor,
             opener=Opener(log, copies, executor, settings),
-            watching=Watching(log.tables, copies, streams),
+            watching=Watching(log.tables, copies, streams, follow_ups),
             rates=rates,
             turnstile=Turnstile(),
             streams=streams,

@@ -13,6 +13,8 @@ from flipdeck_table.uptime import now_ms
 
 # A new alarm waits this long for the commit that it was set for, before it will go to sleep.
 NEW_ALARM_SECONDS = 8
+# After this long with no commit, the bots are called again, in case the first call was lost.
+QUIET_MS = 3_000
 
 
 class FollowUps:
@@ -37,10 +39,16 @@ class FollowUps:
         await self._log.alarms.set(table.id, table.turn_seconds)
 
     def call_bots(self, table: Table) -> None:
-        """Nobody waits for this. If it is lost, the table's alarm does it again."""
+        """Nobody waits for this. If it is lost, a watcher or the table's alarm does it again."""
         if table.waits_for_bot:
             job = SeatJob(table_id=table.id, bot_token=table.opened.bot_token)
             self._try(self._log.seat_jobs.put(job, table.asked_at))
+
+    def remind_bots(self, table: Table) -> None:
+        """A replica may die between storing a commit and calling the bots, and the alarm may be napping."""
+        due_ms = table.time_ms + table.opened.settings.bot_pace_seconds * 1000
+        if not table.policy.brings_own_bots and now_ms() >= due_ms + QUIET_MS:
+            self.call_bots(table)
 
     def _try(self, work: Awaitable[None]) -> None:
         async def attempt() -> None:

@@ -14,11 +14,9 @@ from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck_table.copies import Copies
 from flipdeck_table.executor import Executor
-from flipdeck_table.follow_ups import NEW_ALARM_SECONDS, FollowUps
+from flipdeck_table.follow_ups import NEW_ALARM_SECONDS, QUIET_MS, FollowUps
 from flipdeck_table.uptime import Uptime, now_ms
 
-# After this long with no commit, the bots are called again, in case the first call was lost.
-_QUIET_MS = 3_000
 _AT_ONCE = 200
 
 
@@ -52,7 +50,7 @@ class Timekeeper:
     async def _expire(self, table_id: str, last: Commit) -> Commit | Table:
         """Returns whichever has the next deadline. The table is loaded only if something may be due."""
         may_need_bots = not (last.alarm_sleeps or policy_of(table_id).brings_own_bots)
-        is_due = now_ms() >= last.deadline_ms or (may_need_bots and now_ms() >= last.time_ms + _QUIET_MS)
+        is_due = now_ms() >= last.deadline_ms or (may_need_bots and now_ms() >= last.time_ms + QUIET_MS)
         if not (last.deadline_ms and is_due):
             return last
         table = (await self._executor.execute(table_id, Expire(self._uptime.since_ms))).table

@@ -17,6 +17,7 @@ from flipdeck.log.tables import CommitLog, StoredCommit
 from flipdeck.tables.caller import Caller
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest
 from flipdeck_table.copies import Copies
+from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.limits import Streams
 from flipdeck_table.table_copy import TableCopy, Watcher
 
@@ -28,10 +29,11 @@ logger = structlog.get_logger()
 
 
 class Watching:
-    def __init__(self, log: CommitLog, copies: Copies, streams: Streams) -> None:
+    def __init__(self, log: CommitLog, copies: Copies, streams: Streams, follow_ups: FollowUps) -> None:
         self._log = log
         self._copies = copies
         self._streams = streams
+        self._follow_ups = follow_ups
         self._followers: dict[TableCopy, asyncio.Task[None]] = {}
 
     async def get(self, request: GetTableRequest) -> bytes:
@@ -122,6 +124,8 @@ class Watching:
                     missed.clear()
                     with suppress(Unavailable, Exhausted):
                         await self._copies.refresh(copy)
+                        if copy.version:
+                            self._follow_ups.remind_bots(copy.table)
                 sequence = copy.sequence
                 if not missed.is_set():
                     await _woken(missed, CHECK_SECONDS)

@@ -18,12 +18,12 @@ from flipdeck_table.watching import Watching
 async def table_service(stack):
     settings = Settings(nats_url=stack.nats)
     async with connect(settings) as log:
-        copies = Copies(log.tables, settings)
-        executor = Executor(log.tables, copies, FollowUps(log, Metrics()), Metrics())
+        copies, follow_ups = Copies(log.tables, settings), FollowUps(log, Metrics())
+        executor = Executor(log.tables, copies, follow_ups, Metrics())
         yield SimpleNamespace(
             log=log,
             copies=copies,
             executor=executor,
             opener=Opener(log, copies, executor, settings),
-            watching=Watching(log.tables, copies, Streams(10)),
+            watching=Watching(log.tables, copies, Streams(10), follow_ups),
         )
