@@ -1,10 +1,14 @@
 """The commands and settings of the Compose file and the manifests make a stack that works."""
 
 import re
+from types import SimpleNamespace
 
+import grpc
 import httpx
 import pytest
 
+from flipdeck.runtime.settings import Settings
+from flipdeck_web import app
 from tests.deploy.deployments import (
     K8S,
     ROOT,
@@ -21,8 +25,6 @@ from tests.support import free_address, refusal
 def test_the_services_of_the_compose_file_play(stack, tmp_path):
     with Rehearsal(from_compose(), tmp_path, new_database(stack)).running() as rehearsal:
         play_through(rehearsal)
-        site = f"http://{rehearsal.address('web', 7780)}/"
-        assert httpx.get(site, headers={"host": "other.example"}, trust_env=False).status_code == 403
 
 
 def test_the_services_of_the_manifests_play_and_pass_the_load_job(stack, tmp_path):
@@ -31,6 +33,19 @@ def test_the_services_of_the_manifests_play_and_pass_the_load_job(stack, tmp_pat
     with Rehearsal(containers, tmp_path, new_database(stack)).running() as rehearsal:
         play_through(rehearsal)
         run_load_job(rehearsal)
+
+
+async def test_composes_site_guards_its_host_names_although_it_listens_beyond_loopback():
+    # In process: a rehearsal moves the site to loopback, where the guard is on anyway.
+    (web,) = [container for container in from_compose() if container.name == "web"]
+    settings = Settings.load(environ=web.env)
+    service = SimpleNamespace(address=settings.listen, stopping=None, telemetry=SimpleNamespace(tracing=None))
+
+    async with grpc.aio.insecure_channel(free_address()) as channel:
+        transport = httpx.ASGITransport(app._site(service, channel, settings))
+        async with httpx.AsyncClient(transport=transport) as site:
+            assert (await site.get("http://localhost:7780/")).status_code == 200
+            assert (await site.get("http://other.example:7780/")).status_code == 403
 
 
 def test_postgres_is_probed_as_its_own_user():
