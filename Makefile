@@ -9,7 +9,7 @@ COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies lib
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
 
-.PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-deploy check-image check-upgrade check-apiserver check-install proto baseline vendor lock build servers browser
+.PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -48,6 +48,9 @@ check-nats: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## Run the tests 
 
 check-nats-quick: ## The part of check-nats that CI runs
 	@$(MAKE) --no-print-directory check-nats NATS_TESTS="tests/log tests/stats/test_reader.py"
+
+check-disks: servers .tools/nats-trixie/nats-server ## Fill small disks under NATS 2.10, and check that no move is lost
+	FLIPDECK_PROGRAM_PATH= PATH="$(CURDIR)/.tools/nats-trixie:$$PATH" $(BIN)/pytest tests/local/check_disks.py
 
 secrets: .env ## Write new passwords for Compose to .env, if there is none
 

@@ -8,6 +8,8 @@ import structlog
 
 from flipdeck.errors import FlipdeckError, Unavailable
 from flipdeck.local.child import Child
+from flipdeck.local.disk_guard import DiskGuard
+from flipdeck.local.nats_server import check_room
 from flipdeck.local.plan import StackPlan
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.tasks import cancel
@@ -28,21 +30,32 @@ class Keeper:
         self._on_start = on_start
         self._tasks: dict[Child, asyncio.Task[None]] = {}
         self._started: set[Child] = set()
+        self._guard = DiskGuard(plan.nats_nodes, lock)
+        self._guarding = asyncio.create_task(self._guard.watch())
 
     def pids(self) -> dict[str, int]:
         return {child.name: child.process.pid for child in self._tasks if child.process}
 
     async def start(self) -> None:
         """Starts the children that are not running yet, and waits until each has been ready once."""
+        # A command that joins a stack whose NATS waits for room is told so.
+        if not any(node.is_running for node in self._plan.nats_nodes):
+            for node in self._plan.nats_nodes:
+                check_room(node.home)
         for child in self._plan.children():
             if child not in self._tasks or self._tasks[child].done():
                 self._tasks[child] = asyncio.create_task(self._keep(child))
-        async for _ in Attempts(_POLL_SECONDS, patience=START_SECONDS):
+        began = time.monotonic()
+        async for _ in Attempts(_POLL_SECONDS):
             if not (waiting := [child for child in self._tasks if child not in self._started]):
                 return
             for child in waiting:
                 if self._tasks[child].done():
                     self._tasks[child].result()
+            if self._guard.is_rescuing:
+                began = time.monotonic()  # That takes as long as it takes to copy the log.
+            elif time.monotonic() - began > START_SECONDS:
+                break
         message = f"The embedded {waiting[0].name} took over {START_SECONDS} s. See {waiting[0].log}."
         raise Unavailable("START_FAILED", message)
 
@@ -51,6 +64,7 @@ class Keeper:
         # Services first, so that they can finish their writes.
         for group in (self._plan.services.values(), self._plan.servers):
             await asyncio.gather(*(child.stop() for child in group))
+        await cancel(self._guarding)
 
     async def _keep(self, child: Child) -> None:
         async for _ in Attempts(_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS, healthy_after=_LAST_RETRY_SECONDS):
@@ -66,7 +80,8 @@ class Keeper:
                 raise child.failure()
 
     async def _run(self, child: Child) -> None:
-        process = await child.start(self._lock)
+        async with self._guard.safe_to_start(child):
+            process = await child.start(self._lock)
         logger.info("started", child=child.name, pid=process.pid)
         self._on_start()
         while process.returncode is None:

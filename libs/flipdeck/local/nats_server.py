@@ -1,22 +1,30 @@
 """A private nats-server or cluster of them, with JetStream's files in the data folder."""
 
+import asyncio
+import json
 import os
+import re
 import shutil
 import signal
-from collections.abc import Sequence
+import subprocess
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
 
-from flipdeck.errors import BadInput
+from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.local.child import Child, replica_name
 from flipdeck.local.folder import LOOPBACK, Folder, password_in, write_private
+from flipdeck.local.nats_store import NatsStore
 from flipdeck.local.programs import find_nats
 
 CLUSTER_NODES = 3
+LEAST_ROOM_TO_START = 128_000_000
 
 _CONFIG = """\
 listen: "{host}:{port}"
 max_payload: 8MB
 authorization {{ user: flipdeck, password: "{password}", timeout: 10 }}
-jetstream {{ store_dir: ".", max_file_store: {disk}, max_memory_store: 64MB }}
+jetstream {{ store_dir: ".", max_file_store: {disk}, max_memory_store: 64MB{sync} }}
 """
 _CLUSTER_CONFIG = """\
 server_name: {name}
@@ -38,29 +46,93 @@ class NatsServer(Child):
         super().__init__(
             name, folder, [str(find_nats()), "--config", "nats.conf"], _MEMORY | dict(os.environ)
         )
-        home = folder.path / name
-        self.options["cwd"] = home
+        self.home = self.options["cwd"] = folder.path / name
+        self.store = NatsStore(self.home)
+        self._folder = folder
+        self._nodes = nodes
+        self._password = password_in(folder.path / nodes[0] / "password")
 
         # Left alone, NATS allows a share of the disk that is free now. That shrinks as the log grows, until
         # NATS will not reopen a stream whose limit it once accepted. So the allowance never goes down.
-        disk = max(folder.recall(f"{name} disk"), shutil.disk_usage(home).free * 3 // 4 // len(nodes))
-        folder.remember(f"{name} disk", disk)
+        share = shutil.disk_usage(self.home).free * 3 // 4 // len(nodes)
+        reserved = max(NatsStore(folder.path / node).reserved_bytes() for node in nodes)
+        self._allowance = max(folder.recall(f"{name} disk"), share, reserved)
+        folder.remember(f"{name} disk", self._allowance)
+        self.url = self._write_config("nats.conf", self.port, self._allowance)
 
-        password = password_in(folder.path / nodes[0] / "password")
-        config = _CONFIG.format(host=LOOPBACK, port=self.port, password=password, disk=disk)
-        if len(nodes) > 1:
-            ports = {node: folder.port(f"{node} routes") for node in nodes}
-            routes = (f'"nats://flipdeck:{password}@{LOOPBACK}:{ports[n]}"' for n in nodes if n != name)
+    @property
+    def is_running(self) -> bool:
+        return self.process is not None and self.process.returncode is None
+
+    def kill(self) -> None:
+        if self.process:
+            with suppress(ProcessLookupError):
+                self.process.kill()
+
+    async def has_disabled_jetstream(self) -> bool:
+        """Reads the line with which NATS greets every client."""
+        with suppress(OSError, ValueError):
+            async with asyncio.timeout(3):
+                reader, writer = await asyncio.open_connection(LOOPBACK, self.port)
+                with closing(writer):
+                    return not json.loads((await reader.readline()).removeprefix(b"INFO")).get("jetstream")
+        return False
+
+    @asynccontextmanager
+    async def running_in_private(self, lock: int) -> AsyncIterator[str]:
+        """Runs the node on a port that no service knows, and gives its URL."""
+        # While NATS adopts a stream, it counts the stream's limit twice.
+        url = self._write_config("rescue.conf", self._folder.port(f"{self.name} rescue"), 3 * self._allowance)
+        self._lock = (lock,)
+        self.process = await self.launch(self.command[0], "--config", "rescue.conf")
+        try:
+            yield url
+        finally:
+            await self.stop()
+
+    def _write_config(self, file: str, port: int, disk: int) -> str:
+        password = self._password
+        config = _CONFIG.format(host=LOOPBACK, port=port, password=password, disk=disk, sync=_sync_option())
+        if len(self._nodes) > 1:
+            ports = {node: self._folder.port(f"{node} routes") for node in self._nodes}
+            peers = (ports[node] for node in self._nodes if node != self.name)
+            routes = ", ".join(f'"nats://flipdeck:{password}@{LOOPBACK}:{peer}"' for peer in peers)
             config += _CLUSTER_CONFIG.format(
-                name=name, host=LOOPBACK, port=ports[name], password=password, routes=", ".join(routes)
+                name=self.name, host=LOOPBACK, port=ports[self.name], password=password, routes=routes
             )
-        write_private(home / "nats.conf", config)
-        self.url = f"nats://flipdeck:{password}@{LOOPBACK}:{self.port}"
+        write_private(self.home / file, config)
+        return f"nats://flipdeck:{password}@{LOOPBACK}:{port}"
+
+
+def check_room(folder: Path) -> None:
+    if (free := shutil.disk_usage(folder).free) < LEAST_ROOM_TO_START:
+        raise Unavailable(
+            "DISK_FULL",
+            f"The disk of {folder} has {free // 10**6} MB free, and NATS needs "
+            f"{LEAST_ROOM_TO_START // 10**6} MB to start. Make room there. The log is kept meanwhile.",
+        )
+
+
+def _sync_option() -> str:
+    choice = os.environ.get("FLIPDECK_NATS_SYNC", "").strip().lower()
+    if choice in ("", "periodic"):
+        return ""
+    if choice != "always":
+        message = f"Bad value {quoted(choice)} for FLIPDECK_NATS_SYNC. Choose from: periodic, always."
+        raise BadInput("BAD_SETTING", message)
+    said = subprocess.run([find_nats(), "--version"], capture_output=True, text=True, check=False).stdout
+    if old := re.search(r"\bv(2\.\d\.\d+)", said):
+        message = f"FLIPDECK_NATS_SYNC=always needs NATS 2.10 or later, and {find_nats()} is {old[1]}."
+        raise BadInput("BAD_SETTING", message)
+    return ", sync_interval: always"
 
 
 def nats_servers(folder: Folder, nodes: int | None) -> list[NatsServer]:
     """So many nodes, or as many as the folder has had."""
-    find_nats()  # Before the folder is bound to a number of nodes.
+    # Before the folder is bound to a number of nodes.
+    find_nats()
+    _sync_option()
+    check_room(folder.path)
     check_nodes(folder, nodes)
     names = [replica_name("nats", node) for node in range(1, (nodes or _nodes_in(folder) or 1) + 1)]
     for name in reversed(names):

@@ -29,6 +29,7 @@ class StackPlan:
         """`replicas` counts the processes of each service, and of "nats"."""
         self._folder = folder
         nodes = [] if outside_url("nats_url") else nats_servers(folder, replicas.get("nats"))
+        self.nats_nodes = nodes
         self.servers: list[Child] = [*nodes]
         self.nats_url = outside_url("nats_url") or ",".join(node.url for node in nodes)
         self.postgres_url = outside_url("postgres_url") or self._own(PostgresServer("postgres", folder))

@@ -92,7 +92,9 @@ class Supervisor:
 
     def _publish(self) -> None:
         if not self._stopping.is_set():
-            self._folder.write_state(self._state())
+            # On a full disk the old file stays, and only its pids are out of date.
+            with suppress(OSError):
+                self._folder.write_state(self._state())
 
     def _state(self) -> StackState:
         return StackState(
