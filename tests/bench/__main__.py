@@ -12,6 +12,7 @@ USUAL = (
     "advice",
     "live",
     "shares",
+    "sync",
     "telemetry",
     "startup",
     "memory",
