@@ -15,6 +15,7 @@ from flipdeck.local.nats_server import nats_servers
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
 from tests.bench.measuring import report
+from tests.support import eventually_async
 
 NEWEST_NATS = Path(__file__).parents[2] / ".tools" / "nats-sid"
 TABLES = 200
@@ -50,6 +51,7 @@ async def measure(folder, nodes):
     try:
         for server in servers:
             await server.start(lock)
+            await eventually_async(server.is_ready)
         async with connect(Settings(nats_url=servers[0].url, nats_replicas=nodes)) as log:
             (alone, _), (_, rate) = await appends(log, 1), await appends(log, TABLES)
         return f"{alone:.2f} ms alone; {rate:,.0f} a second from {TABLES} tables"
