@@ -93,6 +93,7 @@ class Keeper:
         logger.warning("died", child=child.name, status=await process.wait())
 
     def _gave_up_on_a_server(self, child: Child, lived: float) -> bool:
-        """A server that recovers a large log can take longer than a service will wait."""
+        """Recovering a large log, or a cluster's elections, can take longer than a service will wait."""
         servers = self._plan.servers
-        return lived > _PATIENT_SECONDS and child not in servers and not self._started.issuperset(servers)
+        may_be_slow = len(self._plan.nats_nodes) > 1 or not self._started.issuperset(servers)
+        return lived > _PATIENT_SECONDS and child not in servers and may_be_slow
