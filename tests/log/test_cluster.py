@@ -14,8 +14,17 @@ from tests.support.bare_nats import Nats
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     nats = Nats(tmp_path_factory.mktemp("cluster"), nodes=3)
-    yield nats
-    nats.kill()
+
+    async def open_log():
+        async with connect(nats.settings):
+            pass
+
+    try:
+        # A new cluster's first election can outlast one attempt.
+        asyncio.run(retry(open_log, 0.1, 90))
+        yield nats
+    finally:
+        nats.kill()
 
 
 @pytest.fixture

@@ -41,8 +41,6 @@ async def test_services_report_an_outage_and_work_again_after_a_restore_into_an_
 
         for address in (stack.table, stack.bot, stack.stats):
             health_once_it_is(0, address)
-        assert (await client.get_table(timed.table_id)).version
-        timed = await client.create_table("Di", start=True, seats=2, turn_seconds=1, rules={"target": 1000})
         version = (await client.get_table(timed.table_id)).version
         assert (await client.get_table(timed.table_id, version, wait_seconds=30)).version > version
         seat = await client.create_table("Ada", start=True, seats=2, rules={"target": 30}, bot_pace_seconds=0)
