@@ -81,3 +81,19 @@ def test_health_fails_where_nothing_serves(cli, scheme):
 
 def test_health_refuses_what_is_not_an_address(cli):
     assert "HOST:PORT" in refusal(cli("health", "table"))
+
+
+def test_no_outage_of_nats_or_postgres_restarts_a_pod():
+    pods = [doc["spec"]["template"]["spec"] for doc in unbuilt(K8S / "base") if doc["kind"] == "Deployment"]
+    asked = {
+        (kind, probe["grpc"].get("service"))
+        for pod in pods
+        for kind, probe in pod["containers"][0].items()
+        if kind.endswith("Probe") and "grpc" in probe
+    }
+
+    assert asked == {
+        ("startupProbe", "liveness"),
+        ("livenessProbe", "liveness"),
+        ("readinessProbe", "readiness"),
+    }

@@ -1,4 +1,5 @@
 import shutil
+import signal
 import subprocess
 
 from flipdeck.local.programs import find_nats
@@ -36,6 +37,11 @@ class Nats:
         for process in self._processes:
             process.kill()
             process.wait()
+
+    def reconfigure(self, old, new):
+        for path, process in zip(self._configs, self._processes, strict=True):
+            path.write_text(path.read_text().replace(old, new))
+            process.send_signal(signal.SIGHUP)
 
     def replace_with_an_empty_one(self):
         self.kill()
