@@ -2,10 +2,12 @@
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 
 import pytest
 
 from flipdeck.errors import Unavailable
+from flipdeck.log import tables
 from flipdeck.log.connection import connect
 from flipdeck.log.reader import StreamReader
 from flipdeck.runtime.retry import retry
@@ -75,7 +77,9 @@ async def test_a_reader_keeps_one_consumer_from_pull_to_pull(log):
     assert len(consumers) == 1
 
 
-async def test_deleting_a_load_test_spares_the_others_and_from_nats_2_10_purges_whole_shards(log):
+async def test_a_load_test_is_purged_by_stretches_not_by_tables_and_others_are_spared(log, monkeypatch):
+    monkeypatch.setattr(tables, "_PURGE_STRETCH", 60)
+    monkeypatch.setattr(tables, "_PURGE_STRETCH_ON_2_9", 60)
     stream, purges = log.tables.load_stream, []
     for slot in range(100):
         await log.tables.append(f"load-kept-{slot}-1", b"", after=0)
@@ -89,4 +93,23 @@ async def test_deleting_a_load_test_spares_the_others_and_from_nats_2_10_purges_
 
     left = await stream.subjects("flipdeck.load.*.*.*")
     assert [subject.split(".")[3] for subject in left] == ["kept"] * 100
-    assert len(purges) == (100 if stream.client.connected_server_version.minor == 9 else 16)
+    assert len(purges) == 4
+
+
+async def test_a_connection_outlives_a_password_that_was_wrong_for_a_while(new_nats):
+    nats = new_nats(config="authorization { user: me, password: right }")
+
+    async def is_working():
+        with suppress(Unavailable):
+            await log.check()
+            return True
+
+    async def is_refused():
+        return not await is_working()
+
+    async with connect(replace(nats.settings, nats_url=nats.url.replace("//", "//me:right@"))) as log:
+        nats.reconfigure("password: right", "password: wrong")
+        await eventually_async(is_refused)
+        nats.reconfigure("password: wrong", "password: right")
+
+        await eventually_async(is_working)

@@ -15,13 +15,16 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, RePublish
 from flipdeck.ids import PRIVATE_SOURCE, check_id, load_of
 from flipdeck.log.limits import LimitedStream
 from flipdeck.log.shares import BySubject, Positions
-from flipdeck.log.stream import REQUEST_SECONDS, SHARDS, Stream, permanent, reachable, shard_of
+from flipdeck.log.stream import REQUEST_SECONDS, Stream, permanent, reachable, shard_of
 from flipdeck.v1.log_pb2 import Commit
 
 DEFAULT_LIMIT = 8 << 30
 DEFAULT_LOAD_LIMIT = 4 << 30
 
 _LOAD_DELETED = "flipdeck.load.deleted."
+# In messages. For each one that it purges, NATS 2.9 steps through the stream to that table's next.
+_PURGE_STRETCH = 50_000
+_PURGE_STRETCH_ON_2_9 = 1_000
 
 
 class StoredCommit(NamedTuple):
@@ -101,14 +104,13 @@ class CommitLog:
         """Give `alone_up_to` if no other test has a commit up to that sequence."""
         if alone_up_to:
             await self.load_stream.purge(before=alone_up_to + 1)
-        # Each purge looks through the whole stream, so the fewer the better. But NATS 2.9 can take minutes
-        # over a wildcard, and holds its other calls up meanwhile.
-        if self.load_stream.is_on_nats_2_9:
-            parts = await self.load_stream.subjects(f"flipdeck.load.*.{check_id(load_id)}.*")
-        else:
-            parts = [f"flipdeck.load.{shard:x}.{check_id(load_id)}.*" for shard in range(SHARDS)]
-        for part in parts:
-            await self.load_stream.purge(part)
+        # A purge for each table would search the stream each time, and one purge for all of them would hold
+        # NATS's other calls up for too long. So it goes a stretch of the stream at a time.
+        pattern, end = f"flipdeck.load.*.{check_id(load_id)}.*", 1
+        stretch = _PURGE_STRETCH_ON_2_9 if self.load_stream.is_on_nats_2_9 else _PURGE_STRETCH
+        while first := await self.load_stream.first_after(end - 1, pattern):
+            end = (first.seq or end) + stretch
+            await self.load_stream.purge(pattern, before=end)
         await self.load_stream.append(_LOAD_DELETED + load_id, b"", after=None)
 
     async def last(self, table_id: str) -> StoredCommit | None:
