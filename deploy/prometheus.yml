@@ -1,6 +1,8 @@
 global:
   scrape_interval: 5s
 
+rule_files: [alerts.yml]
+
 scrape_configs:
   - job_name: flipdeck
     # A service's name has one address for each replica.

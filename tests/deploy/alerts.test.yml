@@ -1,7 +1,9 @@
 # For `promtool test rules`: each alert fires for what is nearly full or missing, and for nothing else.
 rule_files: [../../deploy/alerts.yml]
+evaluation_interval: 1m
 tests:
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'kubelet_volume_stats_available_bytes{namespace="flipdeck", persistentvolumeclaim="data-nats-0"}', values: 50 10x5}
       - {series: 'kubelet_volume_stats_capacity_bytes{namespace="flipdeck", persistentvolumeclaim="data-nats-0"}', values: 100x6}
       - {series: 'node_filesystem_avail_bytes{mountpoint="/"}', values: 50 10x5}

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from flipdeck.local.nats_server import can_sync_always
 from flipdeck.local.programs import find_nats, find_postgres
 from tests.deploy.deployments import ROOT, SECRETS
 from tests.support import FLIPDECK, clean_env, cli, eventually, free_address
@@ -100,7 +101,11 @@ class Rehearsal:
             return self._database_url
         if text in container.files:
             path = self._folder / container.name / "config"
-            path.write_text(self._mapped(container.files[text], container).replace('"/data"', '"."'))
+            config = self._mapped(container.files[text], container).replace('"/data"', '"."')
+            if not can_sync_always(self.nats):
+                # Debian 12's NATS is older than the option. `make check-nats` runs the file as it is.
+                config = config.replace(", sync_interval: always", "")
+            path.write_text(config)
             return str(path)
         return _ADDRESS.sub(lambda m: self.address(m[1], int(m[2]), container), text)
 
@@ -160,8 +165,8 @@ def play_through(rehearsal):
 
 
 def _metrics_in_use():
-    """Those that the dashboard and the autoscaler name."""
-    files = ("deploy/grafana/flipdeck.json", "k8s/components/keda/bot.yaml")
+    """Those that the dashboard, the alerts and the autoscaler name."""
+    files = ("deploy/grafana/flipdeck.json", "deploy/alerts.yml", "k8s/components/keda/bot.yaml")
     return {name for file in files for name in re.findall(r"flipdeck_\w+", (ROOT / file).read_text())}
 
 

@@ -4,7 +4,9 @@ import json
 import shutil
 import struct
 
+from flipdeck.local.nats_server import can_sync_always
 from flipdeck.local.nats_store import NatsStore, StreamCopy
+from flipdeck.local.programs import find_nats
 from flipdeck.local.rescue import share_longest_copies
 from tests.local.ledger import Ledger
 from tests.support import cli, refusal
@@ -56,3 +58,12 @@ def test_a_bad_choice_of_syncing_is_refused(tmp_path):
     result = cli("up", "--data", tmp_path, env={"FLIPDECK_NATS_SYNC": "often"})
 
     assert "periodic, always" in refusal(result)
+
+
+async def test_syncing_always_is_on_if_this_nats_has_it_and_refused_if_not(own_stack, tmp_path):
+    env = {"FLIPDECK_NATS_SYNC": "always"}
+    if can_sync_always(find_nats()):
+        await Ledger().play(own_stack(env, data=tmp_path).table, moves=1)
+        assert "sync_interval: always" in (tmp_path / "nats" / "nats.conf").read_text()
+    else:
+        assert "needs NATS 2.10" in refusal(cli("up", "--data", tmp_path, env=env))

@@ -113,6 +113,11 @@ def check_room(folder: Path) -> None:
         )
 
 
+def can_sync_always(program: Path) -> bool:
+    said = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+    return not re.search(r"\bv2\.\d\.", said)
+
+
 def _sync_option() -> str:
     choice = os.environ.get("FLIPDECK_NATS_SYNC", "").strip().lower()
     if choice in ("", "periodic"):
@@ -120,9 +125,8 @@ def _sync_option() -> str:
     if choice != "always":
         message = f"Bad value {quoted(choice)} for FLIPDECK_NATS_SYNC. Choose from: periodic, always."
         raise BadInput("BAD_SETTING", message)
-    said = subprocess.run([find_nats(), "--version"], capture_output=True, text=True, check=False).stdout
-    if old := re.search(r"\bv(2\.\d\.\d+)", said):
-        message = f"FLIPDECK_NATS_SYNC=always needs NATS 2.10 or later, and {find_nats()} is {old[1]}."
+    if not can_sync_always(find_nats()):
+        message = f"FLIPDECK_NATS_SYNC=always needs NATS 2.10 or later, and {find_nats()} is older."
         raise BadInput("BAD_SETTING", message)
     return ", sync_interval: always"
 
