@@ -1,4 +1,5 @@
-# For `promtool test rules`: each alert fires for what is nearly full or missing, and for nothing else.
+# Each alert is quiet at first, and fires for what is nearly full or missing. Run, with Prometheus installed:
+#   promtool test rules tests/deploy/alerts.test.yml
 rule_files: [../../deploy/alerts.yml]
 evaluation_interval: 1m
 tests:

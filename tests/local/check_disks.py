@@ -14,12 +14,13 @@ import pytest
 
 from flipdeck.client import AsyncClient
 from flipdeck.runtime.tasks import running
-from tests.chaos.players import keep_playing
+from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.local.ledger import Ledger
 from tests.support import FLIPDECK, clean_env, eventually, is_running
 from tests.support.small_disk import SmallDisk
 
 NODES = ("nats", "nats-2", "nats-3")
+LIMITS = {f"FLIPDECK_{log}_LOG_BYTES": "15MB" for log in ("TABLE", "LOAD", "ARENA")}
 OPERATIONS = Path(__file__).parents[2] / "docs" / "operations.md"
 
 
@@ -45,10 +46,11 @@ async def until_play_stops(ledger):
 async def check_all_is_well(stack, ledger):
     await asyncio.to_thread(stack.kill, "table")
     await ledger.check(stack.table)
-    over = asyncio.Event()
-    over.set()
+    # A game against bots needs the queues too.
     async with AsyncClient(stack.table, patience=45) as client:
-        assert await asyncio.wait_for(keep_playing(client, over), 60)
+        seat = await client.create_table("Bo", start=True, seats=2, rules={"target": 30}, bot_pace_seconds=0)
+        end = await asyncio.wait_for(seat.play(lambda view: view.legal[-1]), 60)
+    assert end.table.phase == PHASE_FINISHED
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def overrun(small_disk, own_stack, tmp_path):
         disks, ledger = [small_disk(300) for _ in range(nodes)], Ledger()
         for disk, node in zip(disks, NODES, strict=False):
             disk.hold(tmp_path / "data" / node)
-        stack = own_stack(data=tmp_path / "data", flags=("--nats", nodes))
+        stack = own_stack(LIMITS, data=tmp_path / "data", flags=("--nats", nodes))
         async with running(asyncio.gather(*(ledger.play(stack.table) for _ in range(4)))):
             await until(lambda: ledger.moves > 100)
             os.kill(stack.supervisor, signal.SIGSTOP)
@@ -97,6 +99,20 @@ async def test_a_restart_after_full_disks_loses_nothing(overrun, own_stack, node
         disk.free()
 
     await check_all_is_well(own_stack(data=stack.data), ledger)
+
+
+async def test_nodes_that_restart_after_full_disks_remove_no_stream(overrun):
+    stack, ledger, disks = await overrun(3)
+    for disk in disks:
+        disk.free()
+    for node in NODES:
+        os.kill(stack.pids()[node], signal.SIGKILL)
+    thaw(stack)
+    # NATS removes orphans 30 s after it starts, and says nothing if it finds none.
+    await asyncio.sleep(45)
+
+    assert all((stack.data / node / "jetstream/$G/streams/FLIPDECK_TABLES").exists() for node in NODES)
+    await check_all_is_well(stack, ledger)
 
 
 async def test_the_manuals_procedure_recovers_a_cluster(overrun, own_stack, tmp_path):
