@@ -20,13 +20,13 @@ _PAUSE_SECONDS = 0.1
 
 
 async def lags(database: Database, projections: Sequence[Projection]) -> list[ProjectionLag]:
+    async with database.snapshot() as db:
+        reached = await positions.all_sequences(db)
     found = []
     for projection in projections:
         lag = ProjectionLag(name=projection.name)
         for stream in projection.streams:
-            async with database.snapshot() as db:
-                position = await positions.sequence_of(db, projection.name, stream.name)
-            entries, seconds = await stream.backlog(position)
+            entries, seconds = await stream.backlog(reached.get((projection.name, stream.name), 0))
             lag.entries += entries
             lag.seconds = max(lag.seconds, seconds)
         found.append(lag)

@@ -61,6 +61,12 @@ async def sequence_of(db: Connection, name: str, stream: str) -> int:
     return await db.fetchval(query, name, stream) or 0
 
 
+async def all_sequences(db: Connection) -> dict[tuple[str, str], int]:
+    """The same, by projection and stream."""
+    rows = await db.fetch("SELECT projection, stream, min(sequence) FROM positions GROUP BY 1, 2")
+    return {(name, stream): sequence for name, stream, sequence in rows}
+
+
 async def advance(
     db: Connection, projection: Projection, stream: str, old: Positions, new: Positions
 ) -> None:

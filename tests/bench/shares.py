@@ -1,11 +1,16 @@
 """How the work of projecting divides among `stats` replicas, by CPU time and by counts.
 
-A stack with one replica, and then one with three, play the same arena run and the same load test.
+A stack with one replica, and then one with three, play the same arena run and the same load test. Then
+each projects them again from the start. A replica costs a little even when idle, which weighs on the first
+figures, since the workers and not `stats` set the pace there.
 """
 
+import asyncio
+import time
 from collections import Counter
 from typing import NamedTuple
 
+import asyncpg
 import httpx
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
@@ -13,9 +18,12 @@ from prometheus_client.parser import text_string_to_metric_families
 from flipdeck.client import Client
 from tests.bench.loading import load
 from tests.bench.measuring import fresh_stack, report
+from tests.support import eventually
 
 GAMES = 1_000_000
-LOAD = ("--tables", 500, "--rate", 1500, "--seconds", 20)
+LOAD = ("--tables", 1000, "--seconds", 15, "--keep")
+IDLE_SECONDS = 5
+ENTRIES = "flipdeck_projected_entries_total"
 
 
 class Work(NamedTuple):
@@ -26,10 +34,12 @@ class Work(NamedTuple):
     def __sub__(self, before):
         return Work(self.seconds - before.seconds, self.entries - before.entries)
 
+    def of(self, prefix):
+        return [seconds for name, seconds in self.seconds.items() if name.startswith(prefix)]
+
     def micros(self, prefix):
         """For each entry, since two load tests do not make exactly as many moves."""
-        seconds = sum(value for name, value in self.seconds.items() if name.startswith(prefix))
-        return 1e6 * seconds / self.entries.total()
+        return 1e6 * sum(self.of(prefix)) / self.entries.total()
 
 
 def metric(stack, wanted):
@@ -44,7 +54,7 @@ def metric(stack, wanted):
 
 
 def work_so_far(stack):
-    entries, seconds = metric(stack, "flipdeck_projected_entries_total"), Counter()
+    entries, seconds = metric(stack, ENTRIES), Counter()
     for name, pid in stack.pids().items():
         process = psutil.Process(pid)
         seconds[name] = sum(sum(each.cpu_times()[:4]) for each in (process, *process.children()))
@@ -63,28 +73,51 @@ def play_tables(stack):
     return audit["lost"], audit["duplicated"]
 
 
+def refill(stack, projection, entries):
+    """Deleting a projection's positions makes the replicas fill it again, as fast as they can."""
+
+    async def forget():
+        db = await asyncpg.connect(stack.postgres)
+        await db.execute("DELETE FROM flipdeck.positions WHERE projection = $1", projection)
+        await db.close()
+
+    wanted = metric(stack, ENTRIES).total() + entries
+    asyncio.run(forget())
+    eventually(lambda: metric(stack, ENTRIES).total() >= wanted, timeout=600, interval=1)
+
+
+def timed(stack, action, *arguments):
+    before = work_so_far(stack)
+    outcome = action(stack, *arguments)
+    return work_so_far(stack) - before, outcome
+
+
 def measure(replicas):
     """For each workload, the work that it took and its outcome."""
+    found = {}
     with fresh_stack(flags=["--stats", replicas]) as stack:
-        for play in (play_arena, play_tables):
-            before = work_so_far(stack)
-            outcome = play(stack)
-            yield work_so_far(stack) - before, outcome
+        idle, _ = timed(stack, lambda _: time.sleep(IDLE_SECONDS))
+        seconds = sum(idle.of("stats")) / replicas
+        report(f"an idle replica, of {replicas}", f"{seconds / IDLE_SECONDS:.1%} of a core")
+        for name, projection, play in (("arena", "arena", play_arena), ("tables", "load", play_tables)):
+            work, _ = found[f"{name}, as played"] = timed(stack, play)
+            found[f"{name}, from a backlog"] = timed(stack, refill, projection, work.entries.total())
+    return found
 
 
 def run():
-    alone, shared = list(measure(1)), list(measure(3))
-    for name, (one, expected), (three, outcome) in zip(("arena", "tables"), alone, shared, strict=True):
+    alone, shared = measure(1), measure(3)
+    for name, (three, outcome) in shared.items():
+        one, expected = alone[name]
         assert outcome == expected
-        cpu = [seconds for process, seconds in three.seconds.items() if process.startswith("stats")]
-        most, entries = max(three.entries.values()), three.entries.total()
+        most, entries, cpu = max(three.entries.values()), three.entries.total(), three.of("stats")
         report(
-            f"{name}: the busiest of three replicas",
+            f"{name}: the busiest of three",
             f"{most / entries:.0%} of {entries:,.0f} entries, {max(cpu) / sum(cpu):.0%} of the CPU",
         )
         for process in ("stats", "postgres", "nats"):
             before, after = one.micros(process), three.micros(process)
             report(
-                f"{name}: CPU of {process} for an entry, one replica and three",
+                f"  CPU of {process} for an entry, with one and with three",
                 f"{before:,.0f} and {after:,.0f} µs, {after / before:.2f} x",
             )

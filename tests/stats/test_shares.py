@@ -30,6 +30,12 @@ OWNERS = """
 """
 
 
+@pytest.fixture(autouse=True)
+def busy_with_few_entries(monkeypatch):
+    """So that these small logs are read both ways: whole, and through filters."""
+    monkeypatch.setattr(shares.BySubject, "few", 2)
+
+
 def projections(log):
     return [ArenaProjection(log), LiveProjection(log, 100), LoadProjection(log, 100)]
 
@@ -225,7 +231,7 @@ async def test_a_filter_that_skips_entries_during_a_purge_is_not_believed(log, m
     async def fill_during_a_purge(self, head, most):
         await stream.purge("flipdeck.load.3.t3")
         await real_fill(self, head, most)
-        self.take(5)
+        self.take(9)
 
     monkeypatch.setattr(FilteredReader, "fill", fill_during_a_purge)
     async with log.tables.share_reader(stream, {1: START}) as reader:

@@ -1,13 +1,17 @@
 """A Postgres that stops answering, a replica that freezes, and a pooler in between."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from urllib.parse import urlsplit
 
+import grpc
 import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from flipdeck.errors import BadInput, Unavailable
+from flipdeck.wire.channels import open_channel
 from flipdeck_stats import database as database_module
 from flipdeck_stats.arena_projection import ArenaProjection
 from flipdeck_stats.database import Database
@@ -15,7 +19,7 @@ from flipdeck_stats.ownership import Ownership
 from tests.stats.projecting import replica
 from tests.stats.test_projector import BATCH, counted, play, start
 from tests.stats.test_shares import shared_among
-from tests.support import eventually_async
+from tests.support import FLIPDECK, clean_env, eventually_async, free_address
 from tests.support.links import Link
 
 
@@ -62,6 +66,38 @@ async def test_a_replica_gives_up_on_a_silent_server_says_so_and_comes_back(data
         background(ownership.run())
         await eventually_async(has_every_shard)
         await ownership.check()
+
+
+async def test_the_health_check_names_a_silent_postgres_until_it_answers_again(nats, database_url):
+    address, postgres = free_address(), urlsplit(database_url).netloc.rpartition("@")[2]
+
+    async def causes():
+        """None while it is starting."""
+        with suppress(grpc.RpcError):
+            await (call := HealthStub(channel).Check(HealthCheckRequest(), timeout=5))
+            return [cause for _, cause in await call.trailing_metadata()]
+
+    async def is_healthy():
+        return await causes() == []
+
+    async def blames_postgres():
+        return any(cause.startswith(b"Postgres: ") for cause in await causes() or [])
+
+    async with Link(postgres) as link, open_channel(address) as channel:
+        url = database_url.replace(postgres, link.address)
+        env = clean_env({"FLIPDECK_NATS_URL": nats.url, "FLIPDECK_POSTGRES_URL": url})
+        stats = await asyncio.create_subprocess_exec(
+            *FLIPDECK, "serve", "stats", "--listen", address, env=env
+        )
+        try:
+            await eventually_async(is_healthy, timeout=60, interval=0.2)
+            link.cut()
+            await eventually_async(blames_postgres, interval=0.2)
+            link.mend()
+            await eventually_async(is_healthy, interval=0.2)
+        finally:
+            stats.kill()
+            await stats.wait()
 
 
 async def test_a_replica_that_freezes_in_a_transaction_loses_its_shards_and_its_locks(

@@ -5,8 +5,9 @@ so it can pass from one share to another. A reader gives its shards' entries in 
 their positions past the other shards' entries too. So "every shard has reached N" means that the whole
 stream has been read up to N.
 
-There are two ways to divide a stream: `ByStripe` and `BySubject`. Neither fetches other shares' entries in
-the usual course of things, since fetching an entry is a large part of the cost of projecting it.
+There are two ways to divide a stream: `ByStripe` and `BySubject`. While the stream is busy, neither fetches
+other shares' entries, since fetching is a large part of the cost of projecting. While it is quiet, picking
+entries out would cost more than it saves, so a reader fetches them all and drops the others.
 """
 
 from abc import ABC, abstractmethod
@@ -37,17 +38,20 @@ EVERY_SHARD = range(SHARDS)
 Positions = Mapping[int, StreamPosition]
 
 STRIPE_ENTRIES = 4
-_FIRST_PAUSE_SECONDS = 0.02
-_PAUSE_SECONDS = 0.2
+_PAUSE_SECONDS = 0.15
 _sequence = attrgetter("sequence")
 
 
 class ShareReader(ABC):
+    # The stream is quiet if a read finds no more than this many entries waiting.
+    few: int
+
     def __init__(self, stream: Stream, after: Positions) -> None:
         self.positions = after
         self._stream = stream
         # It stands where the share's slowest shard does.
         self._whole = StreamReader(stream, min(after.values(), key=_sequence))
+        self._is_busy = False
 
     async def __aenter__(self) -> Self:
         return self
@@ -60,10 +64,15 @@ class ShareReader(ABC):
         # Shards that came from another share may be ahead of the rest.
         for ahead in set(self.positions.values()) - {self._whole.position}:
             await check_position(self._stream, ahead)
-        chunk = await (self._whole.read(wait) if len(self.positions) == SHARDS else self._read_part(wait))
+        before = self._whole.position.sequence
+        if len(self.positions) == SHARDS:
+            chunk = await self._whole.read(wait)
+        else:
+            chunk = await (self._read_part(wait) if self._is_busy else self._whole.read(wait, self.few))
+        self._is_busy = chunk.head - before > self.few
         entries = list(filter(self._is_due, chunk.entries))
         self.positions = {
-            shard: max(chunk.position, before, key=_sequence) for shard, before in self.positions.items()
+            shard: max(chunk.position, old, key=_sequence) for shard, old in self.positions.items()
         }
         return replace(chunk, entries=entries)
 
@@ -80,12 +89,8 @@ class ShareReader(ABC):
             return True
         return shard in self.positions and entry.sequence > self.positions[shard].sequence
 
-    async def _wait_for(self, sequence: int, wait: float) -> int:
-        """Returns the stream's head, once it has reached `sequence` or `wait` seconds have passed."""
-        async for _ in Attempts(_FIRST_PAUSE_SECONDS, _PAUSE_SECONDS, patience=wait):
-            if (head := await self._stream.head()) >= sequence:
-                break
-        if head < self._whole.position.sequence:
+    async def _head(self) -> int:
+        if (head := await self._stream.head()) < self._whole.position.sequence:
             raise OtherLog(self._stream.name, self._whole.position)
         return head
 
@@ -102,6 +107,8 @@ class ByStripe(ShareReader):
     This spreads even a single arena run, whose batches all have the same shard in their subjects.
     """
 
+    few = 1
+
     def _shard_of(self, entry: Entry) -> int:
         return _stripe_shard(entry.sequence)
 
@@ -113,8 +120,10 @@ class ByStripe(ShareReader):
         while _stripe_shard(end) in self.positions:
             end += 1
 
-        head = await self._wait_for(first, wait)
-        if head < first:
+        async for _ in Attempts(_PAUSE_SECONDS, patience=wait):
+            if (head := await self._head()) >= first:
+                break
+        else:
             return Chunk([], await self._skip_to(head), head, [])
         if first - 1 > self._whole.position.sequence:
             await check_position(self._stream, self._whole.position)
@@ -135,6 +144,8 @@ class BySubject(ShareReader):
     either, this reads the whole stream until it has caught up, which is slower and as exact.
     """
 
+    few = 256
+
     def __init__(self, stream: Stream, after: Positions, prefix: str, for_all: str = "") -> None:
         """Every share gets the entries under PREFIX.`for_all`."""
         super().__init__(stream, after)
@@ -144,7 +155,8 @@ class BySubject(ShareReader):
         self._depth = prefix.count(".") + 1
         self._filters: list[FilteredReader] = []
         self._trusts_filters = True
-        self._purged = 0
+        # What had been purged when the filters were made, and how far they have been merged.
+        self._purged = self._merged = 0
 
     async def __aexit__(self, *_: object) -> None:
         await self._close_filters()
@@ -155,11 +167,7 @@ class BySubject(ShareReader):
 
     async def _read_part(self, wait: float) -> Chunk:
         if self._trusts_filters:
-            position = self._whole.position
-            head = await self._wait_for(position.sequence + 1, wait)
-            if head == position.sequence:
-                return Chunk([], position, head, [])
-            if await self._fill(head):
+            if await self._fill(head := await self._head()):
                 return await self._merge(head)
             await self._close_filters()
         chunk = await self._whole.read(wait)
@@ -168,9 +176,11 @@ class BySubject(ShareReader):
 
     async def _fill(self, head: int) -> bool:
         """False if what the filters hold cannot be trusted."""
+        start = self._whole.position.sequence
+        if start != self._merged:
+            await self._close_filters()
         if not self._filters:
             self._purged = await self._stream.purged()
-            start = self._whole.position.sequence
             self._filters = [FilteredReader(self._stream, pattern, start) for pattern in self._patterns]
         try:
             for reader in self._filters:
@@ -182,6 +192,7 @@ class BySubject(ShareReader):
     async def _merge(self, head: int) -> Chunk:
         """Up to where all the filters have read. Later entries stay with them for the next chunk."""
         position = await self._skip_to(min(reader.position.sequence for reader in self._filters))
+        self._merged = position.sequence
         entries, traceparents = [], []
         for reader in self._filters:
             taken, sampled = reader.take(position.sequence)
