@@ -91,6 +91,26 @@ async def test_the_defaults_share_what_a_chosen_limit_leaves(nats_with):
     assert await limits(url, table_log_bytes=8 * GB, load_log_bytes=GB) == [arena, 8 * GB, GB, reports]
 
 
+async def test_a_cluster_counts_the_chosen_limits_before_it_shares_the_rest(nats_with):
+    url = nats_with(10 * GB, nodes=3)
+    chosen = {"nats_replicas": 3, "table_log_bytes": 4 * GB, "load_log_bytes": 4 * GB}
+
+    await asyncio.gather(*(limits(url, **chosen) for _ in range(3)))
+
+    assert 9 * GB < sum(await limits(url, **chosen)) < 10 * GB
+
+
+async def test_chosen_limits_may_add_up_to_more_than_an_account_allows_one_stream(nats_with):
+    url = nats_with(20 * GB, account="max_file: 10GB, disk_max_stream_bytes: 3GB")
+
+    assert (await limits(url, table_log_bytes=3 * GB, arena_log_bytes=3 * GB))[:2] == [3 * GB, 3 * GB]
+
+
+async def test_a_chosen_limit_that_is_too_large_for_a_new_log_is_named(nats_with):
+    with pytest.raises(BadInput, match=r"FLIPDECK_ARENA_LOG_BYTES\. Lower that"):
+        await limits(nats_with(GB), arena_log_bytes=2 * GB)
+
+
 async def test_a_limit_that_does_not_fit_is_named_with_what_takes_the_room(nats_with):
     url = nats_with(10 * GB)
     before = await limits(url)

@@ -1,10 +1,9 @@
 """Gives each of the large streams a limit, such that all of them fit the server.
 
 NATS reserves a stream's whole limit when the stream is made, and does not tell a client how much room it has.
-So the streams whose limits the user has set are made first. Then one stream, the gauge, asks for room for all
-the others, a little less at each try. Its description records the scale at which it succeeded, and it gives
-back all but its own share. Only one process can make that stream, so services that start together, or after a
-crash, all arrive at the same limits.
+So one stream, the gauge, is made first and asks for room for all of them, with smaller defaults at each try.
+Its description records the scale at which it succeeded, and it gives back all but its own share. Only one
+process can make that stream, so services that start together, or after a crash, arrive at the same limits.
 """
 
 import re
@@ -45,33 +44,50 @@ async def create_within_room(
 ) -> None:
     """Makes the missing streams. One that exists keeps its limit, unless the user has set another."""
     limits = await _limits(others)
-    chosen = {each.stream.name: each.chosen_limit(settings) for each in others}
-    defaulted = [each for each in others if not chosen[each.stream.name]]
-    missing = [each for each in defaulted if each.stream.name not in limits]
+    missing = [each for each in others if each.stream.name not in limits]
+    chosen = [each for each in others if each.chosen_limit(settings)]
     # A limit that goes down makes room for one that goes up.
-    for each in sorted(others, key=lambda it: chosen[it.stream.name] - limits.get(it.stream.name, 0)):
-        if limit := chosen[each.stream.name]:
-            try:
-                await _create(each, limit)
-            except NoRoom:
-                taken = await _what_takes_room([other for other in others if other is not each])
-                problem = f"NATS has no room for the {limit:,} bytes of {variable(each.setting)}."
-                advice = "Lower that, or raise NATS's max_file_store or the account's storage limit."
-                raise BadInput("LOG_LIMIT_TOO_LARGE", f"{problem} {advice}{taken}") from None
+    chosen.sort(key=lambda each: each.chosen_limit(settings) - limits.get(each.stream.name, 0))
+    defaults = sum(each.default_limit for each in (gauge, *missing) if each not in chosen)
+
+    async def create_chosen(*, existing_only: bool = False) -> None:
+        for each in chosen:
+            if not (existing_only and each in missing):
+                await _create_as_chosen(each, each.chosen_limit(settings), others)
+
     try:
-        scale = await _measure(gauge, missing)
-        for each in defaulted:
-            await _create_at_default(each, scale)
+        await create_chosen(existing_only=True)
+        # Measured before any other is made, since a cluster is slow to count what has just been reserved.
+        try:
+            scale = await _measure(gauge, defaults, sum(each.chosen_limit(settings) for each in missing))
+        except NoRoom:
+            # Either a chosen limit is at fault, or the account allows no one stream as large as their sum.
+            await create_chosen()
+            scale = await _measure(gauge, defaults, 0)
+        await create_chosen()
+        for each in others:
+            if each not in chosen:
+                await _create_at_default(each, scale)
     except NoRoom as error:
         message = f"NATS has too little room for the log. {MORE_ROOM}{await _what_takes_room(others)}"
         raise BadInput(error.reason, message) from None
 
 
-async def _measure(gauge: LimitedStream, missing: Sequence[LimitedStream]) -> float:
+async def _create_as_chosen(limited: LimitedStream, limit: int, streams: Sequence[LimitedStream]) -> None:
+    try:
+        await _create(limited, limit)
+    except NoRoom:
+        taken = await _what_takes_room([other for other in streams if other is not limited])
+        problem = f"NATS has no room for the {limit:,} bytes of {variable(limited.setting)}."
+        advice = "Lower that, or raise NATS's max_file_store or the account's storage limit."
+        raise BadInput("LOG_LIMIT_TOO_LARGE", f"{problem} {advice}{taken}") from None
+
+
+async def _measure(gauge: LimitedStream, default_bytes: int, chosen_bytes: int) -> float:
     """The part of its default limit that each stream can have."""
-    wanted = sum(each.default_limit for each in (gauge, *missing)) * _WITH_SPARE_ROOM
     for scale in _SCALES:
-        noted, size = replace(gauge.config, description=f"{_NOTE}{scale}"), int(wanted * scale)
+        noted = replace(gauge.config, description=f"{_NOTE}{scale}")
+        size = chosen_bytes + int(default_bytes * scale * _WITH_SPARE_ROOM)
         with suppress(NoRoom):
             await gauge.stream.create(noted, default_limit=size)
             break
