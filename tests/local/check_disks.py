@@ -1,4 +1,7 @@
-"""Full disks under the embedded stack. These need a mount namespace, so `make check-disks` runs them."""
+"""Full disks under the embedded stack. These need a mount namespace, so `make check-disks` runs them.
+
+It runs them on NATS 2.10, which is the version that deletes the log.
+"""
 
 import asyncio
 import os
@@ -119,6 +122,8 @@ async def test_the_manuals_procedure_recovers_a_cluster(overrun, own_stack, tmp_
     stack, ledger, _ = await overrun(3)
     thaw(stack)
     stack.stop()
+    lost = [node for node in NODES if not (stack.data / node / "jetstream/$SYS/_js_/_meta_").exists()]
+    assert lost, "The procedure is for a NATS that loses its list of streams, such as 2.10."
     for number, node in enumerate(NODES):
         shutil.copytree(stack.data / node / "jetstream", tmp_path / f"volume-{number}" / "jetstream")
     section = OPERATIONS.read_text().partition("### Recovering a cluster")[2]

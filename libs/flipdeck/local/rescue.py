@@ -5,7 +5,7 @@ restarts with an empty list, and 30 seconds later deletes every stream as an orp
 So before any node starts:
 
 1. The longest copy of each stream is set aside. A message is acknowledged only after the leader has stored
-   it, so that copy has every acknowledged message.
+   it, so that copy has every acknowledged message. (NATS 2.15 writes its copies late, but keeps its list.)
 2. Each node gets that copy, and forgets the old cluster.
 3. The nodes start on ports that no service knows. Creating a stream makes NATS adopt the files that it finds.
 4. When every stream is seen to be whole, what was set aside is deleted.
