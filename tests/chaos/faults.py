@@ -148,7 +148,8 @@ class Saboteur:
 
     def _family(self, *names):
         """Processes and their children: each of Postgres's connections is one."""
-        pids = [self._cluster.children[name].process.pid for name in names]
+        processes = [self._cluster.children[name].process for name in names]
+        pids = [process.pid for process in processes if process.returncode is None]
         for pid in list(pids):
             with suppress(psutil.NoSuchProcess):
                 pids += [child.pid for child in psutil.Process(pid).children(recursive=True)]
