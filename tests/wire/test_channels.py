@@ -9,6 +9,7 @@ from contextlib import suppress
 import grpc
 import pytest
 
+from flipdeck.client.transport import CALL_SECONDS
 from flipdeck.wire import channels
 from flipdeck.wire.channels import open_channel
 from tests.support import eventually_async, free_address
@@ -43,6 +44,15 @@ async def test_a_frozen_server_fails_its_streams_and_gets_no_more_calls(address)
                 await asyncio.gather(answers(both), answers(both))
                 assert all([await answers(both) for _ in range(4)])
             assert ended.value.code() is grpc.StatusCode.UNAVAILABLE
+
+
+async def test_connecting_to_a_frozen_server_fails_before_a_calls_deadline():
+    # A frozen server's kernel accepts connections as this does, and then nothing is said.
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        async with open_channel(f"127.0.0.1:{silent.getsockname()[1]}") as channel:
+            call = channel.unary_unary("/test.Sample/Describe")(b"", timeout=CALL_SECONDS)
+
+            assert await call.code() is grpc.StatusCode.UNAVAILABLE
 
 
 class Resolver(asyncio.DatagramProtocol):
