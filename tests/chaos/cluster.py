@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager
 from unittest.mock import patch
@@ -78,6 +79,8 @@ class Cluster:
                 "FLIPDECK_POSTGRES_URL": await self._linked(self._plan.postgres_url, (name, "postgres")),
             }
             child.options["env"] = {**child.options["env"], **shared, **own}
+            # The embedded stack runs `stats` under `nice`, so a busy machine starves it. Servers do not.
+            child.command = child.command[child.command.index(sys.executable) :]
 
     async def _link_nats_nodes(self):
         # Nodes tell each other, and clients, where they really are. That would lead round the links.
