@@ -73,10 +73,22 @@ class Saboteur:
             return "every node"
         names = names_of(fault.target)
         await eventually_async(lambda: self._cluster.is_ready(*names), 90, 0.1)
+        if fault.target == "table":
+            return await self._busiest(names)
         if fault.target != "nats":
             return names[(fault.replica - 1) % len(names)]
         stream = self._log.tables.stream if fault.replica == 1 else self._log.seat_jobs.stream
         return await eventually_async(lambda: _leader(stream), 90, 0.2)
+
+    async def _busiest(self, names):
+        """Callers stay away from a replica that has failed, so harming that one again would show little."""
+
+        def received(name):
+            return sum(link.bytes_sent for link in self._cluster.links[name, "callers"])
+
+        before = {name: received(name) for name in names}
+        await asyncio.sleep(0.2)
+        return max(names, key=lambda name: received(name) - before[name])
 
     async def inflict(self, fault, victim):
         await getattr(self, f"_{fault.action}")(fault, victim)
