@@ -1,8 +1,8 @@
 """How the work of projecting divides among `stats` replicas, by CPU time and by counts.
 
-A stack with one replica, and then one with three, play the same arena run and the same load test. Then
+A stack with one replica, and then one with three, play the same arena run and the same live games. Then
 each projects them again from the start. A replica costs a little even when idle, which weighs on the first
-figures, since the workers and not `stats` set the pace there.
+figures, since the players and not `stats` set the pace there.
 """
 
 import asyncio
@@ -16,12 +16,15 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from flipdeck.client import Client
-from tests.bench.loading import load
+from flipdeck.ids import new_id
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
 from tests.bench.measuring import fresh_stack, report
+from tests.stats.scribe import Scribe
 from tests.support import eventually
 
 GAMES = 1_000_000
-LOAD = ("--tables", 1000, "--seconds", 15, "--keep")
+TABLES, MOVES_PER_SECOND = 500, 5_000
 IDLE_SECONDS = 5
 ENTRIES = "flipdeck_projected_entries_total"
 
@@ -38,7 +41,7 @@ class Work(NamedTuple):
         return [seconds for name, seconds in self.seconds.items() if name.startswith(prefix)]
 
     def micros(self, prefix):
-        """For each entry, since two load tests do not make exactly as many moves."""
+        """Of CPU, for each entry."""
         return 1e6 * sum(self.of(prefix)) / self.entries.total()
 
 
@@ -68,22 +71,47 @@ def play_arena(stack):
     return results.events, list(results.bots), list(results.wins_by_seat)
 
 
+def query(stack, statement, *arguments):
+    async def fetch():
+        db = await asyncpg.connect(stack.postgres)
+        try:
+            return [tuple(row) for row in await db.fetch(statement, *arguments)]
+        finally:
+            await db.close()
+
+    return asyncio.run(fetch())
+
+
+def wait_for_entries(stack, wanted):
+    eventually(lambda: metric(stack, ENTRIES).total() >= wanted, timeout=600, interval=1)
+
+
 def play_tables(stack):
-    audit = load(stack, *LOAD)
-    return audit["lost"], audit["duplicated"]
+    """Appends whole games' commits itself, so that both stacks get the same ones. A load test's vary."""
+    games = [Scribe("Ada", "Bo", seats=4, seed=str(seed)).finish().waiting for seed in range(20)]
+    tables = {new_id(): games[number % len(games)] for number in range(TABLES)}
+
+    async def play(log, table_id, commits):
+        sequence = 0
+        for commit in commits:
+            sequence = await log.tables.append(table_id, commit.SerializeToString(), sequence)
+            await asyncio.sleep(TABLES / MOVES_PER_SECOND)
+
+    async def play_all():
+        async with connect(Settings(nats_url=stack.nats)) as log:
+            await asyncio.gather(*(play(log, *table) for table in tables.items()))
+
+    wanted = metric(stack, ENTRIES).total() + sum(map(len, tables.values()))
+    asyncio.run(play_all())
+    wait_for_entries(stack, wanted)
+    return query(stack, "SELECT * FROM flipdeck.live_results ORDER BY name")
 
 
 def refill(stack, projection, entries):
     """Deleting a projection's positions makes the replicas fill it again, as fast as they can."""
-
-    async def forget():
-        db = await asyncpg.connect(stack.postgres)
-        await db.execute("DELETE FROM flipdeck.positions WHERE projection = $1", projection)
-        await db.close()
-
     wanted = metric(stack, ENTRIES).total() + entries
-    asyncio.run(forget())
-    eventually(lambda: metric(stack, ENTRIES).total() >= wanted, timeout=600, interval=1)
+    query(stack, "DELETE FROM flipdeck.positions WHERE projection = $1", projection)
+    wait_for_entries(stack, wanted)
 
 
 def timed(stack, action, *arguments):
@@ -99,7 +127,7 @@ def measure(replicas):
         idle, _ = timed(stack, lambda _: time.sleep(IDLE_SECONDS))
         seconds = sum(idle.of("stats")) / replicas
         report(f"an idle replica, of {replicas}", f"{seconds / IDLE_SECONDS:.1%} of a core")
-        for name, projection, play in (("arena", "arena", play_arena), ("tables", "load", play_tables)):
+        for name, projection, play in (("arena", "arena", play_arena), ("tables", "live", play_tables)):
             work, _ = found[f"{name}, as played"] = timed(stack, play)
             found[f"{name}, from a backlog"] = timed(stack, refill, projection, work.entries.total())
     return found

@@ -34,6 +34,7 @@ OWNERS = """
 def busy_with_few_entries(monkeypatch):
     """So that these small logs are read both ways: whole, and through filters."""
     monkeypatch.setattr(shares.BySubject, "few", 2)
+    monkeypatch.setattr(shares, "_has_quick_filters", lambda _: True)
 
 
 def projections(log):

@@ -136,11 +136,19 @@ def _stripe_shard(sequence: int) -> int:
     return (sequence - 1) // STRIPE_ENTRIES % SHARDS
 
 
+def _has_quick_filters(stream: Stream) -> bool:
+    """With a few hundred open tables, NATS 2.9 takes longer to pick an entry out than we do to apply it.
+
+    There, every replica fetches the whole stream, and only the rest of the work is divided.
+    """
+    return not stream.is_on_nats_2_9
+
+
 class BySubject(ShareReader):
     """For entries that must stay in order within a subject, which is PREFIX.SHARD.…, as a table's is.
 
     NATS picks out each shard's entries by a filter, and they are merged here. Filters have two faults: a
-    purge can make one skip entries unnoticed, and NATS 2.9 can time out on one in a very large stream. After
+    purge can make one skip entries unnoticed, and NATS can time out on one in a very large stream. After
     either, this reads the whole stream until it has caught up, which is slower and as exact.
     """
 
@@ -166,7 +174,7 @@ class BySubject(ShareReader):
         return self._shards.get(entry.subject.split(".")[self._depth])
 
     async def _read_part(self, wait: float) -> Chunk:
-        if self._trusts_filters:
+        if self._trusts_filters and _has_quick_filters(self._stream):
             if await self._fill(head := await self._head()):
                 return await self._merge(head)
             await self._close_filters()
