@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -47,6 +48,8 @@ class Cluster:
         self.disk = held.enter_context(SmallDisk(_DISK_MEGABYTES))
         for node in names_of("nats"):
             self.disk.hold(data / node)
+            # The small disk goes with the cluster, and after a failure the stores are the evidence.
+            held.callback(shutil.copytree, data / node, data / "stores" / node)
         self._plan = StackPlan(self._folder, REPLICAS)
         self.children = {child.name: child for child in self._plan.children()}
         self.nats = self._plan.nats_url
