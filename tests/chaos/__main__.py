@@ -69,7 +69,7 @@ def _trial(faults, seed):
     say(f"{len(faults)} faults from --seed {seed}, on NATS {version}, with logs in {data / 'logs'}")
 
     async def on_a_cluster():
-        async with running_cluster(data) as cluster:
+        async with running_cluster(data, len(faults)) as cluster:
             return await run_trial(cluster, faults, say)
 
     try:

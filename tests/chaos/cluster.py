@@ -22,6 +22,8 @@ REPLICAS = {"table": 2, "bot": 2, "stats": 2, "web": 1, "nats": 3}
 # Few batches at a time, so that the arena leaves the tables some of a small machine.
 _ENV = {"FLIPDECK_RUN_WINDOW": 2}
 _DISK_MEGABYTES = 1500
+# Each fault comes with an arena run, and the arena's default limit is a small part of the disk.
+_MEGABYTES_A_FAULT = 50
 _ADDRESS = re.compile(r"127\.0\.0\.1:\d+")
 
 
@@ -30,22 +32,22 @@ def names_of(kind):
 
 
 @asynccontextmanager
-async def running_cluster(data):
+async def running_cluster(data, faults=0):
     async with AsyncExitStack() as held:
         held.enter_context(patch.dict(os.environ, clean_env(_ENV), clear=True))
         # The keeper would report each death that we cause.
         held.enter_context(capture_logs())
-        cluster = Cluster(data, held)
+        cluster = Cluster(data, held, _DISK_MEGABYTES + faults * _MEGABYTES_A_FAULT)
         await cluster.start()
         yield cluster
 
 
 class Cluster:
-    def __init__(self, data, held):
+    def __init__(self, data, held, megabytes):
         self._held = held
         self._folder = Folder.create(data)
         self.data = data
-        self.disk = held.enter_context(SmallDisk(_DISK_MEGABYTES))
+        self.disk = held.enter_context(SmallDisk(megabytes))
         for node in names_of("nats"):
             self.disk.hold(data / node)
             # The small disk goes with the cluster, and after a failure the stores are the evidence.
