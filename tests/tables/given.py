@@ -1,10 +1,14 @@
 """Given, when, then for a table's commands, with no server and no clock."""
 
+import pytest
+
+from flipdeck.errors import FlipdeckError
 from flipdeck.tables.caller import Caller
 from flipdeck.tables.commands import Act, Open
 from flipdeck.tables.decide import decide
 from flipdeck.tables.history import table_from
 from flipdeck.tables.messages import update_for
+from flipdeck.tables.redaction import public_changes, public_snapshot
 from flipdeck.tables.settings import settings_from
 from flipdeck.tables.table import Table, evolve
 from flipdeck.v1.log_pb2 import TableOpened
@@ -18,16 +22,17 @@ ABANDON = 600 * SECOND
 class Given:
     """A lobby that Ada opened at time 0, after these commands. With the seed, she has the first choice."""
 
-    def __init__(self, *commands, table_id="table", opening=Open(1, "Ada", start=False), **settings):  # noqa: B008
+    def __init__(self, *commands, table_id="table", opening=None, origin=0, **settings):
         opened = TableOpened(
             settings=settings_from(TableSettings(**{"seats": 2} | settings)),
             seed="plain",
             bot_token="bots",
             code="code" if settings.get("private") else "",
-            creator=ADA.token_hash,
+            creator=b"server" if origin else ADA.token_hash,
+            origin=origin,
         )
-        self.table, self.log = Table(table_id, opened, ABANDON), []
-        for command in (opening, *commands):
+        self.table, self.log, self.changes = Table(table_id, opened, ABANDON), [], b""
+        for command in (opening or Open(ADA, 1, "Ada", start=False), *commands):
             self.when(command)
 
     def when(self, command, at=None):
@@ -39,6 +44,10 @@ class Given:
             evolve(table, commit)
             self.log.append(commit.SerializeToString())
             assert self._views() == self._views(table_from(table.id, self.log)), "the log gives another table"
+            self.changes += public_changes(table, commit.changes)
+            snapshot = table_from(table.id, [public_snapshot(table, self.changes).SerializeToString()])
+            snapshot.seed_hash = table.seed_hash
+            assert self._views(snapshot)[0] == self._views()[0], "Postgres gives another table"
         return commit
 
     def move(self, by, move=None, command_id=None):
@@ -47,9 +56,22 @@ class Given:
         move = move or table.setup.legal_moves(table.game)[0]
         return Act(by, table.version, move, command_id or str(table.version))
 
+    def play(self, *people, until=lambda table: table.is_closed):
+        """Everybody makes their last legal move, which in Flip 7 is to stay."""
+        while not until(table := self.table):
+            by = BOTS if table.waits_for_bot else next(who for who in people if who.seat(table) == table.turn)
+            commit = self.when(self.move(by, table.setup.legal_moves(table.game)[-1]))
+        return commit
+
     def _views(self, table=None):
         table = table or self.table
         return [update_for(table, seat, 0) for seat in range(table.setup.seats + 1)]
+
+
+def refusal(given, command):
+    with pytest.raises(FlipdeckError) as raised:
+        given.when(command)
+    return raised.value.reason
 
 
 def changes(commit):

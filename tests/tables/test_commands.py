@@ -1,29 +1,22 @@
 import pytest
 
-from flipdeck.errors import FlipdeckError
 from flipdeck.games.registry import GAMES
 from flipdeck.tables.caller import Caller
 from flipdeck.tables.commands import (
     MOST_DEPARTURES,
     MOST_DEPARTURES_EACH,
     Act,
-    Expire,
     Join,
     Leave,
     Open,
-    Start,
 )
 from flipdeck.tables.decide import BOT_SECONDS, decide
+from flipdeck.tables.expiry import Expire
+from flipdeck.tables.hosting import Start
 from flipdeck.tables.table import evolve
-from tests.tables.given import ABANDON, ADA, BO, BOTS, CY, NOBODY, SECOND, Given, changes
+from tests.tables.given import ABANDON, ADA, BO, BOTS, CY, NOBODY, SECOND, Given, changes, refusal
 
 PLAYING = (Join(BO, "Bo"), Start(ADA))
-
-
-def refusal(given, command):
-    with pytest.raises(FlipdeckError) as raised:
-        given.when(command)
-    return raised.value.reason
 
 
 def expire(given):
@@ -40,7 +33,7 @@ def test_a_lobby_waits_with_its_creator_as_host():
 
 
 def test_a_table_of_bots_starts_at_once_and_is_not_deserted():
-    table = Given(opening=Open(0, "", start=True), bots=["gambler"]).table
+    table = Given(opening=Open(ADA, 0, "", start=True), bots=["gambler"]).table
 
     assert [occupant.bot for occupant in table.seating.occupants.values()] == ["gambler", "gambler"]
     assert (table.waits_for_bot, table.deserted_ms) == (True, 0)
@@ -127,7 +120,7 @@ def test_leaving_a_game_brings_a_stand_in_and_gives_the_seat_on_turn_no_more_tim
 
 
 def test_the_bot_token_closes_only_a_load_tests_table():
-    real, load = (Given(table_id=name, opening=Open(0, "", True)) for name in ("table", "load-a-0-0"))
+    real, load = (Given(table_id=name, opening=Open(ADA, 0, "", True)) for name in ("table", "load-a-0-0"))
 
     assert refusal(real, Leave(BOTS)) == "WRONG_TOKEN"
     assert changes(load.when(Leave(BOTS))) == [("abandoned", 0)]

@@ -2,7 +2,7 @@ import pytest
 
 from flipdeck.errors import FlipdeckError
 from flipdeck.games import packing
-from flipdeck.tables.commands import Start
+from flipdeck.tables.hosting import Start
 from flipdeck.tables.messages import update_for
 from flipdeck.tables.table import evolve
 from flipdeck.v1.log_pb2 import Commit, TableChange

@@ -1,17 +1,16 @@
 """What can be asked of a table. Each command is a frozen dataclass that decides what would happen.
 
 Clients retry, so every command is idempotent: given again after it was stored, it returns None.
+The host's commands are in hosting.py, and the clock's in expiry.py.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import cycle
 
 from flipdeck.errors import BadInput, Conflict, Exhausted, Forbidden, NotNow
-from flipdeck.games.generator import Generator
-from flipdeck.strategies.registry import cautious_bot, usual_bots
+from flipdeck.plugins.catalog import bot_named
+from flipdeck.strategies.registry import usual_bots
 from flipdeck.tables.caller import Caller
-from flipdeck.tables.seating import TIMEOUTS_UNTIL_STAND_IN, Departure
+from flipdeck.tables.starting import started, started_if_complete
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit, SeatTaken, TableChange
 from flipdeck.v1.table_pb2 import PHASE_LOBBY
@@ -19,10 +18,8 @@ from flipdeck.v1.table_pb2 import PHASE_LOBBY
 # A table's log is kept for ever, so coming and going has limits: for one player, and for a whole lobby.
 MOST_DEPARTURES_EACH = 50
 MOST_DEPARTURES = 500
-# If nothing has been done this long after a deadline, then nothing could be: that was an outage too.
-OUTAGE_MS = 10_000
-# After an outage. Without a limit, a restart every day would keep a day-long turn from ever ending.
-MOST_OWED_MS = 3_600_000
+# After this many changes of any kind, a table takes none that its game can do without.
+MOST_CHANGES = 2_000
 _MOVES_TO_LIST = 12
 
 
@@ -30,6 +27,7 @@ _MOVES_TO_LIST = 12
 class Open:
     """The first command, for a table at version 0. With seat 0 its creator only watches."""
 
+    by: Caller
     seat: int
     name: str
     start: bool
@@ -37,42 +35,55 @@ class Open:
     def decide(self, table: Table, now_ms: int) -> Commit:
         commit = Commit(changes=[TableChange(opened=table.opened)])
         if self.seat:
-            commit.changes.append(_seat_taken(self.seat, self.name, table.opened.creator))
-        if self.start:
-            commit.MergeFrom(_game_started(table, taken=[self.seat]))
-        return commit
+            commit.changes.append(_seat_taken(self.seat, self.name, self.by))
+        return started(table, commit) if self.start else started_if_complete(table, commit)
 
 
 @dataclass(frozen=True, slots=True)
 class Join:
-    """Takes a free seat in the lobby, or takes the caller's own seat back from a stand-in."""
+    """Takes a free seat in the lobby, or a bot's if the host allows. Or takes the caller's own seat back."""
 
     by: Caller
     name: str = ""
     has_code: bool = False
 
     def decide(self, table: Table, now_ms: int) -> Commit | None:
-        seating, seat = table.seating, self.by.seat(table)
-        last = seating.departures.get(self.by.token_hash, Departure())
-        if seat and not self.by.is_bot_service(table):
-            if table.is_closed or not seating.occupants[seat].bot:
-                return None
-            if last.times > MOST_DEPARTURES_EACH:
-                raise Exhausted("TOO_MANY_JOINS", "You have left too often. Make a move to return.")
-            return Commit(changes=[TableChange(seat=seat, returned=True)])
+        seating, last = table.seating, self.by.last_departure(table.seating)
+        if seat := self._own_seat(table):
+            return self._return(table, seat)
+        self.by.check_not_removed(seating)
         if table.opened.code and not self.has_code:
             raise Forbidden("CODE_NEEDED", "This table is private. Join it with its code.")
-        _check_open(table)
-        if table.phase != PHASE_LOBBY:
+        check_open(table)
+        if table.phase == PHASE_LOBBY:
+            free = seating.free
+        elif table.settings.late_joining and not seating.is_rated:
+            free = sorted(seating.occupants.keys() - seating.people)
+        else:
             raise NotNow("ALREADY_STARTED", "This game has started. You can still watch it.")
-        if not (free := _free_seats(table, seating.occupants)):
+        if not free:
             raise NotNow("TABLE_FULL", "Every seat at this table is taken. You can still watch it.")
         if last.times > MOST_DEPARTURES_EACH:
             raise Exhausted("TOO_MANY_JOINS", "You have left this table too often.")
-        if sum(departure.times for departure in seating.departures.values()) >= MOST_DEPARTURES:
+        if seating.departure_count >= MOST_DEPARTURES:
             raise Exhausted("TOO_MANY_JOINS", "Too many players have come and gone at this table.")
         seat = last.seat if last.seat in free else free[0]
-        return Commit(changes=[_seat_taken(seat, self.name or last.name, self.by.token_hash)])
+        commit = Commit(changes=[_seat_taken(seat, self.name or last.name, self.by)])
+        return started_if_complete(table, commit) if table.phase == PHASE_LOBBY else commit
+
+    def _own_seat(self, table: Table) -> int:
+        return 0 if self.by.is_bot_service(table) else self.by.seat(table)
+
+    def _return(self, table: Table, seat: int) -> Commit | None:
+        occupant = table.seating.occupants[seat]
+        if table.is_closed or not (occupant.bot or occupant.is_held):
+            return None
+        if occupant.is_held:
+            accepted = _seat_taken(seat, occupant.name, Caller(occupant.token_hash, occupant.player_id))
+            return started_if_complete(table, Commit(changes=[accepted]))
+        if self.by.last_departure(table.seating).times > MOST_DEPARTURES_EACH:
+            raise Exhausted("TOO_MANY_JOINS", "You have left too often. Make a move to return.")
+        return Commit(changes=[TableChange(seat=seat, returned=True)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,32 +93,39 @@ class Leave:
     by: Caller
 
     def decide(self, table: Table, now_ms: int) -> Commit | None:
+        seating = table.seating
         if table.policy.brings_own_bots and self.by.is_bot_service(table):
             return None if table.is_closed else Commit(changes=[TableChange(abandoned=True)])
-        if self.by.token_hash in table.seating.departures and not self.by.seat(table):
+        if self.by.last_departure(seating).times and not self.by.seat(table):
             return None
-        seat, occupants = self.by.own_seat(table), table.seating.occupants
-        if table.is_closed or occupants[seat].bot:
+        seat = self.by.own_seat(table)
+        if table.is_closed or seating.occupants[seat].is_away:
             return None
         if table.phase != PHASE_LOBBY:
-            return Commit(changes=[_stand_in(table, seat)])
+            return Commit(changes=[stand_in(table, seat)])
         commit = Commit(changes=[TableChange(seat=seat, vacated=True)])
-        if len(occupants) == 1:
+        if seating.present == [seat]:
             commit.changes.add(abandoned=True)
         return commit
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
+class Delegate:
+    """Hands the caller's seat to a bot of their choice. `decide` gives it back when the round ends."""
+
     by: Caller
+    bot: str
 
     def decide(self, table: Table, now_ms: int) -> Commit | None:
-        if self.by.own_seat(table) != table.seating.host:
-            raise Forbidden("NOT_HOST", "Only the host can start the game.")
-        if table.has_started:
+        seat, bot = self.by.own_seat(table), bot_named(self.bot, table.setup.spec).name
+        occupant = table.seating.occupants[seat]
+        if occupant.is_delegated and occupant.bot == bot:
             return None
-        _check_open(table)
-        return _game_started(table, table.seating.occupants)
+        _check_playing(table)
+        if table.seating.is_rated:
+            raise NotNow("RATED_GAME", "In a rated game you must play your own seat.")
+        check_may_change(table)
+        return Commit(changes=[TableChange(seat=seat, delegated=bot)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,9 +141,7 @@ class Act:
         seat = self._seat(table)
         if table.version_made_by(seat, self.command_id):
             return None
-        _check_open(table)
-        if table.phase == PHASE_LOBBY:
-            raise NotNow("NOT_STARTED", "The game has not started yet.")
+        _check_playing(table)
         # Somebody's leaving or returning makes a new version, but the question is still the same.
         if not table.asked_at <= self.version <= table.version:
             message = f"That move answers version {self.version}, but the table is at {table.version}."
@@ -153,63 +169,34 @@ class Act:
         return move
 
 
-@dataclass(frozen=True, slots=True)
-class Expire:
-    """Does what is due once the deadline has passed. The table's alarm sends this."""
-
-    # When the last outage ended.
-    serving_since_ms: int = 0
-
-    def decide(self, table: Table, now_ms: int) -> Commit | None:
-        if table.is_closed or now_ms < table.deadline_ms:
-            return None
-        if now_ms < (fair_ms := self._fair_deadline(table, now_ms)):
-            return Commit(deadline_ms=fair_ms)
-        if table.phase == PHASE_LOBBY and table.opened.settings.lobby_seconds:
-            return _game_started(table, table.seating.occupants)
-        if table.phase == PHASE_LOBBY or 0 < table.deserted_ms <= now_ms - table.abandon_ms:
-            return Commit(changes=[TableChange(abandoned=True)])
-        safe_move = cautious_bot(table.setup.spec).choose(table.game, Generator())
-        commit, occupant = Commit(events=table.events_from(safe_move)), table.seating.occupants[table.turn]
-        if not occupant.bot:
-            commit.changes.add(seat=table.turn, timed_out=True)
-            if occupant.timeouts + 1 >= TIMEOUTS_UNTIL_STAND_IN:
-                commit.changes.append(_stand_in(table, table.turn))
-        return commit
-
-    def _fair_deadline(self, table: Table, now_ms: int) -> int:
-        """If an outage fell in this turn, or in the lobby's wait, the time counts from the outage's end."""
-        since_ms = now_ms if now_ms - table.deadline_ms > OUTAGE_MS else self.serving_since_ms
-        if table.phase == PHASE_LOBBY:
-            began_ms, seconds = table.opened.time_ms, table.opened.settings.lobby_seconds
-        else:
-            began_ms, seconds = table.asked_ms, table.turn_seconds
-        owed_ms = min(round(seconds * 1000) or table.abandon_ms, MOST_OWED_MS)
-        return since_ms + owed_ms if since_ms > began_ms else 0
-
-
-def _seat_taken(seat: int, name: str, token_hash: bytes) -> TableChange:
-    return TableChange(seat=seat, taken=SeatTaken(name=name or f"Player {seat}", token_hash=token_hash))
-
-
-def _stand_in(table: Table, seat: int) -> TableChange:
+def stand_in(table: Table, seat: int) -> TableChange:
     return TableChange(seat=seat, stand_in=usual_bots(table.setup.spec)[0])
 
 
-def _game_started(table: Table, taken: Collection[int]) -> Commit:
-    commit, bots = Commit(events=table.events_from(None)), list(table.opened.settings.bots)
-    # A line-up with a bot for every seat, such as a fork's, keeps each bot in its place.
-    by_seat = len(bots) == table.setup.seats
-    for seat, bot in zip(_free_seats(table, taken), cycle(bots)):
-        commit.changes.add(seat=seat, bot_seated=bots[seat - 1] if by_seat else bot)
-    commit.changes.add(started=True)
-    return commit
-
-
-def _free_seats(table: Table, taken: Collection[int]) -> list[int]:
-    return [seat for seat in range(1, table.setup.seats + 1) if seat not in taken]
-
-
-def _check_open(table: Table) -> None:
+def check_open(table: Table) -> None:
     if table.is_closed:
         raise NotNow("TABLE_CLOSED", "This game is over.")
+
+
+def check_may_change(table: Table) -> None:
+    check_open(table)
+    if table.seating.change_count >= MOST_CHANGES:
+        raise Exhausted("TOO_MANY_CHANGES", f"This table has had its limit of {MOST_CHANGES:,} changes.")
+
+
+def _check_playing(table: Table) -> None:
+    check_open(table)
+    if table.phase == PHASE_LOBBY:
+        raise NotNow("NOT_STARTED", "The game has not started yet.")
+
+
+def _seat_taken(seat: int, name: str, by: Caller) -> TableChange:
+    if not by.has_room:
+        raise Exhausted(
+            "TOO_MANY_SEATS", "You sit at as many open tables as one player may. Finish one first."
+        )
+    # A player's name must stay out of the log, from which nothing can be erased.
+    name = "" if by.player_id else name or f"Player {seat}"
+    return TableChange(
+        seat=seat, taken=SeatTaken(name=name, token_hash=by.token_hash, player_id=by.player_id)
+    )

@@ -7,6 +7,8 @@ can simply catch up and decide again. Each command says what happens, and this a
 from typing import Protocol
 
 from flipdeck.games import packing
+from flipdeck.replay.recording import is_kind
+from flipdeck.tables.settings import LONGEST_WAIT_SECONDS
 from flipdeck.tables.table import Table, seat_asked_by
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY
@@ -28,8 +30,17 @@ def decide(table: Table, command: Command, now_ms: int) -> Commit | None:
         commit.version, commit.time_ms = table.version + 1, now_ms
         if events := commit.events:
             commit.packing = packing.VERSION
+            if table.seating.has_delegates:
+                _end_delegations(table, commit)
         _set_deadline(table, commit, events, now_ms)
     return commit
+
+
+def _end_delegations(table: Table, commit: Commit) -> None:
+    if any(is_kind(event, packing.ROUND_SCORED) for event in packing.split_events(commit.events)):
+        for seat, occupant in table.seating.after(commit.changes).occupants.items():
+            if occupant.is_delegated:
+                commit.changes.add(seat=seat, returned=True)
 
 
 def needs_alarm(table: Table, commit: Commit) -> bool:
@@ -43,13 +54,18 @@ def _set_deadline(table: Table, commit: Commit, events: bytes, now_ms: int) -> N
     """When the turn's timer or the lobby's wait runs out after this commit. A closed table has none."""
     seating = table.seating.after(commit.changes) if commit.changes else table.seating
     # Leaving and returning do not give the seat on turn more time.
-    turn, asked_ms = (seat_asked_by(events), now_ms) if events else (table.turn, table.asked_ms)
+    turn = seat_asked_by(events) if events else table.turn
+    asked_ms = now_ms if events or table.is_untimed else table.asked_ms
     if seating.phase == PHASE_LOBBY:
-        wait_ms = round(table.opened.settings.lobby_seconds * 1000)
+        wait_ms = round(seating.settings.lobby_seconds * 1000)
         deadline_ms = table.opened.time_ms + wait_ms if wait_ms else now_ms + table.abandon_ms
+        # A wait that the host has shortened may be over already, which must not look like an outage.
+        deadline_ms = max(deadline_ms, now_ms) if seating.settings is not table.settings else deadline_ms
         commit.alarm_sleeps = True
     elif turn and seating.phase != PHASE_ABANDONED:
         seconds, is_bot = table.turn_seconds, bool(seating.occupants[turn].bot)
+        if turn == seating.untimed_seat:
+            seconds = LONGEST_WAIT_SECONDS
         # While a bot has the turn, the alarm stays awake to call the bot service again.
         if seconds > SLOW_TURN_SECONDS and (not is_bot or table.policy.brings_own_bots):
             commit.alarm_sleeps = True

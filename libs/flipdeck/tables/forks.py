@@ -1,5 +1,7 @@
 """What a fork takes from the game that it branches off."""
 
+from itertools import zip_longest
+
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.games.packing import CHOICE_ASKED
 from flipdeck.games.registry import game_named
@@ -29,7 +31,9 @@ def fork_of(source: GameLog, event: int, asked: TableSettings, source_is_private
     settings.rules.clear()
     settings.rules.update(header.rules)
     if not settings.bots:
-        settings.bots.extend(_bot_like(name, source) for name in header.seats)
+        # A player may have a bot's name, and no trace of a player's name may get into the log.
+        seats = zip_longest(header.seats, header.player_ids)
+        settings.bots.extend(_bot_like("" if player_id else name, source) for name, player_id in seats)
     return TableOpened(
         past=b"".join(_up_to_last_choice(recording.events, event)),
         settings=settings_from(settings),

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from flipdeck.tables.messages import deal_message, serialized_events_after
+from flipdeck.tables.names import NO_NAMES, Names, name_of
+from flipdeck.tables.seating import Occupant
 from flipdeck.tables.table import SPECTATOR, Table, evolve
 from flipdeck.v1.events_pb2 import Event, GameHeader, GameLog
 from flipdeck.v1.log_pb2 import Commit
@@ -22,7 +24,7 @@ def table_from(table_id: str, commits: Iterable[bytes]) -> Table:
     return table
 
 
-def game_log(table_id: str, commits: Iterable[bytes]) -> GameLog:
+def game_log(table_id: str, commits: Iterable[bytes], names: Names = NO_NAMES) -> GameLog:
     header = GameHeader(id=table_id)
     # Of the choice that the commit may answer.
     turn = next_event = 0
@@ -34,9 +36,13 @@ def game_log(table_id: str, commits: Iterable[bytes]) -> GameLog:
             elif table.seating.occupants[turn].human:
                 header.stand_in_moves.append(next_event)
         turn, next_event = table.turn, table.event_count + 1
-    occupants = table.seating.occupants
-    header.game, header.rules_revision = table.setup.spec.name, table.opened.rules_revision
-    header.rules.update(table.opened.settings.rules)
-    header.seats.extend(occupants[s].name if s in occupants else "" for s in range(1, table.setup.seats + 1))
+    seats = [
+        table.seating.occupants.get(seat, Occupant("", False)) for seat in range(1, table.setup.seats + 1)
+    ]
+    header.game, header.rules_revision = table.setup.spec.name, table.seating.rules_revision
+    header.rules.update(table.settings.rules)
+    header.seats.extend(name_of(who.name, who.player_id, names) for who in seats)
+    if any(player_ids := [who.player_id for who in seats]):
+        header.player_ids.extend(player_ids)
     header.live.CopyFrom(deal_message(table))
     return GameLog(header=header, events=map(Event.FromString, serialized_events_after(table, SPECTATOR, 0)))

@@ -9,11 +9,12 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from flipdeck.games.packing import split_events
 from flipdeck.ids import PRIVATE_SOURCE
-from flipdeck.tables.redaction import visible_events, visible_seed
-from flipdeck.tables.table import Table
+from flipdeck.tables.names import NO_NAMES, Names, name_of
+from flipdeck.tables.redaction import visible_events, visible_rematch_id, visible_seed
+from flipdeck.tables.table import SPECTATOR, Table
 from flipdeck.v1 import table_pb2
 from flipdeck.v1.events_pb2 import LiveDeal
-from flipdeck.v1.log_pb2 import TableChange
+from flipdeck.v1.log_pb2 import ORIGIN_QUICK_MATCH, TableChange
 from flipdeck.v1.table_pb2 import Notice, Update
 from flipdeck.wire.events import serialized_events
 from flipdeck.wire.fields import nested, single
@@ -33,8 +34,17 @@ _NOTICES = {
     "stand_in": ("bot_took_over", "A bot plays for {name} until they return."),
     "returned": ("returned", "{name} is back."),
     "abandoned": ("abandoned", "Everybody has left, so the table is closed."),
+    "cancelled": ("cancelled", "The host has cancelled the game."),
+    "held": ("held", "Seat {seat} is kept for {name}."),
+    "removed": ("removed", "The host has cleared seat {seat}."),
+    "bot_chosen": ("bot_seated", "The bot {name} takes seat {seat}."),
+    "moved_from": ("moved", "{name} moves to seat {seat}."),
+    "settings_changed": ("settings_changed", "The table's settings have changed."),
+    "host_changed": ("host_changed", "{name} is now the host."),
+    "delegated": ("delegated", "A bot plays the rest of the round for {name}."),
+    "rematch_opened": ("rematch", "{name} wants to play again."),
 }
-_VERSION = single(Update, "version")
+_VERSION, _SEAT = single(Update, "version"), single(Update, "seat")
 _TABLE, _EVENT, _VIEW, _DEADLINE, _NOTICE, _TIME = (
     nested(Update, name) for name in ("table", "events", "view", "deadline", "notices", "time")
 )
@@ -44,18 +54,20 @@ _SECONDS, _NANOS = single(Timestamp, "seconds"), single(Timestamp, "nanos")
 class UpdateWriter:
     """Serializes one table's updates, and keeps the part that most moves do not change."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self._summary, self._summary_of = b"", (table.seating, -1)
+    def __init__(self, table: Table, names: Names = NO_NAMES) -> None:
+        self.table, self._names = table, names
+        self._summary = b""
+        self._summary_of: object = None
 
     def update(self, viewer: int, after_version: int, changes: Iterable[TableChange] = ()) -> bytes:
         """The table now, with the events since `after_version`, and a notice for each of `changes`."""
-        table = self.table
-        if self._summary_of != (now := (table.seating, len(table.rounds))):
-            self._summary, self._summary_of = _TABLE(table_message(table).SerializeToString()), now
-        parts = [_VERSION(table.version), self._summary, _TIME(_timestamp(table.time_ms))]
+        table, names = self.table, self._names and tuple(self._names.values())
+        if self._summary_of != (now := (table.seating, len(table.rounds), names, table.is_closed and viewer)):
+            summary = table_message(table, self._names, viewer)
+            self._summary, self._summary_of = _TABLE(summary.SerializeToString()), now
+        parts = [_VERSION(table.version), _SEAT(viewer), self._summary, _TIME(_timestamp(table.time_ms))]
         parts += map(_EVENT, serialized_events_after(table, viewer, after_version))
-        if table.deadline_ms:
+        if table.deadline_ms and not table.is_untimed:
             parts.append(_DEADLINE(_timestamp(table.deadline_ms)))
         if table.has_started:
             view = table.setup.view(table.game, viewer)
@@ -63,30 +75,39 @@ class UpdateWriter:
                 view.turn, view.decision, view.legal = 0, "", []
             parts.append(_VIEW(serialized_view(view)))
         for change in changes:
-            if notice := _notice(table, change):
+            if notice := _notice(table, change, self._names):
                 parts.append(_NOTICE(notice.SerializeToString()))
         return b"".join(parts)
 
 
-def update_for(table: Table, viewer: int, after_version: int) -> Update:
-    return Update.FromString(UpdateWriter(table).update(viewer, after_version))
+def update_for(table: Table, viewer: int, after_version: int, names: Names = NO_NAMES) -> Update:
+    return Update.FromString(UpdateWriter(table, names).update(viewer, after_version))
 
 
-def table_message(table: Table) -> table_pb2.Table:
+def table_message(table: Table, names: Names = NO_NAMES, viewer: int = SPECTATOR) -> table_pb2.Table:
     message = table_pb2.Table(
         id=table.id,
-        settings=table.opened.settings,
+        settings=table.settings,
         phase=table.phase,
         host=table.seating.host,
         deal=deal_message(table),
         rounds=[table_pb2.RoundScores(scores=scores) for scores in table.rounds],
         winners=table.winners,
+        rated=table.seating.is_rated,
+        quick_match=table.opened.origin == ORIGIN_QUICK_MATCH,
+        rematch_id=visible_rematch_id(table, viewer),
     )
     message.create_time.FromMilliseconds(table.opened.time_ms)
     for seat, occupant in sorted(table.seating.occupants.items()):
-        total = sum(scores[seat - 1] for scores in table.rounds)
         message.players.add(
-            seat=seat, name=occupant.name, bot=occupant.bot, human=occupant.human, total=total
+            seat=seat,
+            name=name_of(occupant.name, occupant.player_id, names),
+            bot=occupant.bot,
+            human=occupant.human,
+            total=sum(scores[seat - 1] for scores in table.rounds),
+            player_id=occupant.player_id,
+            held=occupant.is_held,
+            delegated=occupant.is_delegated,
         )
     if table.opened.chosen_seed:
         message.warnings.append(_CHOSEN_SEED)
@@ -114,10 +135,10 @@ def _timestamp(milliseconds: int) -> bytes:
     return _SECONDS(milliseconds // 1000) + _NANOS(milliseconds % 1000 * 1_000_000)
 
 
-def _notice(table: Table, change: TableChange) -> Notice | None:
+def _notice(table: Table, change: TableChange, names: Names) -> Notice | None:
     if (known := _NOTICES.get(change.WhichOneof("change") or "")) is None:
         return None
     # Whoever took a seat in the lobby may have left it since.
-    occupant = table.seating.occupants.get(change.seat)
-    name = change.taken.name or (occupant.name if occupant else "")
+    who = change.taken if change.HasField("taken") else table.seating.occupants.get(change.seat)
+    name = change.bot_chosen or (name_of(who.name, who.player_id, names) if who else "somebody")
     return Notice(type=known[0], seat=change.seat, text=known[1].format(seat=change.seat, name=name))

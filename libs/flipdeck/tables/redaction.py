@@ -16,6 +16,11 @@ def visible_seed(table: Table) -> str:
     return table.seed if table.is_closed else ""
 
 
+def visible_rematch_id(table: Table, viewer: int) -> str:
+    """Somebody who was told a private table's id has not been told the next one's."""
+    return table.seating.rematch_id if viewer or not table.settings.private else ""
+
+
 def visible_events(table: Table, viewer: int, events: list[bytes]) -> list[bytes]:
     notation = table.setup.spec.notation
     if table.is_closed or not notation.hides_cards:
@@ -33,6 +38,8 @@ def public_changes(table: Table, changes: Iterable[TableChange]) -> bytes:
             opened.creator, opened.past = b"", _for_spectators(table, opened.past)
         elif change.HasField("taken"):
             change.taken.token_hash = b""
+        elif change.HasField("held"):
+            change.held.token_hash = b""
     return commit.SerializeToString()
 
 

@@ -9,20 +9,37 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from flipdeck.errors import NotNow
-from flipdeck.v1.log_pb2 import TableChange
-from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY, PHASE_PLAYING, Phase
+from flipdeck.v1.log_pb2 import ORIGIN_QUICK_MATCH, SeatTaken, TableChange
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY, PHASE_PLAYING, Phase, TableSettings
 
 TIMEOUTS_UNTIL_STAND_IN = 2
 
 
 class Occupant(NamedTuple):
+    # Empty for a player, whose name is in their profile.
     name: str
     human: bool
     token_hash: bytes = b""
-    # For a person's seat, the bot that stands in while they are away.
+    player_id: str = ""
+    # For a person's seat, the bot that plays it while they are away.
     bot: str = ""
     # Turns in a row on which the timer ran out.
     timeouts: int = 0
+    # The person has not yet accepted the rematch.
+    is_held: bool = False
+    # The person chose `bot`, for the rest of the round.
+    is_delegated: bool = False
+    # The version at which they sat down.
+    since: int = 0
+
+    @property
+    def is_away(self) -> bool:
+        return self.human and bool(self.bot) and not self.is_delegated
+
+    @property
+    def keys(self) -> list[bytes | str]:
+        """All that the person is known by."""
+        return [key for key in (self.player_id, self.token_hash) if key]
 
 
 class Departure(NamedTuple):
@@ -35,23 +52,50 @@ class Departure(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Seating:
+    settings: TableSettings
+    rules_revision: int
     phase: Phase.ValueType = PHASE_LOBBY
+    # In the order in which they came.
     occupants: dict[int, Occupant] = field(default_factory=dict)
-    # By the hash of their token.
-    departures: dict[bytes, Departure] = field(default_factory=dict)
-    # People have seats here, and a bot stands in for every one of them.
+    # The seat that controls the table: at first that of the first person to come. 0 if there is none.
+    host: int = 0
+    has_host: bool = True
+    # Both by player id and by the hash of a token.
+    departures: dict[bytes | str, Departure] = field(default_factory=dict)
+    removed: frozenset[bytes | str] = frozenset()
+    departure_count: int = 0
+    change_count: int = 0
+    is_rated: bool = False
+    rematch_id: str = ""
+    # People have seats here, and a bot stands in for every one of them. A rated game is played out anyway.
     is_deserted: bool = False
+    has_delegates: bool = False
+    # The one seat for which the clock does not run, or 0.
+    untimed_seat: int = 0
 
     @property
-    def host(self) -> int:
-        """Of the people at the table, the one who came first."""
-        return next((seat for seat, occupant in self.occupants.items() if occupant.human), 0)
+    def people(self) -> list[int]:
+        return [seat for seat, occupant in self.occupants.items() if occupant.human]
 
-    def after(self, changes: Iterable[TableChange]) -> Self:
+    @property
+    def present(self) -> list[int]:
+        """The people who have really sat down."""
+        return [seat for seat in self.people if not self.occupants[seat].is_held]
+
+    @property
+    def free(self) -> list[int]:
+        return [seat for seat in range(1, self.settings.seats + 1) if seat not in self.occupants]
+
+    def after(self, changes: Iterable[TableChange], version: int = 0) -> Self:
         new = replace(self, occupants=dict(self.occupants), departures=dict(self.departures))
         for change in changes:
-            new._apply(change)
-        new.is_deserted = bool(new.host) and all(occupant.bot for occupant in new.occupants.values())
+            new._apply(change, version)
+            new.change_count += 1
+        present, occupants = new.present, new.occupants
+        new.is_deserted = bool(present) and not new.is_rated and all(occupants[s].is_away for s in present)
+        new.has_delegates = any(occupant.is_delegated for occupant in occupants.values())
+        is_alone = len(present) == 1 and not occupants[present[0]].bot
+        new.untimed_seat = present[0] if is_alone and new.settings.untimed_alone else 0
         return new
 
     def after_move_by(self, seat: int) -> Self:
@@ -60,34 +104,72 @@ class Seating:
             return self
         return replace(self, occupants=self.occupants | {seat: self.occupants[seat]._replace(timeouts=0)})
 
-    def _apply(self, change: TableChange) -> None:
+    def _apply(self, change: TableChange, version: int) -> None:
         seat, occupants = change.seat, self.occupants
         match change.WhichOneof("change"):
             case "opened":
-                pass
+                self.has_host = change.opened.origin != ORIGIN_QUICK_MATCH
+            case "settings_changed":
+                self.settings = TableSettings.FromString(change.settings_changed.settings.SerializeToString())
+                self.rules_revision = change.settings_changed.rules_revision
             case "taken":
-                occupants[seat] = Occupant(change.taken.name, True, change.taken.token_hash)
+                self._seat(seat, _person(change.taken, version))
+            case "held":
+                self._seat(seat, _person(change.held, version)._replace(is_held=True))
+            case "bot_seated" | "bot_chosen":
+                bot = change.bot_seated or change.bot_chosen
+                self._seat(seat, Occupant(bot, False, bot=bot, since=version))
             case "vacated":
                 self._note_departure(seat)
-                del occupants[seat]
-            case "bot_seated":
-                occupants[seat] = Occupant(change.bot_seated, False, bot=change.bot_seated)
+                self._empty(seat)
+            case "removed":
+                self.removed |= set(self._empty(seat).keys)
+            case "moved_from":
+                self.occupants = {seat if s == change.moved_from else s: who for s, who in occupants.items()}
+                self.host = seat if self.host == change.moved_from else self.host
+            case "host_changed":
+                self.host = seat
             case "started":
                 self.phase = PHASE_PLAYING
+            case "rated":
+                self.is_rated = True
             case "timed_out":
                 occupants[seat] = occupants[seat]._replace(timeouts=occupants[seat].timeouts + 1)
             case "stand_in":
                 if occupants[seat].timeouts < TIMEOUTS_UNTIL_STAND_IN:
                     self._note_departure(seat)
-                occupants[seat] = occupants[seat]._replace(bot=change.stand_in)
+                occupants[seat] = occupants[seat]._replace(bot=change.stand_in, is_delegated=False)
+            case "delegated":
+                occupants[seat] = occupants[seat]._replace(bot=change.delegated, is_delegated=True)
             case "returned":
-                occupants[seat] = occupants[seat]._replace(bot="", timeouts=0)
-            case "abandoned":
+                occupants[seat] = occupants[seat]._replace(bot="", timeouts=0, is_delegated=False)
+            case "abandoned" | "cancelled":
                 self.phase = PHASE_ABANDONED
+            case "rematch_opened":
+                self.rematch_id = change.rematch_opened
             case _:
                 raise NotNow("UNKNOWN_CHANGE", "This table has a record from a later version of Flipdeck.")
 
+    def _seat(self, seat: int, occupant: Occupant) -> None:
+        self.occupants.pop(seat, None)
+        self.occupants[seat] = occupant
+        if self.has_host and not self.host and occupant.human and not occupant.is_held:
+            self.host = seat
+
+    def _empty(self, seat: int) -> Occupant:
+        occupant = self.occupants.pop(seat)
+        if self.host == seat:
+            self.host = next(iter(self.present), 0)
+        return occupant
+
     def _note_departure(self, seat: int) -> None:
         occupant = self.occupants[seat]
-        before = self.departures.get(occupant.token_hash, Departure())
-        self.departures[occupant.token_hash] = Departure(seat, occupant.name, before.times + 1)
+        self.departure_count += 1
+        for key in occupant.keys:
+            self.departures[key] = Departure(
+                seat, occupant.name, self.departures.get(key, Departure()).times + 1
+            )
+
+
+def _person(taken: SeatTaken, version: int) -> Occupant:
+    return Occupant(taken.name, True, taken.token_hash, taken.player_id, since=version)

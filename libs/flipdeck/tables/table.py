@@ -11,11 +11,12 @@ from flipdeck.errors import NotFound, NotNow
 from flipdeck.games import packing
 from flipdeck.games.chance import FairChance, seed_hash
 from flipdeck.games.game import Game
+from flipdeck.games.spec import Setup
 from flipdeck.tables.game_cache import GameCache
 from flipdeck.tables.policy import policy_of
 from flipdeck.tables.seating import Seating
 from flipdeck.v1.log_pb2 import Commit, TableOpened
-from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, PHASE_LOBBY
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, PHASE_LOBBY, TableSettings
 from flipdeck.wire.views import setup_of
 
 SPECTATOR = 0
@@ -44,20 +45,16 @@ class Table:
         self.id, self.policy, self.abandon_ms = table_id, policy_of(table_id), abandon_ms
         # A copy, so that the whole first commit is not kept alive.
         self.opened = TableOpened.FromString(opened.SerializeToString())
-        settings = opened.settings
-        self.setup = setup_of(settings)
-        # Each move reads these, and reading a protobuf field is slow.
         self.seed, self.bot_token_hash = opened.seed, token_hash(opened.bot_token)
-        self.turn_seconds, self.bot_pace_seconds = settings.turn_seconds, settings.bot_pace_seconds
-        self.has_later_rules = opened.rules_revision > self.setup.spec.revision
         self.seed_hash = seed_hash(self.seed)
+        self.seating = Seating(self.opened.settings, opened.rules_revision)
+        self.use(self.seating.settings, setup_of(opened.settings))
 
         self.version = self.time_ms = self.deadline_ms = 0
         # No deadline of this turn or lobby is before this, since an outage put it off.
         self.extended_ms = 0
         self.alarm_sleeps = False
-        self.seating = Seating()
-        self.phase, self.is_closed = PHASE_LOBBY, False
+        self.phase, self.is_closed, self.closed_ms = PHASE_LOBBY, False, 0
         # When the last person left; 0 while one is here, and at a table of bots.
         self.deserted_ms = 0
         # The seat that must choose, or 0; and the version and time at which it was asked.
@@ -71,7 +68,11 @@ class Table:
         self.drawn = 0
         # The version that each move made, by its seat and command id. This makes a move idempotent.
         self.moves: dict[str, int] = {}
-        self._games = GameCache(self.setup)
+
+    def use(self, settings: TableSettings, setup: Setup) -> None:
+        self.settings, self.setup, self._games = settings, setup, GameCache(setup)
+        # Each move reads these, and reading a protobuf field is slow.
+        self.turn_seconds, self.bot_pace_seconds = settings.turn_seconds, settings.bot_pace_seconds
 
     @property
     def has_started(self) -> bool:
@@ -82,20 +83,31 @@ class Table:
         return bool(self.turn and self.seating.occupants[self.turn].bot)
 
     @property
+    def is_untimed(self) -> bool:
+        return 0 < self.turn == self.seating.untimed_seat
+
+    @property
     def game(self) -> Game:
         return self._games.at(self.events)
 
     def events_after(self, version: int) -> list[bytes]:
         return packing.split_events(bytes(self.events[self.ends[version] :]))
 
-    def events_from(self, move: int | None) -> bytes:
-        """What a move would lead to, or with None, the first deal."""
-        if self.has_later_rules:
+    def events_from(self, move: int) -> bytes:
+        """What a move would lead to."""
+        self._check_revision()
+        return self._games.play(self.events, FairChance(self.seed, self.drawn), move)
+
+    def first_deal(self, seating: Seating) -> bytes:
+        """The events that would start the game, if it were seated so."""
+        self._check_revision()
+        games = self._games if seating.settings is self.settings else GameCache(setup_of(seating.settings))
+        return self.opened.past or games.play(self.events, FairChance(self.seed, 0), None)
+
+    def _check_revision(self) -> None:
+        if self.seating.rules_revision > self.setup.spec.revision:
             message = "This table has newer rules than this server. Try another replica."
             raise NotNow("OTHER_REVISION", message)
-        if move is None and self.opened.past:
-            return self.opened.past
-        return self._games.play(self.events, FairChance(self.seed, self.drawn), move)
 
     def version_made_by(self, seat: int, command_id: str) -> int:
         """0 if there has been no such move."""
@@ -107,12 +119,13 @@ def evolve(table: Table, commit: Commit) -> None:
     version, seat, packed = commit.version, commit.seat, commit.events
     if table.version and version != table.version + 1:
         raise NotNow("BROKEN_LOG", f"Table {table.id} goes from version {table.version} to {version}.")
-    seating = table.seating.after(commit.changes) if commit.changes else table.seating
+    seating = table.seating.after(commit.changes, version) if commit.changes else table.seating
     seating = seating.after_move_by(seat) if seat else seating
     if packed:
         packing.check_version(commit.packing)
     events = packing.split_events(packed)
-    types = list(map(table.setup.spec.notation.type_of, events))
+    setup = table.setup if seating.settings is table.settings else setup_of(seating.settings)
+    types = list(map(setup.spec.notation.type_of, events))
 
     # Nothing below can fail.
     table.version, table.time_ms, table.deadline_ms = version, commit.time_ms, commit.deadline_ms
@@ -122,7 +135,11 @@ def evolve(table: Table, commit: Commit) -> None:
     if command_id := commit.command_id:
         table.moves[f"{seat} {command_id}"] = version
     if seating is not table.seating:
-        table.seating, table.phase = seating, seating.phase
+        if seating.settings is not table.settings:
+            table.use(seating.settings, setup)
+        # If somebody joins a person who was playing alone, the clock starts only now.
+        table.asked_ms = table.time_ms if table.is_untimed else table.asked_ms
+        table.seating, table.phase = seating, table.phase if table.is_closed else seating.phase
         table.deserted_ms = (table.deserted_ms or table.time_ms) if seating.is_deserted else 0
     if packed:
         table.asked_at, table.asked_ms = version, table.time_ms
@@ -140,8 +157,8 @@ def evolve(table: Table, commit: Commit) -> None:
         table.events += packed
         table.event_count += len(events)
     table.ends.append(len(table.events))
-    if table.phase in (PHASE_FINISHED, PHASE_ABANDONED):
-        table.is_closed, table.turn = True, 0
+    if table.phase in (PHASE_FINISHED, PHASE_ABANDONED) and not table.is_closed:
+        table.is_closed, table.turn, table.closed_ms = True, 0, table.time_ms
 
 
 def seat_asked_by(events: bytes) -> int:

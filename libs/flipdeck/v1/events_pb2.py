@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66lipdeck/v1/events.proto\x12\x0b\x66lipdeck.v1\"\xd8\x01\n\x05\x45vent\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\x0e\n\x06target\x18\x05 \x01(\r\x12\x10\n\x08\x64\x65\x63ision\x18\x06 \x01(\t\x12\r\n\x05\x63ount\x18\x07 \x01(\r\x12\r\n\x05round\x18\x08 \x01(\r\x12\x0e\n\x06scores\x18\t \x03(\x11\x12\x0f\n\x07winners\x18\n \x03(\r\x12\x12\n\nother_seat\x18\x0b \x01(\r\x12\x12\n\nother_card\x18\x0c \x01(\t\x12\x0c\n\x04pile\x18\r \x01(\r\"\xa7\x02\n\nGameHeader\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x16\n\x0erules_revision\x18\x03 \x01(\r\x12\x31\n\x05rules\x18\x04 \x03(\x0b\x32\".flipdeck.v1.GameHeader.RulesEntry\x12\r\n\x05seats\x18\x05 \x03(\t\x12%\n\x05\x61rena\x18\x06 \x01(\x0b\x32\x16.flipdeck.v1.ArenaDeal\x12#\n\x04live\x18\x07 \x01(\x0b\x32\x15.flipdeck.v1.LiveDeal\x12\x13\n\x0btimer_moves\x18\x08 \x03(\r\x12\x16\n\x0estand_in_moves\x18\t \x03(\r\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"l\n\x08LiveDeal\x12\x11\n\tseed_hash\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x03 \x01(\x08\x12\x13\n\x0b\x66orked_from\x18\x04 \x01(\t\x12\x15\n\rforked_events\x18\x05 \x01(\r\".\n\tArenaDeal\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\x13\n\x0bgame_number\x18\x02 \x01(\x04\"V\n\x07GameLog\x12\'\n\x06header\x18\x01 \x01(\x0b\x32\x17.flipdeck.v1.GameHeader\x12\"\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x12.flipdeck.v1.Eventb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66lipdeck/v1/events.proto\x12\x0b\x66lipdeck.v1\"\xd8\x01\n\x05\x45vent\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\x0e\n\x06target\x18\x05 \x01(\r\x12\x10\n\x08\x64\x65\x63ision\x18\x06 \x01(\t\x12\r\n\x05\x63ount\x18\x07 \x01(\r\x12\r\n\x05round\x18\x08 \x01(\r\x12\x0e\n\x06scores\x18\t \x03(\x11\x12\x0f\n\x07winners\x18\n \x03(\r\x12\x12\n\nother_seat\x18\x0b \x01(\r\x12\x12\n\nother_card\x18\x0c \x01(\t\x12\x0c\n\x04pile\x18\r \x01(\r\"\xbb\x02\n\nGameHeader\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x16\n\x0erules_revision\x18\x03 \x01(\r\x12\x31\n\x05rules\x18\x04 \x03(\x0b\x32\".flipdeck.v1.GameHeader.RulesEntry\x12\r\n\x05seats\x18\x05 \x03(\t\x12%\n\x05\x61rena\x18\x06 \x01(\x0b\x32\x16.flipdeck.v1.ArenaDeal\x12#\n\x04live\x18\x07 \x01(\x0b\x32\x15.flipdeck.v1.LiveDeal\x12\x13\n\x0btimer_moves\x18\x08 \x03(\r\x12\x16\n\x0estand_in_moves\x18\t \x03(\r\x12\x12\n\nplayer_ids\x18\n \x03(\t\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"l\n\x08LiveDeal\x12\x11\n\tseed_hash\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x03 \x01(\x08\x12\x13\n\x0b\x66orked_from\x18\x04 \x01(\t\x12\x15\n\rforked_events\x18\x05 \x01(\r\".\n\tArenaDeal\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\x13\n\x0bgame_number\x18\x02 \x01(\x04\"V\n\x07GameLog\x12\'\n\x06header\x18\x01 \x01(\x0b\x32\x17.flipdeck.v1.GameHeader\x12\"\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x12.flipdeck.v1.Eventb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,13 +36,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EVENT']._serialized_start=42
   _globals['_EVENT']._serialized_end=258
   _globals['_GAMEHEADER']._serialized_start=261
-  _globals['_GAMEHEADER']._serialized_end=556
-  _globals['_GAMEHEADER_RULESENTRY']._serialized_start=512
-  _globals['_GAMEHEADER_RULESENTRY']._serialized_end=556
-  _globals['_LIVEDEAL']._serialized_start=558
-  _globals['_LIVEDEAL']._serialized_end=666
-  _globals['_ARENADEAL']._serialized_start=668
-  _globals['_ARENADEAL']._serialized_end=714
-  _globals['_GAMELOG']._serialized_start=716
-  _globals['_GAMELOG']._serialized_end=802
+  _globals['_GAMEHEADER']._serialized_end=576
+  _globals['_GAMEHEADER_RULESENTRY']._serialized_start=532
+  _globals['_GAMEHEADER_RULESENTRY']._serialized_end=576
+  _globals['_LIVEDEAL']._serialized_start=578
+  _globals['_LIVEDEAL']._serialized_end=686
+  _globals['_ARENADEAL']._serialized_start=688
+  _globals['_ARENADEAL']._serialized_end=734
+  _globals['_GAMELOG']._serialized_start=736
+  _globals['_GAMELOG']._serialized_end=822
 # @@protoc_insertion_point(module_scope)

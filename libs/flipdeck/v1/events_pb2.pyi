@@ -127,6 +127,7 @@ class GameHeader(_message.Message):
     LIVE_FIELD_NUMBER: _builtins.int
     TIMER_MOVES_FIELD_NUMBER: _builtins.int
     STAND_IN_MOVES_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id. Game 17 of an arena run is "RUN:17"."""
     game: _builtins.str
@@ -157,6 +158,10 @@ class GameHeader(_message.Message):
     def stand_in_moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """In the same way, the moves that a bot made while it stood in for a person."""
 
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If any seat was a player's, each seat's player id, or an empty one."""
+
     def __init__(
         self,
         *,
@@ -169,10 +174,11 @@ class GameHeader(_message.Message):
         live: Global___LiveDeal | None = ...,
         timer_moves: _abc.Iterable[_builtins.int] | None = ...,
         stand_in_moves: _abc.Iterable[_builtins.int] | None = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "live", b"live"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "game", b"game", "id", b"id", "live", b"live", "rules", b"rules", "rules_revision", b"rules_revision", "seats", b"seats", "stand_in_moves", b"stand_in_moves", "timer_moves", b"timer_moves"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "game", b"game", "id", b"id", "live", b"live", "player_ids", b"player_ids", "rules", b"rules", "rules_revision", b"rules_revision", "seats", b"seats", "stand_in_moves", b"stand_in_moves", "timer_moves", b"timer_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,6 +10,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -20,6 +21,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Origin:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OriginEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Origin.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ORIGIN_UNSPECIFIED: _Origin.ValueType  # 0
+    """A host opened it, new or as a fork."""
+    ORIGIN_QUICK_MATCH: _Origin.ValueType  # 1
+    """It has no host, and starts when it is full."""
+    ORIGIN_REMATCH: _Origin.ValueType  # 2
+    """It starts when all for whom it holds seats have come."""
+
+class Origin(_Origin, metaclass=_OriginEnumTypeWrapper):
+    """How a table came about."""
+
+ORIGIN_UNSPECIFIED: Origin.ValueType  # 0
+"""A host opened it, new or as a fork."""
+ORIGIN_QUICK_MATCH: Origin.ValueType  # 1
+"""It has no host, and starts when it is full."""
+ORIGIN_REMATCH: Origin.ValueType  # 2
+"""It starts when all for whom it holds seats have come."""
+Global___Origin: _TypeAlias = Origin  # noqa: Y015
 
 @_typing.final
 class RunRecord(_message.Message):
@@ -191,6 +216,16 @@ class TableChange(_message.Message):
     STAND_IN_FIELD_NUMBER: _builtins.int
     RETURNED_FIELD_NUMBER: _builtins.int
     ABANDONED_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
+    MOVED_FROM_FIELD_NUMBER: _builtins.int
+    SETTINGS_CHANGED_FIELD_NUMBER: _builtins.int
+    HOST_CHANGED_FIELD_NUMBER: _builtins.int
+    DELEGATED_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    REMATCH_OPENED_FIELD_NUMBER: _builtins.int
+    BOT_CHOSEN_FIELD_NUMBER: _builtins.int
+    CANCELLED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat that it concerns, if any."""
     vacated: _builtins.bool
@@ -206,7 +241,23 @@ class TableChange(_message.Message):
     returned: _builtins.bool
     """The person is back."""
     abandoned: _builtins.bool
-    """The table was closed before its game ended."""
+    """The table was closed before its game ended, because everybody had left."""
+    removed: _builtins.bool
+    """Whoever had the seat has lost it. A person who is removed may not come back."""
+    moved_from: _builtins.int
+    """Whoever had this other seat now has `seat`."""
+    host_changed: _builtins.bool
+    """The seat's person is now the host."""
+    delegated: _builtins.str
+    """The person handed the seat to this bot, until the round ends."""
+    rated: _builtins.bool
+    """The game counts in the ratings. This comes with its start."""
+    rematch_opened: _builtins.str
+    """The seat's person opened the table with this id as a rematch. It is the only change to a closed table."""
+    bot_chosen: _builtins.str
+    """The host gave the seat to this bot."""
+    cancelled: _builtins.bool
+    """The host closed the table before its game ended."""
     @_builtins.property
     def opened(self) -> Global___TableOpened:
         """The table was opened."""
@@ -214,6 +265,14 @@ class TableChange(_message.Message):
     @_builtins.property
     def taken(self) -> Global___SeatTaken:
         """A person took the seat."""
+
+    @_builtins.property
+    def held(self) -> Global___SeatTaken:
+        """The seat is kept for a person from the table that this is the rematch of."""
+
+    @_builtins.property
+    def settings_changed(self) -> Global___SettingsChanged:
+        """The settings were changed."""
 
     def __init__(
         self,
@@ -228,12 +287,22 @@ class TableChange(_message.Message):
         stand_in: _builtins.str = ...,
         returned: _builtins.bool = ...,
         abandoned: _builtins.bool = ...,
+        held: Global___SeatTaken | None = ...,
+        removed: _builtins.bool = ...,
+        moved_from: _builtins.int = ...,
+        settings_changed: Global___SettingsChanged | None = ...,
+        host_changed: _builtins.bool = ...,
+        delegated: _builtins.str = ...,
+        rated: _builtins.bool = ...,
+        rematch_opened: _builtins.str = ...,
+        bot_chosen: _builtins.str = ...,
+        cancelled: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "bot_seated", b"bot_seated", "change", b"change", "opened", b"opened", "returned", b"returned", "stand_in", b"stand_in", "started", b"started", "taken", b"taken", "timed_out", b"timed_out", "vacated", b"vacated"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "bot_chosen", b"bot_chosen", "bot_seated", b"bot_seated", "cancelled", b"cancelled", "change", b"change", "delegated", b"delegated", "held", b"held", "host_changed", b"host_changed", "moved_from", b"moved_from", "opened", b"opened", "rated", b"rated", "rematch_opened", b"rematch_opened", "removed", b"removed", "returned", b"returned", "settings_changed", b"settings_changed", "stand_in", b"stand_in", "started", b"started", "taken", b"taken", "timed_out", b"timed_out", "vacated", b"vacated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "bot_seated", b"bot_seated", "change", b"change", "opened", b"opened", "returned", b"returned", "seat", b"seat", "stand_in", b"stand_in", "started", b"started", "taken", b"taken", "timed_out", b"timed_out", "vacated", b"vacated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "bot_chosen", b"bot_chosen", "bot_seated", b"bot_seated", "cancelled", b"cancelled", "change", b"change", "delegated", b"delegated", "held", b"held", "host_changed", b"host_changed", "moved_from", b"moved_from", "opened", b"opened", "rated", b"rated", "rematch_opened", b"rematch_opened", "removed", b"removed", "returned", b"returned", "seat", b"seat", "settings_changed", b"settings_changed", "stand_in", b"stand_in", "started", b"started", "taken", b"taken", "timed_out", b"timed_out", "vacated", b"vacated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["opened", "taken", "vacated", "bot_seated", "started", "timed_out", "stand_in", "returned", "abandoned"]  # noqa: Y015
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["opened", "taken", "vacated", "bot_seated", "started", "timed_out", "stand_in", "returned", "abandoned", "held", "removed", "moved_from", "settings_changed", "host_changed", "delegated", "rated", "rematch_opened", "bot_chosen", "cancelled"]  # noqa: Y015
     _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
 
@@ -255,6 +324,7 @@ class TableOpened(_message.Message):
     FORKED_FROM_FIELD_NUMBER: _builtins.int
     PAST_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
     rules_revision: _builtins.int
     """The revision of the game's rules."""
     seed: _builtins.str
@@ -273,6 +343,8 @@ class TableOpened(_message.Message):
     """For a fork, that game's events up to the branch, which the commit that starts this game repeats."""
     time_ms: _builtins.int
     """When the table was opened, in milliseconds since 1970."""
+    origin: Global___Origin.ValueType
+    """How the table came about."""
     @_builtins.property
     def settings(self) -> _table_pb2.TableSettings:
         """With every default filled in."""
@@ -290,14 +362,43 @@ class TableOpened(_message.Message):
         forked_from: _builtins.str = ...,
         past: _builtins.bytes = ...,
         time_ms: _builtins.int = ...,
+        origin: Global___Origin.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_token", b"bot_token", "chosen_seed", b"chosen_seed", "code", b"code", "creator", b"creator", "forked_from", b"forked_from", "past", b"past", "rules_revision", b"rules_revision", "seed", b"seed", "settings", b"settings", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_token", b"bot_token", "chosen_seed", b"chosen_seed", "code", b"code", "creator", b"creator", "forked_from", b"forked_from", "origin", b"origin", "past", b"past", "rules_revision", b"rules_revision", "seed", b"seed", "settings", b"settings", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableOpened: _TypeAlias = TableOpened  # noqa: Y015
+
+@_typing.final
+class SettingsChanged(_message.Message):
+    """A table's new settings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    RULES_REVISION_FIELD_NUMBER: _builtins.int
+    rules_revision: _builtins.int
+    """The revision of the rules of their game."""
+    @_builtins.property
+    def settings(self) -> _table_pb2.TableSettings:
+        """All of them, with every default filled in."""
+
+    def __init__(
+        self,
+        *,
+        settings: _table_pb2.TableSettings | None = ...,
+        rules_revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules_revision", b"rules_revision", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SettingsChanged: _TypeAlias = SettingsChanged  # noqa: Y015
 
 @_typing.final
 class SeatTaken(_message.Message):
@@ -307,23 +408,65 @@ class SeatTaken(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     TOKEN_HASH_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """The name to show."""
+    """The name to show. Empty for a player, whose name is in their profile, where it can be erased."""
     token_hash: _builtins.bytes
     """The SHA-256 of the seat's token."""
+    player_id: _builtins.str
+    """The player, if the person had a credential."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         token_hash: _builtins.bytes = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "token_hash", b"token_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "player_id", b"player_id", "token_hash", b"token_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeatTaken: _TypeAlias = SeatTaken  # noqa: Y015
+
+@_typing.final
+class ProfileRecord(_message.Message):
+    """A player's profile. It is kept beside the log, in a key-value bucket, so that it can be erased."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    CREDENTIAL_HASH_FIELD_NUMBER: _builtins.int
+    CREATE_MS_FIELD_NUMBER: _builtins.int
+    FORGOTTEN_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player's id."""
+    name: _builtins.str
+    """Empty until they choose one."""
+    credential_hash: _builtins.str
+    """The SHA-256 of what identifies their credential, in hex."""
+    create_ms: _builtins.int
+    """When it was made, in milliseconds since 1970."""
+    forgotten: _builtins.bool
+    """The player has been forgotten, and every other field but the id is empty."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        credential_hash: _builtins.str = ...,
+        create_ms: _builtins.int = ...,
+        forgotten: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_ms", b"create_ms", "credential_hash", b"credential_hash", "forgotten", b"forgotten", "name", b"name", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProfileRecord: _TypeAlias = ProfileRecord  # noqa: Y015
 
 @_typing.final
 class SeatJob(_message.Message):

@@ -37,7 +37,7 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_FINISHED: _Phase.ValueType  # 3
     """The game was played to its end."""
     PHASE_ABANDONED: _Phase.ValueType  # 4
-    """Everybody left before the end."""
+    """Everybody left before the end, or the host cancelled."""
 
 class Phase(_Phase, metaclass=_PhaseEnumTypeWrapper):
     """Where a table stands."""
@@ -51,7 +51,7 @@ PHASE_PLAYING: Phase.ValueType  # 2
 PHASE_FINISHED: Phase.ValueType  # 3
 """The game was played to its end."""
 PHASE_ABANDONED: Phase.ValueType  # 4
-"""Everybody left before the end."""
+"""Everybody left before the end, or the host cancelled."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015
 
 @_typing.final
@@ -80,6 +80,26 @@ class TableSettings(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LabelsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     GAME_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
@@ -88,6 +108,10 @@ class TableSettings(_message.Message):
     TURN_SECONDS_FIELD_NUMBER: _builtins.int
     LOBBY_SECONDS_FIELD_NUMBER: _builtins.int
     BOT_PACE_SECONDS_FIELD_NUMBER: _builtins.int
+    LATE_JOINING_FIELD_NUMBER: _builtins.int
+    UNTIMED_ALONE_FIELD_NUMBER: _builtins.int
+    LABELS_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Which game; "flip7" if empty."""
     seats: _builtins.int
@@ -95,11 +119,17 @@ class TableSettings(_message.Message):
     private: _builtins.bool
     """Keeps the table out of every list, and makes joining need its code."""
     turn_seconds: _builtins.float
-    """The time for each move, from 0.2 s to a day; 60 if absent."""
+    """The time for each move, from 0.2 s to 14 days; 60 if absent."""
     lobby_seconds: _builtins.float
-    """The game starts by itself after this long, at most a day; 120 if absent. With 0, only the host starts it."""
+    """The game starts by itself after this long, at most 14 days; 120 if absent. With 0, only the host starts it."""
     bot_pace_seconds: _builtins.float
     """How long a bot pauses before each move, from 0 to 10; 0.8 if absent."""
+    late_joining: _builtins.bool
+    """Somebody who comes after the start may take over a bot's seat."""
+    untimed_alone: _builtins.bool
+    """The clock does not run while one person is playing only bots. After 14 days with no move, the table closes."""
+    rated: _builtins.bool
+    """The game counts in the ratings, if at least two players sit down. Only the backend may ask for this."""
     @_builtins.property
     def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options that differ from the game's defaults, such as freeze=zero."""
@@ -107,6 +137,12 @@ class TableSettings(_message.Message):
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The bots that take the empty seats, in turn. The game's usual ones if empty."""
+
+    @_builtins.property
+    def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """For the app's own use, and as public as the table. At most 16. A key has up to 63 lower-case letters,
+        digits, dots, dashes and underscores, and a value up to 256 characters. They cannot be erased.
+        """
 
     def __init__(
         self,
@@ -119,10 +155,14 @@ class TableSettings(_message.Message):
         turn_seconds: _builtins.float | None = ...,
         lobby_seconds: _builtins.float | None = ...,
         bot_pace_seconds: _builtins.float | None = ...,
+        late_joining: _builtins.bool = ...,
+        untimed_alone: _builtins.bool = ...,
+        labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_seconds", b"_bot_pace_seconds", "_lobby_seconds", b"_lobby_seconds", "_turn_seconds", b"_turn_seconds", "bot_pace_seconds", b"bot_pace_seconds", "lobby_seconds", b"lobby_seconds", "turn_seconds", b"turn_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_seconds", b"_bot_pace_seconds", "_lobby_seconds", b"_lobby_seconds", "_turn_seconds", b"_turn_seconds", "bot_pace_seconds", b"bot_pace_seconds", "bots", b"bots", "game", b"game", "lobby_seconds", b"lobby_seconds", "private", b"private", "rules", b"rules", "seats", b"seats", "turn_seconds", b"turn_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_seconds", b"_bot_pace_seconds", "_lobby_seconds", b"_lobby_seconds", "_turn_seconds", b"_turn_seconds", "bot_pace_seconds", b"bot_pace_seconds", "bots", b"bots", "game", b"game", "labels", b"labels", "late_joining", b"late_joining", "lobby_seconds", b"lobby_seconds", "private", b"private", "rated", b"rated", "rules", b"rules", "seats", b"seats", "turn_seconds", b"turn_seconds", "untimed_alone", b"untimed_alone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot_pace_seconds: _TypeAlias = _typing.Literal["bot_pace_seconds"]  # noqa: Y015
     _WhichOneofArgType__bot_pace_seconds: _TypeAlias = _typing.Literal["_bot_pace_seconds", b"_bot_pace_seconds"]  # noqa: Y015
@@ -155,12 +195,21 @@ class Table(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    QUICK_MATCH_FIELD_NUMBER: _builtins.int
+    REMATCH_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id, which is also its game's."""
     phase: Global___Phase.ValueType
     """Where it stands."""
     host: _builtins.int
-    """The seat that may start the game; 0 at a table of bots."""
+    """The seat that may start the game and control the table; 0 at a table of bots and in a quick match."""
+    rated: _builtins.bool
+    """The game has started, and counts in the ratings."""
+    quick_match: _builtins.bool
+    """QuickMatch opened it."""
+    rematch_id: _builtins.str
+    """The table of its rematch, once there is one. A private one is shown only to this table's seats."""
     @_builtins.property
     def settings(self) -> Global___TableSettings:
         """What the host chose."""
@@ -202,10 +251,13 @@ class Table(_message.Message):
         winners: _abc.Iterable[_builtins.int] | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        rated: _builtins.bool = ...,
+        quick_match: _builtins.bool = ...,
+        rematch_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deal", b"deal", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deal", b"deal", "host", b"host", "id", b"id", "phase", b"phase", "players", b"players", "rounds", b"rounds", "settings", b"settings", "warnings", b"warnings", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deal", b"deal", "host", b"host", "id", b"id", "phase", b"phase", "players", b"players", "quick_match", b"quick_match", "rated", b"rated", "rematch_id", b"rematch_id", "rounds", b"rounds", "settings", b"settings", "warnings", b"warnings", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -222,6 +274,9 @@ class Player(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     HUMAN_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    DELEGATED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat."""
     name: _builtins.str
@@ -232,6 +287,12 @@ class Player(_message.Message):
     """The seat is a person's, or an outside program's, though a bot may be standing in."""
     total: _builtins.int
     """Its total from finished rounds."""
+    player_id: _builtins.str
+    """The person's id, if they sat down with a credential. `name` is then their profile's."""
+    held: _builtins.bool
+    """The seat is kept for this person, who has not yet accepted the rematch."""
+    delegated: _builtins.bool
+    """The person has handed the seat to `bot` for the rest of the round."""
     def __init__(
         self,
         *,
@@ -240,10 +301,13 @@ class Player(_message.Message):
         bot: _builtins.str = ...,
         human: _builtins.bool = ...,
         total: _builtins.int = ...,
+        player_id: _builtins.str = ...,
+        held: _builtins.bool = ...,
+        delegated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "human", b"human", "name", b"name", "seat", b"seat", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "delegated", b"delegated", "held", b"held", "human", b"human", "name", b"name", "player_id", b"player_id", "seat", b"seat", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -286,8 +350,12 @@ class Update(_message.Message):
     DEADLINE_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Counts the commands that the table has accepted, from 1."""
+    seat: _builtins.int
+    """The viewer's seat; 0 for a spectator. It can change until the game starts."""
     @_builtins.property
     def table(self) -> Global___Table:
         """The table."""
@@ -312,6 +380,10 @@ class Update(_message.Message):
     def time(self) -> _timestamp_pb2.Timestamp:
         """When this version was made, by the clock that `deadline` uses."""
 
+    @_builtins.property
+    def presence(self) -> Global___Presence:
+        """From GetTable and Watch, if the request asked for it or had a player's credential."""
+
     def __init__(
         self,
         *,
@@ -322,14 +394,46 @@ class Update(_message.Message):
         deadline: _timestamp_pb2.Timestamp | None = ...,
         notices: _abc.Iterable[Global___Notice] | None = ...,
         time: _timestamp_pb2.Timestamp | None = ...,
+        seat: _builtins.int = ...,
+        presence: Global___Presence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "table", b"table", "time", b"time", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "presence", b"presence", "table", b"table", "time", b"time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "events", b"events", "notices", b"notices", "table", b"table", "time", b"time", "version", b"version", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "events", b"events", "notices", b"notices", "presence", b"presence", "seat", b"seat", "table", b"table", "time", b"time", "version", b"version", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Update: _TypeAlias = Update  # noqa: Y015
+
+@_typing.final
+class Presence(_message.Message):
+    """Who is at a table now. This is not history: it has no version, and may be a few seconds old."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONNECTED_FIELD_NUMBER: _builtins.int
+    STAND_INS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def connected(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats whose people are watching the table, or have called in the last ten seconds."""
+
+    @_builtins.property
+    def stand_ins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats of people for whom a bot is playing."""
+
+    def __init__(
+        self,
+        *,
+        connected: _abc.Iterable[_builtins.int] | None = ...,
+        stand_ins: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "stand_ins", b"stand_ins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Presence: _TypeAlias = Presence  # noqa: Y015
 
 @_typing.final
 class Notice(_message.Message):
@@ -341,7 +445,9 @@ class Notice(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     type: _builtins.str
-    """"joined", "left", "started", "timed_out", "bot_took_over", "returned" or "abandoned"."""
+    """"joined", "left", "started", "timed_out", "bot_took_over", "returned", "abandoned", "cancelled", "held",
+    "removed", "bot_seated", "moved", "settings_changed", "host_changed", "delegated" or "rematch".
+    """
     seat: _builtins.int
     """Whose seat, if anyone's."""
     text: _builtins.str
@@ -376,7 +482,9 @@ class SeatGrant(_message.Message):
     seat: _builtins.int
     """The seat; 0 if the table was made only to be watched."""
     seat_token: _builtins.str
-    """Keep it: it is the only way back to the seat, and the server stores only its hash."""
+    """Keep it: without a credential it is the only way back to the seat, and the server stores only its hash.
+    Empty if the caller holds the seat by a credential, and the request's token does not hold it.
+    """
     code: _builtins.str
     """For a private table, what friends need to join."""
     def __init__(

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from flipdeck.v1 import game_pb2 as _game_pb2
 from flipdeck.v1 import table_pb2 as _table_pb2
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import field_mask_pb2 as _field_mask_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
@@ -217,6 +218,8 @@ class GetTableRequest(_message.Message):
     SEAT_TOKEN_FIELD_NUMBER: _builtins.int
     AFTER_VERSION_FIELD_NUMBER: _builtins.int
     WAIT_SECONDS_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
+    UNTIL_REMATCH_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     seat_token: _builtins.str
@@ -225,6 +228,10 @@ class GetTableRequest(_message.Message):
     """If set, the update has all the events and notices since this version; otherwise it has none."""
     wait_seconds: _builtins.float
     """With `after_version`, waits up to this long, at most 30, for a later version."""
+    presence: _builtins.bool
+    """The update says who is connected. A call with a player's credential always does."""
+    until_rematch: _builtins.bool
+    """Waits at a closed table too, until it has a rematch."""
     def __init__(
         self,
         *,
@@ -232,10 +239,12 @@ class GetTableRequest(_message.Message):
         seat_token: _builtins.str = ...,
         after_version: _builtins.int | None = ...,
         wait_seconds: _builtins.float = ...,
+        presence: _builtins.bool = ...,
+        until_rematch: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version", "seat_token", b"seat_token", "table_id", b"table_id", "wait_seconds", b"wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version", "presence", b"presence", "seat_token", b"seat_token", "table_id", b"table_id", "until_rematch", b"until_rematch", "wait_seconds", b"wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_version: _TypeAlias = _typing.Literal["after_version"]  # noqa: Y015
     _WhichOneofArgType__after_version: _TypeAlias = _typing.Literal["_after_version", b"_after_version"]  # noqa: Y015
@@ -250,18 +259,24 @@ class GetTableResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     UPDATE_FIELD_NUMBER: _builtins.int
+    GRANT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _table_pb2.Update:
         """Its latest version."""
+
+    @_builtins.property
+    def grant(self) -> _table_pb2.SeatGrant:
+        """The caller's seat, if the call had a player's credential and the player has one."""
 
     def __init__(
         self,
         *,
         update: _table_pb2.Update | None = ...,
+        grant: _table_pb2.SeatGrant | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -389,19 +404,23 @@ class StartGameRequest(_message.Message):
 
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    WITHOUT_EMPTY_SEATS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     seat_token: _builtins.str
     """The host's token."""
+    without_empty_seats: _builtins.bool
+    """Makes the table smaller, instead of giving the empty seats to bots. Seats' numbers may change."""
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         seat_token: _builtins.str = ...,
+        without_empty_seats: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_token", b"seat_token", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_token", b"seat_token", "table_id", b"table_id", "without_empty_seats", b"without_empty_seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -504,22 +523,30 @@ class WatchRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SEAT_TOKEN_FIELD_NUMBER: _builtins.int
     AFTER_VERSION_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
+    UNTIL_REMATCH_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     seat_token: _builtins.str
     """The viewer's token; empty for a spectator."""
     after_version: _builtins.int
     """Sends each version after this one; 0 gives the whole game. If absent, begins with the latest version."""
+    presence: _builtins.bool
+    """Updates and heartbeats say who is connected. A call with a player's credential always does."""
+    until_rematch: _builtins.bool
+    """Goes on after the table has closed, until it has a rematch."""
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         seat_token: _builtins.str = ...,
         after_version: _builtins.int | None = ...,
+        presence: _builtins.bool = ...,
+        until_rematch: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version", "seat_token", b"seat_token", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version", "presence", b"presence", "seat_token", b"seat_token", "table_id", b"table_id", "until_rematch", b"until_rematch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_version: _TypeAlias = _typing.Literal["after_version"]  # noqa: Y015
     _WhichOneofArgType__after_version: _TypeAlias = _typing.Literal["_after_version", b"_after_version"]  # noqa: Y015
@@ -535,21 +562,27 @@ class WatchResponse(_message.Message):
 
     UPDATE_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     heartbeat: _builtins.bool
-    """Nothing has happened for five seconds, and the stream is sound."""
+    """There is no new version: five seconds have passed, or `presence` has changed. The stream is sound."""
     @_builtins.property
     def update(self) -> _table_pb2.Update:
         """Absent in a heartbeat."""
+
+    @_builtins.property
+    def presence(self) -> _table_pb2.Presence:
+        """In a heartbeat, if the request asked for it."""
 
     def __init__(
         self,
         *,
         update: _table_pb2.Update | None = ...,
         heartbeat: _builtins.bool = ...,
+        presence: _table_pb2.Presence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["presence", b"presence", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "presence", b"presence", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -832,3 +865,351 @@ class ForkTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ForkTableResponse: _TypeAlias = ForkTableResponse  # noqa: Y015
+
+@_typing.final
+class PreviewTableRequest(_message.Message):
+    """A private table to look at."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Its code, in any letter case."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewTableRequest: _TypeAlias = PreviewTableRequest  # noqa: Y015
+
+@_typing.final
+class PreviewTableResponse(_message.Message):
+    """The table that has the code."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """The table."""
+
+    def __init__(
+        self,
+        *,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewTableResponse: _TypeAlias = PreviewTableResponse  # noqa: Y015
+
+@_typing.final
+class RematchRequest(_message.Message):
+    """A game to play again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table that has closed."""
+    seat_token: _builtins.str
+    """The caller's token there, which also holds their seat at the next table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_token", b"seat_token", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
+
+@_typing.final
+class RematchResponse(_message.Message):
+    """The next table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GRANT_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def grant(self) -> _table_pb2.SeatGrant:
+        """The caller's seat."""
+
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """The table, with every event so far."""
+
+    def __init__(
+        self,
+        *,
+        grant: _table_pb2.SeatGrant | None = ...,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class QuickMatchRequest(_message.Message):
+    """A game to find."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """As in CreateTableRequest."""
+    seat_token: _builtins.str
+    """As in CreateTableRequest: a retry with it, within an hour, finds the same seat."""
+    @_builtins.property
+    def settings(self) -> _table_pb2.TableSettings:
+        """Callers meet if their settings are the same. `lobby_seconds` is the wait, 15 if absent.
+        A quick match cannot be private.
+        """
+
+    def __init__(
+        self,
+        *,
+        settings: _table_pb2.TableSettings | None = ...,
+        name: _builtins.str = ...,
+        seat_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "seat_token", b"seat_token", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QuickMatchRequest: _TypeAlias = QuickMatchRequest  # noqa: Y015
+
+@_typing.final
+class QuickMatchResponse(_message.Message):
+    """The table that was found."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GRANT_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def grant(self) -> _table_pb2.SeatGrant:
+        """The caller's seat."""
+
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """The table, with every event so far."""
+
+    def __init__(
+        self,
+        *,
+        grant: _table_pb2.SeatGrant | None = ...,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QuickMatchResponse: _TypeAlias = QuickMatchResponse  # noqa: Y015
+
+@_typing.final
+class UpdateTableRequest(_message.Message):
+    """Settings to change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    UPDATE_MASK_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat_token: _builtins.str
+    """The host's token."""
+    @_builtins.property
+    def settings(self) -> _table_pb2.TableSettings:
+        """The new values. `private` and `rated` never change. After the start, only `labels` and `late_joining` do."""
+
+    @_builtins.property
+    def update_mask(self) -> _field_mask_pb2.FieldMask:
+        """Which settings to change; if absent, those that are set in `settings`. One that is named here and not
+        set there goes back to its default. So do `rules` and `bots`, unless they are given, when `game` changes.
+        """
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat_token: _builtins.str = ...,
+        settings: _table_pb2.TableSettings | None = ...,
+        update_mask: _field_mask_pb2.FieldMask | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "update_mask", b"update_mask"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_token", b"seat_token", "settings", b"settings", "table_id", b"table_id", "update_mask", b"update_mask"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateTableRequest: _TypeAlias = UpdateTableRequest  # noqa: Y015
+
+@_typing.final
+class UpdateTableResponse(_message.Message):
+    """The table with its new settings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """The table."""
+
+    def __init__(
+        self,
+        *,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateTableResponse: _TypeAlias = UpdateTableResponse  # noqa: Y015
+
+@_typing.final
+class SetSeatRequest(_message.Message):
+    """What to do with a seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat_token: _builtins.str
+    """The caller's token."""
+    seat: _builtins.int
+    """The seat to change."""
+    bot: _builtins.str
+    """Gives an empty seat, or a bot's, to this bot. The caller's own goes to it for the rest of the round."""
+    remove: _builtins.bool
+    """Removes whoever has the seat. In the lobby the seat is then empty, and in a game a bot gets it."""
+    version: _builtins.int
+    """The version at which the caller saw the seat. With it, a retry cannot remove somebody who came later."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat_token: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        bot: _builtins.str = ...,
+        remove: _builtins.bool = ...,
+        version: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "change", b"change", "remove", b"remove"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "change", b"change", "remove", b"remove", "seat", b"seat", "seat_token", b"seat_token", "table_id", b"table_id", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["bot", "remove"]  # noqa: Y015
+    _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
+
+Global___SetSeatRequest: _TypeAlias = SetSeatRequest  # noqa: Y015
+
+@_typing.final
+class SetSeatResponse(_message.Message):
+    """The table after the change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """The table."""
+
+    def __init__(
+        self,
+        *,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetSeatResponse: _TypeAlias = SetSeatResponse  # noqa: Y015
+
+@_typing.final
+class CancelTableRequest(_message.Message):
+    """A table to close."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat_token: _builtins.str
+    """The host's token."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_token", b"seat_token", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelTableRequest: _TypeAlias = CancelTableRequest  # noqa: Y015
+
+@_typing.final
+class CancelTableResponse(_message.Message):
+    """The table, closed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def update(self) -> _table_pb2.Update:
+        """The table."""
+
+    def __init__(
+        self,
+        *,
+        update: _table_pb2.Update | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelTableResponse: _TypeAlias = CancelTableResponse  # noqa: Y015

@@ -30,6 +30,9 @@ class TableServiceStub:
 
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
+
+    A call may carry a player's credential, as docs/players.md describes. That holds the player's seats, so
+    `seat_token` and `name` may then be empty.
     """
 
     def __init__(self, channel):
@@ -93,6 +96,36 @@ class TableServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_table__service__pb2.ForkTableRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.ForkTableResponse.FromString,
                 _registered_method=True)
+        self.PreviewTable = channel.unary_unary(
+                '/flipdeck.v1.TableService/PreviewTable',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.PreviewTableRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.PreviewTableResponse.FromString,
+                _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/flipdeck.v1.TableService/Rematch',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.RematchRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.RematchResponse.FromString,
+                _registered_method=True)
+        self.QuickMatch = channel.unary_unary(
+                '/flipdeck.v1.TableService/QuickMatch',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.QuickMatchRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.QuickMatchResponse.FromString,
+                _registered_method=True)
+        self.UpdateTable = channel.unary_unary(
+                '/flipdeck.v1.TableService/UpdateTable',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.UpdateTableRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.UpdateTableResponse.FromString,
+                _registered_method=True)
+        self.SetSeat = channel.unary_unary(
+                '/flipdeck.v1.TableService/SetSeat',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.SetSeatRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.SetSeatResponse.FromString,
+                _registered_method=True)
+        self.CancelTable = channel.unary_unary(
+                '/flipdeck.v1.TableService/CancelTable',
+                request_serializer=flipdeck_dot_v1_dot_table__service__pb2.CancelTableRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_table__service__pb2.CancelTableResponse.FromString,
+                _registered_method=True)
 
 
 class TableServiceServicer:
@@ -100,6 +133,9 @@ class TableServiceServicer:
 
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
+
+    A call may carry a player's credential, as docs/players.md describes. That holds the player's seats, so
+    `seat_token` and `name` may then be empty.
     """
 
     def ListGames(self, request, context):
@@ -179,6 +215,48 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PreviewTable(self, request, context):
+        """A spectator's view of the private table that has a code. With its id, the caller can then watch it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Takes a seat at the next game of a closed table's players. The first call opens it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def QuickMatch(self, request, context):
+        """Takes a seat among others who want the same game. It starts when it is full, or after a short wait.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateTable(self, request, context):
+        """Changes a table's settings. Only the host may.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetSeat(self, request, context):
+        """The host gives a seat to a bot, or removes whoever has it. A player hands their own seat to a bot.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelTable(self, request, context):
+        """Closes a table before its game ends. Only the host may.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TableServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -237,6 +315,36 @@ def add_TableServiceServicer_to_server(servicer, server):
                     request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.ForkTableRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_table__service__pb2.ForkTableResponse.SerializeToString,
             ),
+            'PreviewTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewTable,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.PreviewTableRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.PreviewTableResponse.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.RematchRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.RematchResponse.SerializeToString,
+            ),
+            'QuickMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.QuickMatch,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.QuickMatchRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.QuickMatchResponse.SerializeToString,
+            ),
+            'UpdateTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateTable,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.UpdateTableRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.UpdateTableResponse.SerializeToString,
+            ),
+            'SetSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetSeat,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.SetSeatRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.SetSeatResponse.SerializeToString,
+            ),
+            'CancelTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelTable,
+                    request_deserializer=flipdeck_dot_v1_dot_table__service__pb2.CancelTableRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_table__service__pb2.CancelTableResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'flipdeck.v1.TableService', rpc_method_handlers)
@@ -250,6 +358,9 @@ class TableService:
 
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
+
+    A call may carry a player's credential, as docs/players.md describes. That holds the player's seats, so
+    `seat_token` and `name` may then be empty.
     """
 
     @staticmethod
@@ -539,6 +650,168 @@ class TableService:
             '/flipdeck.v1.TableService/ForkTable',
             flipdeck_dot_v1_dot_table__service__pb2.ForkTableRequest.SerializeToString,
             flipdeck_dot_v1_dot_table__service__pb2.ForkTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/PreviewTable',
+            flipdeck_dot_v1_dot_table__service__pb2.PreviewTableRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.PreviewTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/Rematch',
+            flipdeck_dot_v1_dot_table__service__pb2.RematchRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def QuickMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/QuickMatch',
+            flipdeck_dot_v1_dot_table__service__pb2.QuickMatchRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.QuickMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/UpdateTable',
+            flipdeck_dot_v1_dot_table__service__pb2.UpdateTableRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.UpdateTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/SetSeat',
+            flipdeck_dot_v1_dot_table__service__pb2.SetSeatRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.SetSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.TableService/CancelTable',
+            flipdeck_dot_v1_dot_table__service__pb2.CancelTableRequest.SerializeToString,
+            flipdeck_dot_v1_dot_table__service__pb2.CancelTableResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -31,6 +31,9 @@ class TableServiceStub:
 
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
+
+    A call may carry a player's credential, as docs/players.md describes. That holds the player's seats, so
+    `seat_token` and `name` may then be empty.
     """
 
     @_typing.overload
@@ -59,6 +62,18 @@ class TableServiceStub:
     """Opens, plays and watches many tables over one stream."""
     ForkTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ForkTableRequest, _table_service_pb2.ForkTableResponse]
     """Opens a table at a decision in a finished game, with the draw pile shuffled afresh."""
+    PreviewTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.PreviewTableRequest, _table_service_pb2.PreviewTableResponse]
+    """A spectator's view of the private table that has a code. With its id, the caller can then watch it."""
+    Rematch: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.RematchRequest, _table_service_pb2.RematchResponse]
+    """Takes a seat at the next game of a closed table's players. The first call opens it."""
+    QuickMatch: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.QuickMatchRequest, _table_service_pb2.QuickMatchResponse]
+    """Takes a seat among others who want the same game. It starts when it is full, or after a short wait."""
+    UpdateTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.UpdateTableRequest, _table_service_pb2.UpdateTableResponse]
+    """Changes a table's settings. Only the host may."""
+    SetSeat: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.SetSeatRequest, _table_service_pb2.SetSeatResponse]
+    """The host gives a seat to a bot, or removes whoever has it. A player hands their own seat to a bot."""
+    CancelTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.CancelTableRequest, _table_service_pb2.CancelTableResponse]
+    """Closes a table before its game ends. Only the host may."""
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
@@ -66,6 +81,9 @@ class TableServiceAsyncStub(TableServiceStub):
 
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
+
+    A call may carry a player's credential, as docs/players.md describes. That holds the player's seats, so
+    `seat_token` and `name` may then be empty.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -91,12 +109,27 @@ class TableServiceAsyncStub(TableServiceStub):
     """Opens, plays and watches many tables over one stream."""
     ForkTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ForkTableRequest, _table_service_pb2.ForkTableResponse]  # type: ignore[assignment]
     """Opens a table at a decision in a finished game, with the draw pile shuffled afresh."""
+    PreviewTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.PreviewTableRequest, _table_service_pb2.PreviewTableResponse]  # type: ignore[assignment]
+    """A spectator's view of the private table that has a code. With its id, the caller can then watch it."""
+    Rematch: _aio.UnaryUnaryMultiCallable[_table_service_pb2.RematchRequest, _table_service_pb2.RematchResponse]  # type: ignore[assignment]
+    """Takes a seat at the next game of a closed table's players. The first call opens it."""
+    QuickMatch: _aio.UnaryUnaryMultiCallable[_table_service_pb2.QuickMatchRequest, _table_service_pb2.QuickMatchResponse]  # type: ignore[assignment]
+    """Takes a seat among others who want the same game. It starts when it is full, or after a short wait."""
+    UpdateTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.UpdateTableRequest, _table_service_pb2.UpdateTableResponse]  # type: ignore[assignment]
+    """Changes a table's settings. Only the host may."""
+    SetSeat: _aio.UnaryUnaryMultiCallable[_table_service_pb2.SetSeatRequest, _table_service_pb2.SetSeatResponse]  # type: ignore[assignment]
+    """The host gives a seat to a bot, or removes whoever has it. A player hands their own seat to a bot."""
+    CancelTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.CancelTableRequest, _table_service_pb2.CancelTableResponse]  # type: ignore[assignment]
+    """Closes a table before its game ends. Only the host may."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Live games. Any replica serves any table, and every call is safe to retry.
 
     A refusal has a status code, a sentence for the player, and a google.rpc.ErrorInfo whose reason a program
     can switch on. docs/api.md lists the reasons.
+
+    A call may carry a player's credential, as docs/players.md describes. That holds the player's seats, so
+    `seat_token` and `name` may then be empty.
     """
 
     @_abc_1.abstractmethod
@@ -186,5 +219,53 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.ForkTableResponse, _abc.Awaitable[_table_service_pb2.ForkTableResponse]]:
         """Opens a table at a decision in a finished game, with the draw pile shuffled afresh."""
+
+    @_abc_1.abstractmethod
+    def PreviewTable(
+        self,
+        request: _table_service_pb2.PreviewTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.PreviewTableResponse, _abc.Awaitable[_table_service_pb2.PreviewTableResponse]]:
+        """A spectator's view of the private table that has a code. With its id, the caller can then watch it."""
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _table_service_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.RematchResponse, _abc.Awaitable[_table_service_pb2.RematchResponse]]:
+        """Takes a seat at the next game of a closed table's players. The first call opens it."""
+
+    @_abc_1.abstractmethod
+    def QuickMatch(
+        self,
+        request: _table_service_pb2.QuickMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.QuickMatchResponse, _abc.Awaitable[_table_service_pb2.QuickMatchResponse]]:
+        """Takes a seat among others who want the same game. It starts when it is full, or after a short wait."""
+
+    @_abc_1.abstractmethod
+    def UpdateTable(
+        self,
+        request: _table_service_pb2.UpdateTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.UpdateTableResponse, _abc.Awaitable[_table_service_pb2.UpdateTableResponse]]:
+        """Changes a table's settings. Only the host may."""
+
+    @_abc_1.abstractmethod
+    def SetSeat(
+        self,
+        request: _table_service_pb2.SetSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.SetSeatResponse, _abc.Awaitable[_table_service_pb2.SetSeatResponse]]:
+        """The host gives a seat to a bot, or removes whoever has it. A player hands their own seat to a bot."""
+
+    @_abc_1.abstractmethod
+    def CancelTable(
+        self,
+        request: _table_service_pb2.CancelTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.CancelTableResponse, _abc.Awaitable[_table_service_pb2.CancelTableResponse]]:
+        """Closes a table before its game ends. Only the host may."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
