@@ -4,15 +4,22 @@ from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
+from flipdeck.v1.player_service_pb2_grpc import add_PlayerServiceServicer_to_server
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
+from flipdeck_table.absent_hosts import AbsentHosts
 from flipdeck_table.copies import Copies
+from flipdeck_table.directory import Directory
 from flipdeck_table.executor import Executor
 from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.handlers import Handlers
+from flipdeck_table.identity import Identities
 from flipdeck_table.limits import Rates, Streams, Turnstile
+from flipdeck_table.matching import Matcher
 from flipdeck_table.metrics import Metrics, gauges
 from flipdeck_table.opening import Opener
+from flipdeck_table.player_handlers import PlayerHandlers, Records
+from flipdeck_table.presence import Presence
 from flipdeck_table.relay import Relay
 from flipdeck_table.timekeeper import Timekeeper
 from flipdeck_table.uptime import Uptime
@@ -27,15 +34,23 @@ async def serve(settings: Settings) -> None:
         service.channel(settings.stats_address) as stats,
     ):
         rates, streams, metrics = Rates(settings.calls_per_second), Streams(settings.max_streams), Metrics()
-        copies, follow_ups = Copies(log.tables, settings), FollowUps(log, metrics)
+        directory, presence = Directory(log.profiles), Presence(log.presence)
+        identities, records = Identities(log.profiles, directory, settings), Records(stats, settings)
+        copies, follow_ups = Copies(log.tables, directory, settings), FollowUps(log, metrics)
         executor = Executor(log.tables, copies, follow_ups, metrics)
+        opener, hosts = Opener(log, copies, executor, settings), AbsentHosts(executor, settings.host_seconds)
         service.telemetry.metrics += metrics.all
         service.poll(lambda: gauges(log, streams))
         handlers = Handlers(
             settings=settings,
+            identities=identities,
+            records=records,
+            copies=copies,
             executor=executor,
-            opener=Opener(log, copies, executor, settings),
-            watching=Watching(log.tables, copies, streams, follow_ups),
+            opener=opener,
+            matcher=Matcher(log.matches, copies, executor, opener),
+            watching=Watching(log.tables, copies, streams, follow_ups, presence, hosts),
+            presence=presence,
             rates=rates,
             turnstile=Turnstile(),
             streams=streams,
@@ -44,6 +59,9 @@ async def serve(settings: Settings) -> None:
             stats=StatsServiceStub(stats),
         )
         service.add(add_TableServiceServicer_to_server, handlers)
+        service.add(add_PlayerServiceServicer_to_server, PlayerHandlers(identities, records, rates))
+        service.spawn("directory", directory.run)
+        service.spawn("presence", presence.run)
         uptime = Uptime(log.tables)
         service.spawn("uptime", uptime.run)
         service.spawn("timekeeper", Timekeeper(log, copies, executor, follow_ups, uptime).run)

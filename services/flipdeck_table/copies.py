@@ -5,13 +5,17 @@ from collections import OrderedDict
 from flipdeck.ids import check_id
 from flipdeck.log.tables import CommitLog, WentBack
 from flipdeck.runtime.settings import Settings
+from flipdeck.tables.names import players_in
+from flipdeck.v1.log_pb2 import Commit
+from flipdeck_table.directory import Directory, TableNames
 from flipdeck_table.limits import Workload
 from flipdeck_table.table_copy import TableCopy
 
 
 class Copies:
-    def __init__(self, log: CommitLog, settings: Settings) -> None:
+    def __init__(self, log: CommitLog, directory: Directory, settings: Settings) -> None:
         self._log = log
+        self._directory = directory
         self._most = settings.cached_tables
         self.abandon_ms = settings.abandon_seconds * 1000
         self.workload = Workload(settings.max_commands)
@@ -23,7 +27,8 @@ class Copies:
         if (copy := self._cache.get(table_id)) is not None:
             self._cache.move_to_end(table_id)
         else:
-            copy = self._cache[table_id] = TableCopy(check_id(table_id), self.abandon_ms)
+            copy = TableCopy(check_id(table_id), self.abandon_ms, TableNames(self._directory))
+            self._cache[table_id] = copy
             if len(self._cache) > self._most:
                 self._cache.popitem(last=False)
         return _Hold(self, copy)
@@ -49,7 +54,9 @@ class Copies:
             copy.drop()
             commits = await self._log.read(copy.id)
         for stored in commits:
-            copy.add(stored)
+            if (commit := Commit.FromString(stored.data)).changes:
+                await copy.names.load(players_in(commit.changes))
+            copy.add(stored, commit)
         copy.generation = generation
 
     def forget(self, table_id: str) -> None:

@@ -7,6 +7,7 @@ been stored since: optimistic concurrency. The loser catches up and decides agai
 from flipdeck.errors import Conflict, FlipdeckError, Unavailable
 from flipdeck.log.tables import CommitLog, StoredCommit
 from flipdeck.tables.decide import Command, decide, needs_alarm
+from flipdeck.tables.names import players_in
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck_table.copies import Copies
@@ -48,6 +49,8 @@ class Executor:
 
     async def append(self, copy: TableCopy, table: Table, commit: Commit) -> bool:
         """Stores the commit and evolves the copy. False if another commit was stored first."""
+        if commit.changes:
+            await copy.names.load(players_in(commit.changes))
         if needs_alarm(table, commit):
             # The alarm comes first: one too many does no harm, but a table with none would never close.
             await self._follow_ups.set_alarm(table)

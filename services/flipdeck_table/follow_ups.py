@@ -46,7 +46,7 @@ class FollowUps:
 
     def remind_bots(self, table: Table) -> None:
         """A replica may die between storing a commit and calling the bots, and the alarm may be napping."""
-        due_ms = table.time_ms + table.opened.settings.bot_pace_seconds * 1000
+        due_ms = table.time_ms + table.bot_pace_seconds * 1000
         if not table.policy.brings_own_bots and now_ms() >= due_ms + QUIET_MS:
             self.call_bots(table)
 

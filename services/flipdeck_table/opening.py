@@ -10,8 +10,9 @@ from flipdeck.games.registry import game_named
 from flipdeck.ids import check_id, id_from
 from flipdeck.log.connection import Log
 from flipdeck.runtime.settings import Settings
+from flipdeck.tables.caller import Caller
 from flipdeck.tables.commands import Open
-from flipdeck.tables.decide import decide
+from flipdeck.tables.decide import Command, decide
 from flipdeck.tables.forks import fork_of
 from flipdeck.tables.policy import LOAD, policy_of
 from flipdeck.tables.settings import settings_from
@@ -34,24 +35,24 @@ class Opener:
         self._executor = executor
         self._rooms = {s: Room(log.alarms, s, settings) for s in (log.tables.stream, log.tables.load_stream)}
 
-    async def create(self, request: CreateTableRequest, token: str) -> TableCopy:
+    async def create(self, request: CreateTableRequest, token: str, by: Caller) -> TableCopy:
         seed = inputs.seed_from(request.seed)
         opened = TableOpened(settings=settings_from(request.settings), seed=seed, chosen_seed=bool(seed))
         if load_id := request.load_table_id:
             if policy_of(check_id(load_id)) is not LOAD or opened.settings.private:
                 raise BadInput("BAD_ID", "A load table is public, and its id is load-ID-SLOT-GAME.")
-            return await self.open(opened, token, Open(0, "", start=True), load_id)
+            return await self.open(opened, token, Open(by, 0, "", start=True), load_id)
         seat, start = 0 if request.bots_only else 1, request.start or request.bots_only
-        return await self.open(opened, token, Open(seat, inputs.name_from(request.name), start))
+        return await self.open(opened, token, Open(by, seat, inputs.name_from(request.name), start))
 
-    async def fork(self, request: ForkTableRequest, token: str, source: GameLog) -> TableCopy:
+    async def fork(self, request: ForkTableRequest, token: str, by: Caller, source: GameLog) -> TableCopy:
         is_private = await self._log.tables.is_private(source.header.id)
         opened = fork_of(source, request.event, request.settings, is_private)
         if (seat := request.seat or seat_asked_by(opened.past)) > opened.settings.seats:
             raise BadInput("BAD_SETTING", f"That game has seats 1 to {opened.settings.seats}.")
-        return await self.open(opened, token, Open(seat, inputs.name_from(request.name), request.start))
+        return await self.open(opened, token, Open(by, seat, inputs.name_from(request.name), request.start))
 
-    async def id_for(self, code: str, named_id: str) -> str:
+    async def id_for(self, code: str, named_id: str = "") -> str:
         table_id = await self._private_id(code)
         if named_id not in ("", table_id) or not (await self._copies.read(table_id)).version:
             raise WrongGuess("TABLE_NOT_FOUND", "No such table has that code.")
@@ -65,7 +66,9 @@ class Opener:
         key = await asyncio.to_thread(hashlib.scrypt, code.encode(), salt=b"flipdeck table", n=1024, r=8, p=1)
         return id_from("private table", key.hex())
 
-    async def open(self, opened: TableOpened, token: str, command: Open, fixed_id: str = "") -> TableCopy:
+    async def open(self, opened: TableOpened, token: str, command: Command, fixed_id: str = "") -> TableCopy:
+        if opened.settings.rated and (opened.chosen_seed or opened.forked_from):
+            raise BadInput("BAD_SETTING", "A table with a chosen seed, or a fork, cannot be rated.")
         opened.creator = token_hash(token)
         # Codes are short, so two creators can come to the same one.
         for attempt in map(str, count()):
@@ -83,7 +86,7 @@ class Opener:
             raise Conflict("TOKEN_REUSED", "That token has already opened another table. Make a new one.")
         return copy
 
-    async def _store_first(self, copy: TableCopy, opened: TableOpened, command: Open) -> bool:
+    async def _store_first(self, copy: TableCopy, opened: TableOpened, command: Command) -> bool:
         self._copies.workload.check_room_for_a_table()
         await self._rooms[self._log.tables.stream_of(copy.id)].check()
         opened.time_ms, opened.rules_revision = now_ms(), game_named(opened.settings.game).revision

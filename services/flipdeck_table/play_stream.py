@@ -12,6 +12,7 @@ from flipdeck.tables.table import WrongGuess
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.wire.fields import nested, scalar
 from flipdeck.wire.status import refusal_for
+from flipdeck_table.identity import Identity
 from flipdeck_table.limits import Rates, Turnstile
 from flipdeck_table.watching import HEARTBEAT_SECONDS, Watching
 
@@ -26,7 +27,8 @@ _TAG, _UPDATE = scalar(api.PlayResult, "tag"), nested(api.PlayResult, "update")
 class PlayStream:
     def __init__(
         self,
-        act: Callable[[api.ActRequest], Awaitable[bytes]],
+        act: Callable[[api.ActRequest, Identity], Awaitable[bytes]],
+        identify: Callable[[], Awaitable[Identity]],
         lobby: Mapping[str, Behaviour],
         watching: Watching,
         rates: Rates,
@@ -35,6 +37,8 @@ class PlayStream:
         context: Context,
     ) -> None:
         self._act = act
+        # Asked at each command, since a credential can expire while the stream is open.
+        self._identify = identify
         self._lobby = lobby
         self._turnstile = turnstile
         self._watching = watching
@@ -101,9 +105,10 @@ class PlayStream:
                 raise BadInput("BAD_COMMAND", "This command is empty, or unknown to this server.")
             with self._tracing.enter(f"flipdeck.v1.TableService/Play {kind}", command.traceparent):
                 if kind == "act":
-                    self._reply(command.tag, await self._act(command.act))
+                    self._reply(command.tag, await self._act(command.act, await self._identify()))
                 elif kind == "get":
-                    self._reply(command.tag, await self._watching.get(command.get))
+                    caller = (await self._identify()).caller(command.get.seat_token)
+                    self._reply(command.tag, (await self._watching.get(command.get, caller))[1])
                 else:
                     done = await self._lobby[kind](getattr(command, kind), self._context)
                     self._put(
@@ -119,9 +124,10 @@ class PlayStream:
     async def _watch(self, tag: int, request: api.WatchRequest) -> None:
         try:
             self._rates.spend(self._peer)
-            async with aclosing(self._watching.updates(request)) as updates:
+            caller = (await self._identify()).caller(request.seat_token)
+            async with aclosing(self._watching.updates(request, caller)) as updates:
                 async for update in updates:
-                    if update is not None:
+                    if isinstance(update, bytes):
                         self._reply(tag, update)
                         await self._room()
         except FlipdeckError as error:

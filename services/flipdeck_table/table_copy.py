@@ -14,15 +14,17 @@ from flipdeck.log.tables import StoredCommit
 from flipdeck.tables.caller import Caller
 from flipdeck.tables.history import replayed
 from flipdeck.tables.messages import UpdateWriter
+from flipdeck.tables.names import players_in
 from flipdeck.tables.table import Table, evolve, no_such_table
 from flipdeck.v1.log_pb2 import Commit
+from flipdeck_table.directory import TableNames
 
 MOST_UPDATES_WAITING = 256
 
 
 class Watcher:
-    def __init__(self, caller: Caller) -> None:
-        self.caller = caller
+    def __init__(self, caller: Caller, hears_presence: bool) -> None:
+        self.caller, self.hears_presence = caller, hears_presence
         self.waiting: deque[bytes] = deque()
         self.woken = asyncio.Event()
         # Why no more updates will come after those that are waiting.
@@ -45,14 +47,19 @@ class Watcher:
 
 
 class TableCopy:
-    def __init__(self, table_id: str, abandon_ms: int) -> None:
+    def __init__(self, table_id: str, abandon_ms: int, names: TableNames) -> None:
         self.id = table_id
+        self.names = names
         self.lock = asyncio.Lock()
         self.watchers: set[Watcher] = set()
         # Of the last commit: its version at this table, and its sequence in the whole stream.
         self.version = self.sequence = 0
         # The log's, when this was last known to agree with it.
         self.generation = 0
+        # The seats that were connected, when its watchers' follower last looked.
+        self.connected: list[int] = []
+        # While the host seems to have gone: when that was first noticed, and when last.
+        self.host_missed: tuple[float, float] | None = None
         self._abandon_ms = abandon_ms
         self._commits: list[bytes] = []
         self._writer: UpdateWriter | None = None
@@ -79,11 +86,15 @@ class TableCopy:
             watcher.fail(BadInput("UNKNOWN_VERSION", "This table has gone back in time. Read it again."))
 
     def add(self, stored: StoredCommit, commit: Commit | None = None) -> bool:
-        """Evolves the table, unless it has this commit already. False if earlier ones are missing."""
+        """Evolves the table, unless it has this commit. False if it lacks earlier ones, or names."""
         commit = commit or Commit.FromString(stored.data)
         if commit.version != self.version + 1:
             return commit.version <= self.version
-        writer = self._writer or UpdateWriter(Table(self.id, commit.changes[0].opened, self._abandon_ms))
+        if commit.changes and not players_in(commit.changes) <= self.names.keys():
+            return False
+        writer = self._writer or UpdateWriter(
+            Table(self.id, commit.changes[0].opened, self._abandon_ms), self.names
+        )
         evolve(writer.table, commit)
         self._writer, self.sequence, self.version = writer, stored.sequence, self.version + 1
         self._commits.append(stored.data)
@@ -105,7 +116,7 @@ class TableCopy:
         """Each later version, made again from the commits."""
         writer = None
         for table, commit in islice(replayed(self.id, self._commits), version, None):
-            writer = writer or UpdateWriter(table)
+            writer = writer or UpdateWriter(table, self.names)
             yield writer.update(caller.seat(table), commit.version - 1, commit.changes)
 
     def _tell_watchers(self, commit: Commit) -> None:

@@ -8,7 +8,7 @@ that then needs it sooner replaces it, before the command's commit is stored.
 
 from flipdeck.log.connection import Log
 from flipdeck.log.queue import Job
-from flipdeck.tables.commands import Expire
+from flipdeck.tables.expiry import Expire
 from flipdeck.tables.policy import policy_of
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit

@@ -6,86 +6,144 @@ echo of each commit. An echo can be lost, so the follower also reads the log at 
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import aclosing, contextmanager, suppress
 from copy import copy as duplicate
 from itertools import islice
+from typing import NoReturn
 
 import structlog
 
 from flipdeck.errors import BadInput, Exhausted, FlipdeckError, Unavailable
 from flipdeck.log.tables import CommitLog, StoredCommit
 from flipdeck.tables.caller import Caller
-from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest
+from flipdeck.v1.table_pb2 import Update
+from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest, WatchResponse
+from flipdeck.wire.fields import nested
+from flipdeck_table.absent_hosts import AbsentHosts
 from flipdeck_table.copies import Copies
 from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.limits import Streams
+from flipdeck_table.presence import Presence
 from flipdeck_table.table_copy import TableCopy, Watcher
 
 HEARTBEAT_SECONDS = 5.0
 CHECK_SECONDS = 2.0
 LONGEST_WAIT_SECONDS = 30
+_HEARTBEAT = WatchResponse(heartbeat=True)
+_PRESENCE = nested(Update, "presence")
 
 logger = structlog.get_logger()
 
 
 class Watching:
-    def __init__(self, log: CommitLog, copies: Copies, streams: Streams, follow_ups: FollowUps) -> None:
+    def __init__(
+        self,
+        log: CommitLog,
+        copies: Copies,
+        streams: Streams,
+        follow_ups: FollowUps,
+        presence: Presence,
+        hosts: AbsentHosts,
+    ) -> None:
         self._log = log
         self._copies = copies
         self._streams = streams
         self._follow_ups = follow_ups
+        self._presence = presence
+        self._hosts = hosts
         self._followers: dict[TableCopy, asyncio.Task[None]] = {}
 
-    async def get(self, request: GetTableRequest) -> bytes:
+    async def get(self, request: GetTableRequest, caller: Caller) -> tuple[TableCopy, bytes]:
         """The latest version, after waiting for a change if the request asks for that."""
         if not 0 <= request.wait_seconds <= LONGEST_WAIT_SECONDS:
             raise BadInput("BAD_SETTING", f"wait_seconds must be from 0 to {LONGEST_WAIT_SECONDS}.")
-        copy, caller, after = await self._read(request)
-        if request.wait_seconds and after == copy.version and not copy.table.is_closed:
-            with self._streams.one(), self._watcher(copy, caller) as watcher:
+        (copy, after), update = await self._read(request, caller), b""
+        if request.wait_seconds and after == copy.version and not _has_ended(copy, request):
+            with self._streams.one(), self._watcher(copy, caller, hears_presence=False) as watcher:
                 await _woken(watcher.woken, request.wait_seconds)
             if len(watcher.waiting) == 1 and copy.version == after + 1:
-                return watcher.waiting[0]
-            if watcher.failure and not watcher.waiting:
+                update = watcher.waiting[0]
+            elif watcher.failure and not watcher.waiting:
                 raise watcher.failure
-        # While a move is on its way to the log the cached game is ahead, and showing this one would replay.
-        async with copy.lock:
-            return copy.update_since(copy.version if after is None else after, caller)
+        elif len(copy.table.seating.people) > 1:
+            await self._take_roll(copy)
+        if not update:
+            # While a move is on its way to the log the cached game is ahead, and showing it would replay.
+            async with copy.lock:
+                update = copy.update_since(copy.version if after is None else after, caller)
+        self._presence.called(copy.table, caller)
+        if request.presence or caller.player_id:
+            connected = self._presence.connected(copy.table)
+            update += _PRESENCE(self._presence.message(copy.table, connected, caller).SerializeToString())
+        return copy, update
 
-    async def updates(self, request: WatchRequest) -> AsyncGenerator[bytes | None, None]:
-        """Each version after `after_version`, or from the latest on. None is a heartbeat."""
+    async def updates(
+        self, request: WatchRequest, caller: Caller
+    ) -> AsyncGenerator[bytes | WatchResponse, None]:
+        """Each version after `after_version`, or from the latest on, as bytes; and heartbeats between."""
+        hears_presence = request.presence or bool(caller.player_id)
         with self._streams.one():
-            copy, caller, after = await self._read(request)
-            with self._watcher(copy, caller) as watcher:
-                latest = copy.version
-                if after is None:
-                    yield copy.update_since(latest, caller)
+            copy, after = await self._read(request, caller)
+            if hears_presence and not copy.watchers:
+                copy.connected = self._presence.connected(copy.table)
+            async with aclosing(self._versions(copy, after, request, caller, hears_presence)) as versions:
+                async for update in versions:
+                    if not hears_presence:
+                        yield update or _HEARTBEAT
+                        continue
+                    presence = self._presence.message(copy.table, copy.connected, caller)
+                    if update:
+                        yield update + _PRESENCE(presence.SerializeToString())
+                    else:
+                        yield WatchResponse(heartbeat=True, presence=presence)
+
+    async def _versions(
+        self, copy: TableCopy, after: int | None, request: WatchRequest, caller: Caller, hears_presence: bool
+    ) -> AsyncGenerator[bytes | None, None]:
+        with self._watcher(copy, caller, hears_presence) as watcher:
+            latest = copy.version
+            if after is None:
+                yield copy.update_since(latest, caller)
+            else:
+                for past in islice(copy.updates_after(after, caller), latest - after):
+                    yield past
+            while watcher.waiting or watcher.failure or not _has_ended(copy, request):
+                if watcher.waiting:
+                    yield watcher.waiting.popleft()
+                elif watcher.failure:
+                    raise watcher.failure
                 else:
-                    for past in islice(copy.updates_after(after, caller), latest - after):
-                        yield past
-                while watcher.waiting or watcher.failure or not copy.table.is_closed:
-                    if watcher.waiting:
-                        yield watcher.waiting.popleft()
-                    elif watcher.failure:
-                        raise watcher.failure
-                    elif not await _woken(watcher.woken, HEARTBEAT_SECONDS):
+                    await _woken(watcher.woken, HEARTBEAT_SECONDS)
+                    if not (watcher.waiting or watcher.failure):
                         yield None
 
-    async def _read(self, request: GetTableRequest | WatchRequest) -> tuple[TableCopy, Caller, int | None]:
-        copy, caller = await self._copies.read(request.table_id), Caller.with_token(request.seat_token)
+    async def _read(
+        self, request: GetTableRequest | WatchRequest, caller: Caller
+    ) -> tuple[TableCopy, int | None]:
+        copy = await self._copies.read(request.table_id)
         caller.check(copy.table)
         if (after := request.after_version) > copy.version:
             raise BadInput("UNKNOWN_VERSION", f"This table is at version {copy.version}, not yet {after}.")
-        return copy, caller, after if request.HasField("after_version") else None
+        return copy, after if request.HasField("after_version") else None
+
+    async def _take_roll(self, copy: TableCopy) -> None:
+        connected = self._presence.connected(copy.table)
+        if connected != copy.connected:
+            copy.connected = connected
+            for watcher in copy.watchers:
+                if watcher.hears_presence:
+                    watcher.woken.set()
+        await self._hosts.check(copy, connected)
 
     @contextmanager
-    def _watcher(self, copy: TableCopy, caller: Caller) -> Iterator[Watcher]:
-        watcher = Watcher(caller)
+    def _watcher(self, copy: TableCopy, caller: Caller, hears_presence: bool) -> Iterator[Watcher]:
+        watcher = Watcher(caller, hears_presence)
         if copy not in self._followers or self._followers[copy].done():
             self._followers[copy] = asyncio.create_task(self._follow_or_fail(copy))
         copy.watchers.add(watcher)
         try:
-            yield watcher
+            with self._presence.watching(copy.table, caller):
+                yield watcher
         finally:
             copy.watchers.remove(watcher)
             if not copy.watchers:
@@ -95,7 +153,6 @@ class Watching:
         """Without their follower, watchers would get heartbeats for ever. So they get its error."""
         try:
             await self._follow(copy)
-            return
         except FlipdeckError as error:
             failure = error
         except Exception:
@@ -105,7 +162,7 @@ class Watching:
             # One each, because an exception keeps the frames of everyone who raised it.
             watcher.fail(duplicate(failure))
 
-    async def _follow(self, copy: TableCopy) -> None:
+    async def _follow(self, copy: TableCopy) -> NoReturn:
         missed = asyncio.Event()
 
         def heard(stored: StoredCommit) -> None:
@@ -119,16 +176,22 @@ class Watching:
         async with self._log.following(copy.id, heard):
             # The first check covers the moment before the subscription.
             sequence = copy.sequence
-            while not (copy.version and copy.table.is_closed):
+            while True:
                 if missed.is_set() or sequence == copy.sequence:
                     missed.clear()
                     with suppress(Unavailable, Exhausted):
                         await self._copies.refresh(copy)
                         if copy.version:
                             self._follow_ups.remind_bots(copy.table)
+                if copy.version:
+                    await self._take_roll(copy)
                 sequence = copy.sequence
                 if not missed.is_set():
                     await _woken(missed, CHECK_SECONDS)
+
+
+def _has_ended(copy: TableCopy, request: GetTableRequest | WatchRequest) -> bool:
+    return copy.table.is_closed and bool(copy.table.seating.rematch_id or not request.until_rematch)
 
 
 async def _woken(event: asyncio.Event, seconds: float) -> bool:

@@ -5,12 +5,15 @@ from types import SimpleNamespace
 
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
+from flipdeck_table.absent_hosts import AbsentHosts
 from flipdeck_table.copies import Copies
+from flipdeck_table.directory import Directory
 from flipdeck_table.executor import Executor
 from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.limits import Streams
 from flipdeck_table.metrics import Metrics
 from flipdeck_table.opening import Opener
+from flipdeck_table.presence import Presence
 from flipdeck_table.watching import Watching
 
 
@@ -18,12 +21,14 @@ from flipdeck_table.watching import Watching
 async def table_service(stack):
     settings = Settings(nats_url=stack.nats)
     async with connect(settings) as log:
-        copies, follow_ups = Copies(log.tables, settings), FollowUps(log, Metrics())
+        copies, follow_ups = Copies(log.tables, Directory(log.profiles), settings), FollowUps(log, Metrics())
         executor = Executor(log.tables, copies, follow_ups, Metrics())
         yield SimpleNamespace(
             log=log,
             copies=copies,
             executor=executor,
             opener=Opener(log, copies, executor, settings),
-            watching=Watching(log.tables, copies, Streams(10), follow_ups),
+            watching=Watching(
+                log.tables, copies, Streams(10), follow_ups, Presence(log.presence), AbsentHosts(executor, 40)
+            ),
         )

@@ -3,6 +3,7 @@ from secrets import token_hex
 
 import grpc
 
+from flipdeck.tables.caller import Caller
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, TableSettings
 from flipdeck.v1.table_service_pb2 import CreateTableRequest, GetTableRequest
 from flipdeck_table.follow_ups import FollowUps
@@ -66,7 +67,9 @@ async def test_a_waiting_player_gets_the_bots_called_if_a_dying_replica_did_not(
     monkeypatch.setattr(FollowUps, "set_alarm", lambda *_: asyncio.sleep(0))
     settings = TableSettings(seats=2, rules={"target": "20"}, bot_pace_seconds=0, turn_seconds=600)
     async with table_service(stack) as service:
-        copy = await service.opener.create(CreateTableRequest(settings=settings, bots_only=True), token_hex())
+        copy = await service.opener.create(
+            CreateTableRequest(settings=settings, bots_only=True), token_hex(), Caller()
+        )
     assert copy.table.waits_for_bot
 
     request = GetTableRequest(table_id=copy.id, after_version=1, wait_seconds=30)

@@ -14,6 +14,7 @@ import pytest
 
 from flipdeck.games.registry import GAMES
 from flipdeck.replay.scenario_files import scenario_from
+from flipdeck.tables.caller import Caller
 from flipdeck.tables.commands import Open
 from flipdeck.tables.settings import settings_from
 from flipdeck.v1 import stats_service_pb2 as stats_api
@@ -43,7 +44,9 @@ async def table_dealt(service, stub, game, deal):
     _, past = scenario_from({"game": game, "seats": 2, "cards": deal.replace("|", "").split()}).play()
     settings = settings_from(TableSettings(game=game, seats=2, lobby_seconds=0, turn_seconds=600))
     opened = TableOpened(settings=settings, forked_from="run:1", past=b"".join(past.events))
-    copy = await service.opener.open(opened, token := secrets.token_hex(), Open(1, "Ada", start=False))
+    copy = await service.opener.open(
+        opened, token := secrets.token_hex(), Open(Caller.with_token(token), 1, "Ada", start=False)
+    )
     host = Seat(stub, SeatGrant(table_id=copy.id, seat=1, seat_token=token), None)
     seats = {1: host, 2: await host.invite()}
     await host.start()

@@ -112,7 +112,7 @@ async def test_relayed_streams_have_a_limit_of_their_own_and_leave_the_players_t
                     reads = await asyncio.gather(*(call.read() for call in calls), return_exceptions=True)
                     watched = await TableServiceStub(channel).Watch(api.WatchRequest(table_id=seat.id)).read()
         finally:
-            await client.delete_run(run.id)
+            await client.cancel_run(run.id)
 
     refusals = [error_from_rpc(read).reason for read in reads if isinstance(read, grpc.RpcError)]
     assert refusals == ["TOO_MANY_STREAMS"] * 8

@@ -13,7 +13,8 @@ from flipdeck.games.spec import Setup
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.tables.caller import Caller
-from flipdeck.tables.commands import Act, Join, Start
+from flipdeck.tables.commands import Act, Join
+from flipdeck.tables.hosting import Start
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.log_pb2 import Commit, TableChange
 from flipdeck.v1.table_pb2 import TableSettings, Update
@@ -43,7 +44,7 @@ async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_i
 async def test_a_slow_watcher_is_cut_off_with_a_version_to_resume_from_and_holds_nobody_up(stub, service):
     # In this process, a reader can be slower than any network buffer.
     seat = await Seat.create(stub, start=False, seats=8, rules={"target": "400"})
-    slow, quick = (service.watching.updates(api.WatchRequest(table_id=seat.id)) for _ in range(2))
+    slow, quick = (service.watching.updates(api.WatchRequest(table_id=seat.id), Caller()) for _ in range(2))
     await anext(slow), await anext(quick)
 
     await seat.start()
@@ -60,7 +61,7 @@ async def test_a_watcher_gets_a_last_commit_whose_echo_was_lost(stub, service):
     seat = await Seat.create(stub, start=False)
     following = log.tables.following
     log.tables.following = lambda table_id, _: following(table_id, lambda stored: None)
-    updates = service.watching.updates(api.WatchRequest(table_id=seat.id))
+    updates = service.watching.updates(api.WatchRequest(table_id=seat.id), Caller())
     await anext(updates)
 
     await seat.leave()
@@ -72,10 +73,12 @@ async def test_a_watcher_gets_a_last_commit_whose_echo_was_lost(stub, service):
 async def test_a_move_at_a_watched_table_replays_nothing(service, monkeypatch, game):
     settings = TableSettings(game=game, seats=2, lobby_seconds=0, turn_seconds=600)
     tokens = [secrets.token_hex() for _ in range(2)]
-    copy = await service.opener.create(api.CreateTableRequest(settings=settings, seed="1"), tokens[0])
+    copy = await service.opener.create(
+        api.CreateTableRequest(settings=settings, seed="1"), tokens[0], Caller.with_token(tokens[0])
+    )
     callers = [Caller.with_token(token) for token in tokens]
     await service.executor.execute(copy.id, Join(callers[1]))
-    updates = service.watching.updates(api.WatchRequest(table_id=copy.id))
+    updates = service.watching.updates(api.WatchRequest(table_id=copy.id), Caller())
     await anext(updates)
     await service.executor.execute(copy.id, Start(callers[0]))
     await anext(updates)
@@ -86,7 +89,7 @@ async def test_a_move_at_a_watched_table_replays_nothing(service, monkeypatch, g
         poll = api.GetTableRequest(table_id=copy.id, after_version=max(copy.version - 1, 0), wait_seconds=30)
         move = copy.table.setup.legal_moves(copy.table.game)[0]
         act = Act(callers[copy.table.turn - 1], copy.version, move, str(number))
-        await asyncio.gather(service.executor.execute(copy.id, act), service.watching.get(poll))
+        await asyncio.gather(service.executor.execute(copy.id, act), service.watching.get(poll, Caller()))
         assert Update.FromString(await anext(updates)).version == copy.version
 
     await updates.aclose()

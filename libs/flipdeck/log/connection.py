@@ -14,6 +14,9 @@ from flipdeck.log.batch_jobs import BatchJobs
 from flipdeck.log.client import LastingClient
 from flipdeck.log.limits import create_within_room
 from flipdeck.log.loads import LoadLog
+from flipdeck.log.matches import MatchNotes
+from flipdeck.log.presence import PresenceLists
+from flipdeck.log.profiles import KEYS, Profiles
 from flipdeck.log.restore_mark import RestoreMark
 from flipdeck.log.runs import RunLog
 from flipdeck.log.stream import stream_names
@@ -40,17 +43,21 @@ class Log:
         self.alarms = Alarms(client)
         self.seat_jobs = SeatJobs(client)
         self.loads = LoadLog(client)
+        self.profiles = Profiles(client)
+        self.matches = MatchNotes(client)
+        self.presence = PresenceLists(client)
         self.restore_mark = RestoreMark(client)
         self.js = self.runs.stream.js
         self.streams = (
             *(part.stream for part in (self.runs, self.arena, self.batch_jobs, self.alarms, self.seat_jobs)),
             *(self.tables.stream, self.tables.load_stream, self.loads.stream, self.loads.jobs),
+            *(self.profiles.stream, self.matches.stream),
         )
 
     async def check(self) -> None:
         """A service's health check. It mends what it can, and raises if the log still cannot be used."""
         await self._client.check()
-        names = await stream_names(self._client)
+        names = await stream_names(self._client, "flipdeck.>") | await stream_names(self._client, KEYS)
         if lost := sorted({stream.name for stream in self.streams} - names):
             logger.error("streams were lost, and are made again empty", streams=lost)
             await self.create_streams(self._settings)
@@ -65,6 +72,8 @@ class Log:
         await self.alarms.create(settings.nats_replicas)
         await self.seat_jobs.create(settings.nats_replicas)
         await self.loads.create(settings.nats_replicas)
+        await self.profiles.create(settings.nats_replicas)
+        await self.matches.create(settings.nats_replicas)
         replicas = settings.nats_replicas
         large = [*self.tables.limited_streams(replicas), self.arena.limited_stream(replicas)]
         await create_within_room(self.loads.limited_stream(replicas), large, settings)

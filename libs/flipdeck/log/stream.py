@@ -77,10 +77,10 @@ def permanent(name: str, subjects: str, replicas: int, *, purgeable: bool = Fals
     )
 
 
-async def stream_names(client: Client) -> set[str]:
-    """The streams that have any of Flipdeck's subjects."""
+async def stream_names(client: Client, subjects: str) -> set[str]:
+    """The streams that have any of these subjects."""
     with reachable():
-        return set((await _ask_api(client, "STREAM.NAMES", {"subject": "flipdeck.>"}))["streams"] or ())
+        return set((await _ask_api(client, "STREAM.NAMES", {"subject": subjects}))["streams"] or ())
 
 
 async def _ask_api(client: Client, call: str, request: dict[str, object]) -> Any:

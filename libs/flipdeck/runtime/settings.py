@@ -134,6 +134,7 @@ class Settings:
     bot_address: str = _setting(DEFAULT_ADDRESSES["bot"], _addresses, "Where the bot service is.")
     stats_address: str = _setting(DEFAULT_ADDRESSES["stats"], _addresses, "Where the stats service is.")
     admin_token: str = _setting("", _token, "Guards runs and rebuilds; needed beyond loopback.", secret=True)
+    backend_key: str = _setting("", _token, "With it, an app's server acts for its users.", secret=True)
     tls_cert: str = _setting("", _file, "PEM certificate chain; with it, the service speaks only TLS.")
     tls_key: str = _setting("", _file, "PEM key of that certificate.")
     tls_ca: str = _setting("", _file, "PEM file of the authorities to trust when calling a service.")
@@ -151,6 +152,8 @@ class Settings:
     abandon_seconds: int = _setting(
         600, _between(1, 10**6), "How long a deserted game or idle lobby stays open."
     )
+    tables_per_player: int = _setting(200, _between(1, 10**6), "Open tables at which one player may sit.")
+    host_seconds: int = _setting(40, _between(1, 10**6), "How long a host may be gone before another is.")
     web_origins: str = _setting("", str, "Other sites that may call the web service, comma-separated.")
     web_hosts: str = _setting("", _host_names, "Host names that the site answers to, comma-separated.")
     trusted_proxies: str = _setting(
