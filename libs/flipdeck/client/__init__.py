@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from flipdeck.client.async_client import AsyncClient
     from flipdeck.client.blocking import Client, Seat
+    from flipdeck.client.options import new_guest_key
     from flipdeck.client.seat import AsyncSeat
     from flipdeck.games.view import View
     from flipdeck.plugins.deciding import Decide
     from flipdeck.wire.certificates import Tls
     from flipdeck.wire.views import view_of
 
-__all__ = ["AsyncClient", "AsyncSeat", "Client", "Decide", "Seat", "Tls", "View", "view_of"]
+__all__ = ["AsyncClient", "AsyncSeat", "Client", "Decide", "Seat", "Tls", "View", "new_guest_key", "view_of"]
 
 _HOMES = {
     "AsyncClient": "flipdeck.client.async_client",
@@ -25,6 +26,7 @@ _HOMES = {
     "Seat": "flipdeck.client.blocking",
     "Tls": "flipdeck.wire.certificates",
     "View": "flipdeck.games.view",
+    "new_guest_key": "flipdeck.client.options",
     "view_of": "flipdeck.wire.views",
 }
 

@@ -5,13 +5,16 @@ before the first attempt, and the server answers a repeated one with what it did
 """
 
 import os
-import secrets
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import aclosing
-from typing import Any, Self, TypedDict, TypeVar, Unpack
+from copy import copy
+from typing import Any, Self, TypeVar, Unpack
 
 import grpc
 
+from flipdeck.client.credentials import PlayerCredential, metadata_for
+from flipdeck.client.options import Rules, TableOptions, new_token, rules_as_text, table_settings
+from flipdeck.client.players import PlayerCalls
 from flipdeck.client.seat import AsyncSeat, resume_seat
 from flipdeck.client.transport import Replica, Transport
 from flipdeck.errors import BadInput
@@ -25,33 +28,20 @@ from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.events_pb2 import GameLog
 from flipdeck.v1.game_pb2 import GameInfo
 from flipdeck.v1.run_pb2 import Run
-from flipdeck.v1.table_pb2 import Phase, Table, TableSettings, Update
+from flipdeck.v1.table_pb2 import Phase, Table, Update
 from flipdeck.wire.certificates import Tls
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.views import view_message
 
 T = TypeVar("T")
-Rules = Mapping[str, str | int | bool]
 Cards = str | Sequence[str | int]
 
 
-class TableOptions(TypedDict, total=False):
-    """The fields of TableSettings in table.proto, which gives their defaults."""
-
-    game: str
-    seats: int
-    rules: Rules
-    bots: Sequence[str]
-    private: bool
-    turn_seconds: float | None
-    lobby_seconds: float | None
-    bot_pace_seconds: float | None
-
-
-class AsyncClient:
+class AsyncClient(PlayerCalls):
     """`server` is HOST:PORT, a comma-separated list of them, or a channel that the caller will close.
 
     It defaults to FLIPDECK_SERVER. `patience` is how many seconds of outage a call waits through.
+    `player` is a guest key or a JWT, or a function that gives the current one.
     """
 
     def __init__(
@@ -61,7 +51,10 @@ class AsyncClient:
         tls: Tls | bool | None = None,
         admin_token: str | None = None,
         patience: float | None = None,
+        player: PlayerCredential | None = None,
+        backend_key: str | None = None,
     ) -> None:
+        metadata, self._backend_key = metadata_for(player, admin_token, backend_key), backend_key
         server = server or os.environ.get("FLIPDECK_SERVER")
         if not server:
             message = "Give the client an address, or set FLIPDECK_SERVER. `flipdeck up` prints one."
@@ -73,7 +66,6 @@ class AsyncClient:
         else:
             channels = {"": server}
         self._own_channels = list(channels.values()) if isinstance(server, str) else []
-        metadata = (("authorization", f"Bearer {admin_token}"),) if admin_token else ()
         self._transport = Transport(channels, metadata, patience)
 
     async def __aenter__(self) -> Self:
@@ -86,6 +78,13 @@ class AsyncClient:
         for channel in self._own_channels:
             await channel.close(None)
 
+    def for_user(self, user: str) -> Self:
+        """With a `backend_key`: a client that acts for one of the app's users, over the same connections."""
+        twin = copy(self)
+        twin._own_channels = []
+        twin._transport = self._transport.saying(metadata_for(None, None, self._backend_key, user))
+        return twin
+
     async def list_games(self) -> list[GameInfo]:
         """The server's games, each with its seats, options, bots, cards and event types."""
         return list((await self._transport.call(lambda r: r.tables.ListGames, api.ListGamesRequest())).games)
@@ -93,19 +92,25 @@ class AsyncClient:
     # Seats
 
     async def create_table(
-        self, name: str, *, start: bool = False, seed: str = "", **settings: Unpack[TableOptions]
+        self, name: str = "", *, start: bool = False, seed: str = "", **settings: Unpack[TableOptions]
     ) -> AsyncSeat:
         """Opens a table, and takes seat 1 as its host."""
         request = api.CreateTableRequest(
-            settings=_settings(settings), name=name, seat_token=_new_token(), start=start, seed=seed
+            settings=table_settings(settings), name=name, seat_token=new_token(), start=start, seed=seed
         )
         response = await self._transport.call(lambda r: r.tables.CreateTable, request, request.seat_token)
         return AsyncSeat(self._transport, response.grant, response.update)
 
-    async def join_table(self, name: str, *, table_id: str = "", code: str = "") -> AsyncSeat:
+    async def join_table(self, name: str = "", *, table_id: str = "", code: str = "") -> AsyncSeat:
         """Takes a free seat: at a public table by its id, or at a private one by its code."""
-        request = api.JoinTableRequest(table_id=table_id, code=code, name=name, seat_token=_new_token())
+        request = api.JoinTableRequest(table_id=table_id, code=code, name=name, seat_token=new_token())
         response = await self._transport.call(lambda r: r.tables.JoinTable, request, table_id)
+        return AsyncSeat(self._transport, response.grant, response.update)
+
+    async def quick_match(self, name: str = "", **settings: Unpack[TableOptions]) -> AsyncSeat:
+        """Takes a seat among others who ask for the same settings. The game starts by itself."""
+        request = api.QuickMatchRequest(settings=table_settings(settings), name=name, seat_token=new_token())
+        response = await self._transport.call(lambda r: r.tables.QuickMatch, request, request.seat_token)
         return AsyncSeat(self._transport, response.grant, response.update)
 
     async def fork_table(
@@ -123,9 +128,9 @@ class AsyncClient:
             game_id=game_id,
             event=event,
             seat=seat,
-            settings=_settings(settings),
+            settings=table_settings(settings),
             name=name,
-            seat_token=_new_token(),
+            seat_token=new_token(),
             start=start,
         )
         response = await self._transport.call(lambda r: r.tables.ForkTable, request, request.seat_token)
@@ -140,10 +145,15 @@ class AsyncClient:
     async def create_bot_table(self, *, seed: str = "", **settings: Unpack[TableOptions]) -> Update:
         """Opens a table at which bots have every seat."""
         request = api.CreateTableRequest(
-            settings=_settings(settings), seat_token=_new_token(), bots_only=True, seed=seed
+            settings=table_settings(settings), seat_token=new_token(), bots_only=True, seed=seed
         )
         response = await self._transport.call(lambda r: r.tables.CreateTable, request, request.seat_token)
         return response.update
+
+    async def preview_table(self, code: str) -> Update:
+        """The private table that has this code. Its id is enough to watch it."""
+        request = api.PreviewTableRequest(code=code)
+        return (await self._transport.call(lambda r: r.tables.PreviewTable, request)).update
 
     async def get_table(
         self, table_id: str, after_version: int | None = None, wait_seconds: float = 0
@@ -159,14 +169,14 @@ class AsyncClient:
 
     def list_tables(self, *phases: "Phase.ValueType", game: str = "") -> AsyncGenerator[Table, None]:
         """Public tables, newest first; by default those that are open."""
-        return self._pages(
+        return self._transport.pages(
             lambda r: r.tables.ListTables, api.ListTablesRequest(phases=phases, game=game), "tables"
         )
 
     def history(self, *, game: str = "", player: str = "") -> AsyncGenerator[Table, None]:
         """Public games that have finished, newest first."""
         request = stats_api.SearchTablesRequest(game=game, player=player)
-        return self._pages(lambda r: r.stats.SearchTables, request, "tables")
+        return self._transport.pages(lambda r: r.stats.SearchTables, request, "tables")
 
     async def game_log(self, game_id: str) -> GameLog:
         request = stats_api.GetGameLogRequest(game_id=game_id)
@@ -187,7 +197,7 @@ class AsyncClient:
         """The odds for a row. `totals`, with the asker's first, adds the chance to win."""
         row = advice_api.RowPosition(
             game=game,
-            rules=_as_text(rules or {}),
+            rules=rules_as_text(rules or {}),
             cards=_listed(cards),
             gone=_listed(gone),
             totals=totals,
@@ -198,7 +208,9 @@ class AsyncClient:
 
     async def advise_view(self, view: View) -> advice_api.Advice:
         """The odds for the seat on turn in a view."""
-        given = advice_api.ViewPosition(game=view.game, rules=_as_text(view.rules), view=view_message(view))
+        given = advice_api.ViewPosition(
+            game=view.game, rules=rules_as_text(view.rules), view=view_message(view)
+        )
         request = advice_api.AdviseRequest(view=given)
         return (await self._transport.call(lambda r: r.advice.Advise, request)).advice
 
@@ -218,7 +230,12 @@ class AsyncClient:
         seed: int | None = None,
     ) -> Run:
         request = bot_api.StartRunRequest(
-            game=game, rules=_as_text(rules or {}), bots=bots, games=games, seed=seed, request_id=_new_token()
+            game=game,
+            rules=rules_as_text(rules or {}),
+            bots=bots,
+            games=games,
+            seed=seed,
+            request_id=new_token(),
         )
         return (await self._transport.call(lambda r: r.bots.StartRun, request)).run
 
@@ -232,7 +249,9 @@ class AsyncClient:
         await self._transport.call(lambda r: r.bots.DeleteRun, request, timeout=None)
 
     def list_runs(self) -> AsyncGenerator[Run, None]:
-        return self._pages(lambda r: r.bots.ListRuns, bot_api.ListRunsRequest(page_size=LARGEST_PAGE), "runs")
+        return self._transport.pages(
+            lambda r: r.bots.ListRuns, bot_api.ListRunsRequest(page_size=LARGEST_PAGE), "runs"
+        )
 
     async def run_results(self, run_id: str) -> stats_api.RunResults:
         request = stats_api.GetRunResultsRequest(run_id=run_id)
@@ -277,34 +296,6 @@ class AsyncClient:
                         seen = request.games.first = number
                         yield game
 
-    async def _pages(
-        self, method: Callable[[Replica], Any], request: Any, field: str
-    ) -> AsyncGenerator[Any, None]:
-        while True:
-            page: Any = await self._transport.call(method, request)
-            for item in getattr(page, field):
-                yield item
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
-
-
-def _new_token() -> str:
-    return secrets.token_urlsafe(24)
-
 
 def _listed(cards: Cards) -> list[str]:
     return [cards] if isinstance(cards, str) else [str(card) for card in cards]
-
-
-def _as_text(rules: Rules) -> dict[str, str]:
-    return {name: str(value) for name, value in rules.items()}
-
-
-def _settings(settings: TableOptions) -> TableSettings:
-    fields: dict[str, Any] = {**settings, "rules": _as_text(settings.get("rules", {}))}
-    try:
-        return TableSettings(**fields)
-    except (TypeError, ValueError) as error:
-        message = f"Bad table settings: {error}. Choose from: {', '.join(TableOptions.__annotations__)}."
-        raise BadInput("BAD_SETTING", message) from None

@@ -10,10 +10,12 @@ import os
 import random
 import threading
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from copy import copy
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from flipdeck.client.async_client import AsyncClient
+from flipdeck.client.credentials import PlayerCredential
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.errors import NotNow
 from flipdeck.games.view import View
@@ -107,7 +109,7 @@ class Seat(_Twin[AsyncSeat]):
 
     def __init__(self, twin: AsyncSeat) -> None:
         super().__init__(twin)
-        self.table_id, self.token = twin.table_id, twin.token
+        self.table_id = twin.table_id
 
     def save(self) -> str:
         return self._twin.save()
@@ -115,6 +117,10 @@ class Seat(_Twin[AsyncSeat]):
     @property
     def number(self) -> int:
         return self._twin.number
+
+    @property
+    def token(self) -> str:
+        return self._twin.token
 
     @property
     def code(self) -> str:
@@ -141,6 +147,14 @@ class Seat(_Twin[AsyncSeat]):
     rejoin = _blocking(AsyncSeat.rejoin)
     next_turn = _blocking(AsyncSeat.next_turn)
     watch = _iterating(AsyncSeat.watch)
+    presence = _blocking(AsyncSeat.presence)
+    change_settings = _blocking(AsyncSeat.change_settings)
+    seat_bot = _blocking(AsyncSeat.seat_bot)
+    kick = _blocking(AsyncSeat.kick)
+    cancel = _blocking(AsyncSeat.cancel)
+    delegate = _blocking(AsyncSeat.delegate)
+    rematch = _seating(AsyncSeat.rematch)
+    wait_for_rematch = _blocking(AsyncSeat.wait_for_rematch)
 
     def play(self, decide: Decide, rng: random.Random | None = None) -> Update:
         """As AsyncSeat.play. `decide` runs in the caller's thread, so a slow bot holds up no other seat."""
@@ -160,9 +174,18 @@ class Client(_Twin[AsyncClient]):
         tls: Tls | bool | None = None,
         admin_token: str | None = None,
         patience: float | None = None,
+        player: PlayerCredential | None = None,
+        backend_key: str | None = None,
     ) -> None:
         async def open_on_the_loop() -> AsyncClient:
-            return AsyncClient(server, tls=tls, admin_token=admin_token, patience=patience)
+            return AsyncClient(
+                server,
+                tls=tls,
+                admin_token=admin_token,
+                patience=patience,
+                player=player,
+                backend_key=backend_key,
+            )
 
         super().__init__(_run(open_on_the_loop))
 
@@ -172,10 +195,25 @@ class Client(_Twin[AsyncClient]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def for_user(self, user: str) -> Self:
+        """As AsyncClient.for_user."""
+        other = copy(self)
+        other._twin = self._twin.for_user(user)
+        return other
+
     close = _blocking(AsyncClient.close)
     list_games = _blocking(AsyncClient.list_games)
     create_table = _seating(AsyncClient.create_table)
     join_table = _seating(AsyncClient.join_table)
+    quick_match = _seating(AsyncClient.quick_match)
+    seat_at = _seating(AsyncClient.seat_at)
+    me = _blocking(AsyncClient.me)
+    rename = _blocking(AsyncClient.rename)
+    forget_me = _blocking(AsyncClient.forget_me)
+    my_tables = _iterating(AsyncClient.my_tables)
+    leaderboard = _iterating(AsyncClient.leaderboard)
+    my_standing = _blocking(AsyncClient.my_standing)
+    preview_table = _blocking(AsyncClient.preview_table)
     fork_table = _seating(AsyncClient.fork_table)
     resume = _seating(AsyncClient.resume)
     create_bot_table = _blocking(AsyncClient.create_bot_table)

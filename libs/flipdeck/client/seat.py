@@ -1,30 +1,32 @@
 """One seat at a live table.
 
 The seat remembers the latest version that it has seen, and its next move names that version, so a move is
-never applied to a position that the player did not see. The token is what holds the seat. The number can
-change: a player who leaves a lobby and returns may be given another.
+never applied to a position that the player did not see. The token, or the client's credential, holds the
+seat. The number can change until the game starts.
 """
 
 import random
 import re
 import secrets
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
+from typing import Any, Unpack
 from urllib.parse import quote, unquote
 
-from flipdeck.client.transport import Transport, is_closed
+from flipdeck.client.options import TableOptions, table_settings
+from flipdeck.client.transport import Replica, Transport, is_closed
 from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotNow
 from flipdeck.games.view import View
 from flipdeck.plugins.deciding import Decide, with_generator
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.advice_pb2 import Advice, AdviseRequest, SeatPosition
-from flipdeck.v1.table_pb2 import PHASE_PLAYING, SeatGrant, Update
+from flipdeck.v1.table_pb2 import PHASE_PLAYING, Player, Presence, SeatGrant, Update
 from flipdeck.wire.views import view_of
 
 _POLL_SECONDS = 10.0
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "TABLE_CLOSED")
-# TABLE:NUMBER,CODE,NAME:TOKEN. Release 1.0 wrote no code or name.
-_SAVED = re.compile(r"(\w+):([0-9]{1,2})(?:,([\w-]*),([^:]*))?:(.+)")
+# TABLE:NUMBER,CODE,NAME:TOKEN. Release 1.0 wrote no code or name. A player's seat may have no token.
+_SAVED = re.compile(r"(\w+):([0-9]{1,2})(?:,([\w-]*),([^:]*))?:(.*)")
 
 
 class AsyncSeat:
@@ -50,7 +52,11 @@ class AsyncSeat:
 
     @property
     def has_stand_in(self) -> bool:
-        return any(player.bot for player in self.update.table.players if player.seat == self.number)
+        return bool(self._me.bot and self._me.human and not self._me.delegated)
+
+    @property
+    def _me(self) -> Player:
+        return next((player for player in self.update.table.players if player.seat == self.number), Player())
 
     def save(self) -> str:
         """Text for a client's `resume`. It holds the seat's token, so keep it secret."""
@@ -58,11 +64,15 @@ class AsyncSeat:
 
     async def refresh(self, wait_seconds: float = 0) -> Update:
         """The table now, with the events that this seat has not seen. It can wait for some."""
+        return await self._refresh(wait_seconds)
+
+    async def _refresh(self, wait_seconds: float, until_rematch: bool = False) -> Update:
         request = api.GetTableRequest(
             table_id=self.table_id,
             seat_token=self.token,
             after_version=self.update.version,
             wait_seconds=wait_seconds,
+            until_rematch=until_rematch,
         )
         try:
             return self._saw(await self._transport.get_table(request))
@@ -72,10 +82,55 @@ class AsyncSeat:
         latest = api.GetTableRequest(table_id=self.table_id, seat_token=self.token)
         return self._saw(await self._transport.get_table(latest), request.after_version)
 
-    async def start(self) -> Update:
-        """Gives the empty seats to bots, and deals. Only the host may."""
-        request = api.StartGameRequest(table_id=self.table_id, seat_token=self.token)
-        response = await self._transport.call(lambda r: r.tables.StartGame, request, self.table_id)
+    async def presence(self) -> Presence:
+        """Who is connected, and for whom a bot is playing."""
+        request = api.GetTableRequest(table_id=self.table_id, seat_token=self.token, presence=True)
+        return (await self._transport.get_table(request)).presence
+
+    async def start(self, *, without_empty_seats: bool = False) -> Update:
+        """Gives the empty seats to bots, or does without them, and deals. Only the host may."""
+        request = api.StartGameRequest(without_empty_seats=without_empty_seats)
+        return await self._command(lambda r: r.tables.StartGame, request)
+
+    async def change_settings(self, **settings: Unpack[TableOptions]) -> Update:
+        """Only the host may. Those that are not given stay as they are."""
+        request = api.UpdateTableRequest(settings=table_settings(settings))
+        request.update_mask.paths.extend(settings)
+        return await self._command(lambda r: r.tables.UpdateTable, request)
+
+    async def seat_bot(self, number: int, bot: str) -> Update:
+        """Gives an empty seat, or a bot's, to this bot. Only the host may."""
+        return await self._command(lambda r: r.tables.SetSeat, api.SetSeatRequest(seat=number, bot=bot))
+
+    async def kick(self, number: int) -> Update:
+        """Removes whoever has that seat now. Only the host may."""
+        latest = await self._transport.get_table(api.GetTableRequest(table_id=self.table_id))
+        request = api.SetSeatRequest(seat=number, remove=True, version=latest.version)
+        return await self._command(lambda r: r.tables.SetSeat, request)
+
+    async def cancel(self) -> Update:
+        """Closes the table before its game ends. Only the host may."""
+        return await self._command(lambda r: r.tables.CancelTable, api.CancelTableRequest())
+
+    async def delegate(self, bot: str) -> Update:
+        """Hands this seat to a bot for the rest of the round. `rejoin` takes it back sooner."""
+        return await self.seat_bot(self.number, bot)
+
+    async def rematch(self) -> "AsyncSeat":
+        """Once the table has closed: this person's seat at the next one. The first to ask opens it."""
+        request = api.RematchRequest(table_id=self.table_id, seat_token=self.token)
+        response = await self._transport.call(lambda r: r.tables.Rematch, request, self.table_id)
+        return AsyncSeat(self._transport, response.grant, response.update)
+
+    async def wait_for_rematch(self) -> Update:
+        """Waits until somebody has asked for a rematch. The update's notice says who."""
+        while not self.update.table.rematch_id:
+            await self._refresh(_POLL_SECONDS, until_rematch=True)
+        return self.update
+
+    async def _command(self, method: Callable[[Replica], Any], request: Any) -> Update:
+        request.table_id, request.seat_token = self.table_id, self.token
+        response: Any = await self._transport.call(method, request, self.table_id)
         return self._saw(response.update)
 
     async def act(self, move: str, version: int | None = None) -> Update:
@@ -106,10 +161,9 @@ class AsyncSeat:
 
     async def leave(self) -> Update:
         """Frees the seat in a lobby. In a game, a bot plays it until `rejoin`."""
-        request = api.LeaveTableRequest(table_id=self.table_id, seat_token=self.token)
-        response = await self._transport.call(lambda r: r.tables.LeaveTable, request, self.table_id)
+        update = await self._command(lambda r: r.tables.LeaveTable, api.LeaveTableRequest())
         self._has_left = True
-        return self._saw(response.update)
+        return update
 
     async def rejoin(self) -> Update:
         """Takes the seat back from a bot, or a free seat in the lobby, unless the table has closed."""
@@ -125,6 +179,7 @@ class AsyncSeat:
                 raise
             return await self.refresh()
         self.number, self.code = response.grant.seat, response.grant.code or self.code
+        self.token = response.grant.seat_token
         self._name, self._has_left = _name_at(response.update, self.number), False
         return self._saw(response.update, known)
 
@@ -145,7 +200,7 @@ class AsyncSeat:
                 raise Forbidden("WRONG_TOKEN", "This seat was given up in the lobby. Call rejoin() first.")
             if self.has_stand_in:
                 await self.rejoin()
-            elif self.update.view.legal:
+            elif self.update.view.legal and not self._me.delegated:
                 return self.view
             else:
                 await self.refresh(_POLL_SECONDS)
@@ -169,8 +224,8 @@ class AsyncSeat:
         least that was `expected` shows that the log has gone back in time, and the seat goes with it."""
         if not expected <= update.version < self.update.version:
             self.update = update
-            # Another program with this token may have left the lobby, and returned to another seat.
-            self.number = update.view.seat or self.number
+            # The host may have made the table smaller, or another device taken another seat.
+            self.number = update.seat or update.view.seat or self.number
         return update
 
 

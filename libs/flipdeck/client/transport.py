@@ -13,17 +13,20 @@ import random
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from contextlib import aclosing
+from copy import copy
 from hashlib import blake2b
 from typing import Any, TypeVar
 
 import grpc
 
+from flipdeck.client.credentials import Metadata
 from flipdeck.client.tracing import traced
 from flipdeck.errors import BadInput, Exhausted
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
 from flipdeck.v1.audit_service_pb2_grpc import AuditServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.load_service_pb2_grpc import LoadServiceStub
+from flipdeck.v1.player_service_pb2_grpc import PlayerServiceStub
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest
@@ -31,7 +34,6 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.status import error_from_rpc
 
 T = TypeVar("T")
-Metadata = tuple[tuple[str, str], ...]
 
 CALL_SECONDS = 10.0
 # Three heartbeats.
@@ -54,6 +56,7 @@ class Replica:
     def __init__(self, name: str, channel: grpc.aio.Channel) -> None:
         self.name = name
         self.tables = TableServiceStub(channel)
+        self.players = PlayerServiceStub(channel)
         self.bots = BotServiceStub(channel)
         self.advice = AdviceServiceStub(channel)
         self.stats = StatsServiceStub(channel)
@@ -64,12 +67,21 @@ class Replica:
 
 class Transport:
     def __init__(
-        self, channels: Mapping[str, grpc.aio.Channel], metadata: Metadata = (), patience: float | None = None
+        self,
+        channels: Mapping[str, grpc.aio.Channel],
+        metadata: Callable[[], Metadata] = tuple,
+        patience: float | None = None,
     ) -> None:
         self.replicas = [Replica(name, channel) for name, channel in channels.items()]
         self._metadata = metadata
         self._patience = FIRST_PATIENCE_SECONDS if patience is None else patience
         self._patience_once_answered = PATIENCE_SECONDS if patience is None else patience
+
+    def saying(self, metadata: Callable[[], Metadata]) -> "Transport":
+        """The same replicas, called with another credential."""
+        twin = copy(self)
+        twin._metadata = metadata
+        return twin
 
     def replica_for(self, key: str) -> Replica:
         now = time.monotonic()
@@ -89,10 +101,22 @@ class Transport:
         with traced(request) as parent:
 
             async def attempt(replica: Replica) -> AsyncGenerator[T, None]:
-                yield await method(replica)(request, metadata=self._metadata + parent, timeout=timeout)
+                yield await method(replica)(request, metadata=self._metadata() + parent, timeout=timeout)
 
             [response] = [response async for response in self._retrying(attempt, key)]
             return response
+
+    async def pages(
+        self, method: Callable[[Replica], Any], request: Any, field: str
+    ) -> AsyncGenerator[Any, None]:
+        """The items in one field of every page."""
+        while True:
+            page: Any = await self.call(method, request)
+            for item in getattr(page, field):
+                yield item
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
 
     async def get_table(self, request: GetTableRequest) -> Update:
         timeout = CALL_SECONDS + request.wait_seconds
@@ -155,7 +179,7 @@ class Transport:
         """
 
         async def attempt(replica: Replica) -> AsyncGenerator[Any, None]:
-            stream = method(replica)(request, metadata=self._metadata)
+            stream = method(replica)(request, metadata=self._metadata())
             try:
                 while (response := await _read(stream, silence)) is not grpc.aio.EOF:
                     yield response

@@ -18,7 +18,8 @@ from flipdeck.cli.terminal.line_by_line import LineByLine
 from flipdeck.cli.terminal.saved_seats import SavedSeats
 from flipdeck.cli.terminal.scene import Scene
 from flipdeck.cli.units import parse_rules
-from flipdeck.client.async_client import AsyncClient, TableOptions
+from flipdeck.client.async_client import AsyncClient
+from flipdeck.client.options import TableOptions
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.client.transport import is_closed
 from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotFound
