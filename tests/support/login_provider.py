@@ -1,0 +1,65 @@
+"""An app's login provider, as far as Flipdeck sees one: a JWKS on loopback, and tokens that it has signed."""
+
+import json
+import secrets
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+
+ISSUER, AUDIENCE = "https://login.example", "flipdeck"
+_NEW_KEY = {
+    "RS256": lambda: rsa.generate_private_key(65537, 2048),
+    "ES256": lambda: ec.generate_private_key(ec.SECP256R1()),
+    "EdDSA": ed25519.Ed25519PrivateKey.generate,
+}
+
+
+class LoginProvider:
+    """A context manager. `env` has the settings that make a stack trust it."""
+
+    def __init__(self, algorithm="RS256"):
+        self.is_down, self.fetches = False, 0
+        self.rotate(algorithm)
+
+    def __enter__(self):
+        provider = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                provider.fetches += 1
+                self.send_response(503 if provider.is_down else 200)
+                self.end_headers()
+                self.wfile.write(b"" if provider.is_down else provider._jwks)
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+        self.env = {
+            "FLIPDECK_JWKS_URL": f"http://127.0.0.1:{self._server.server_port}/jwks.json",
+            "FLIPDECK_JWT_ISSUER": ISSUER,
+            "FLIPDECK_JWT_AUDIENCE": AUDIENCE,
+        }
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def rotate(self, algorithm="RS256"):
+        """Signs with a new key from now on, and withdraws the old one."""
+        self._algorithm, self._key, self.key_id = algorithm, _NEW_KEY[algorithm](), secrets.token_hex(4)
+        public = jwt.get_algorithm_by_name(algorithm).to_jwk(self._key.public_key(), as_dict=True)
+        self._jwks = json.dumps({"keys": [public | {"kid": self.key_id, "use": "sig"}]}).encode()
+
+    def claims(self, sub, **changes):
+        """A claim that is changed to None is left out."""
+        claims = {"sub": sub, "iss": ISSUER, "aud": AUDIENCE, "exp": int(time.time()) + 3600} | changes
+        return {name: value for name, value in claims.items() if value is not None}
+
+    def token(self, sub, **changes):
+        return jwt.encode(self.claims(sub, **changes), self._key, self._algorithm, {"kid": self.key_id})
