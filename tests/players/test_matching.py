@@ -116,7 +116,7 @@ async def test_racing_rematches_give_one_private_table(stack, replica, client_at
     last, *_ = await asyncio.gather(*(seat.play(stay) for seat in new))
     assert (last.table.phase, last.table.settings) == (PHASE_FINISHED, old[0].update.table.settings)
     assert (await old[0].refresh()).table.rematch_id == new[0].table_id
-    assert (await clients[0].get_table(old[0].table_id)).table.rematch_id == ""
+    assert (await (await client_at(stack.table)).get_table(old[0].table_id)).table.rematch_id == ""
 
 
 async def test_everybody_who_waits_at_the_old_table_learns_of_the_rematch(stack, replica, client_at):
