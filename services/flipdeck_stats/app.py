@@ -6,6 +6,7 @@ from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.audit_service_pb2_grpc import add_AuditServiceServicer_to_server
+from flipdeck.v1.player_records_service_pb2_grpc import add_PlayerRecordsServiceServicer_to_server
 from flipdeck.v1.stats_service_pb2_grpc import add_StatsServiceServicer_to_server
 from flipdeck_stats.arena_projection import ArenaProjection
 from flipdeck_stats.audit import Auditor
@@ -18,6 +19,9 @@ from flipdeck_stats.lag import lag_gauges, lags
 from flipdeck_stats.live_projection import LiveProjection
 from flipdeck_stats.load_projection import LoadProjection
 from flipdeck_stats.ownership import Ownership
+from flipdeck_stats.player_handlers import PlayerRecordsHandlers
+from flipdeck_stats.player_records import PlayerRecords
+from flipdeck_stats.profile_projection import ProfileProjection
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.projector import Projector, entries_counter
 from flipdeck_stats.rebuild import rebuild
@@ -33,11 +37,12 @@ async def serve(settings: Settings) -> None:
         Replays(games := Games(log)) as replays,
     ):
         arena = ArenaProjection(log)
-        tables: list[Projection] = [
+        others: list[Projection] = [
             LiveProjection(log, settings.cached_tables),
             LoadProjection(log, settings.cached_tables),
+            ProfileProjection(log),
         ]
-        projections: list[Projection] = [arena, *tables]
+        projections: list[Projection] = [arena, *others]
         entries = entries_counter()
         service.telemetry.metrics += [arena.games, entries]
         service.poll(partial(lag_gauges, database, projections))
@@ -53,9 +58,11 @@ async def serve(settings: Settings) -> None:
             replays,
             History(log, database),
             # With an arena projection of its own, so that old games are not metered again.
-            partial(rebuild, database, [ArenaProjection(log), *tables]),
+            partial(rebuild, database, [ArenaProjection(log), *others]),
         )
         service.add(add_StatsServiceServicer_to_server, handlers)
+        records = PlayerRecordsHandlers(settings, PlayerRecords(log, database))
+        service.add(add_PlayerRecordsServiceServicer_to_server, records)
         audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
         service.add(add_AuditServiceServicer_to_server, audits)
         service.health_check("NATS", log.check)

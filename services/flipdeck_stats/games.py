@@ -11,12 +11,14 @@ from flipdeck.log.connection import Log
 from flipdeck.replay.messages import arena_game_log
 from flipdeck.tables.history import game_log, table_from
 from flipdeck.tables.messages import update_for
+from flipdeck.tables.names import Names, players_in
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1.events_pb2 import GameLog
-from flipdeck.v1.log_pb2 import RunRecord
+from flipdeck.v1.log_pb2 import Commit, RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
 from flipdeck.v1.stats_service_pb2 import GameRange, GameSummary
 from flipdeck.v1.table_pb2 import Update
+from flipdeck_stats.names import names_in_bucket
 from flipdeck_stats.turns import Turns
 
 # Up to this many, asking for batches that may be missing is quicker than listing those that are there.
@@ -64,9 +66,9 @@ class Games:
     async def log_of(self, game_id: str) -> GameLog:
         run_id, number = parse_game_id(game_id)
         if number is None:
-            commits = await self._commits(game_id)
+            commits, names = await self._commits(game_id)
             async with self._turns.turn():
-                return game_log(game_id, commits)
+                return game_log(game_id, commits, names)
         record = await kept_run(self._log, run_id)
         async for games in self._batches(record, number, number):
             async with self._turns.turn():
@@ -74,9 +76,9 @@ class Games:
         raise NotFound("GAME_NOT_PLAYED", f"Game {number:,} of run {run_id} has not been played.")
 
     async def state_of(self, table_id: str) -> Update:
-        commits = await self._commits(table_id)
+        commits, names = await self._commits(table_id)
         async with self._turns.turn():
-            return update_for(table_from(table_id, commits), SPECTATOR, 0)
+            return update_for(table_from(table_id, commits), SPECTATOR, 0, names)
 
     async def logs(self, wanted: GameRange) -> AsyncIterator[GameLog]:
         record = await kept_run(self._log, wanted.run_id)
@@ -94,12 +96,15 @@ class Games:
                 summaries = [_summary(run_id, bots, number, events) for number, events in games]
             yield summaries
 
-    async def _commits(self, table_id: str) -> list[bytes]:
+    async def _commits(self, table_id: str) -> tuple[list[bytes], Names]:
+        """With the names of the players in them."""
         async with self._fetching:
-            commits = await self._log.tables.read(table_id)
-        if commits:
-            return [stored.data for stored in commits]
-        raise await no_such_table(self._log, table_id)
+            commits = [stored.data for stored in await self._log.tables.read(table_id)]
+        if not commits:
+            raise await no_such_table(self._log, table_id)
+        # Joined messages parse as one, which has the changes of them all.
+        players = players_in(Commit.FromString(b"".join(commits)).changes)
+        return commits, await names_in_bucket(self._log, players)
 
     async def _batches(
         self, record: RunRecord, first: int, last: int

@@ -9,21 +9,23 @@ from flipdeck.games.registry import game_named
 from flipdeck.log.connection import Log
 from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.tables.messages import table_message, update_for
+from flipdeck.tables.names import Names, name_of
 from flipdeck.tables.policy import LIVE, LOAD, Policy, policy_of
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Update
-from flipdeck_stats import live_tables
+from flipdeck_stats import live_tables, profile_projection
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import no_such_table
 from flipdeck_stats.intervals import win_rate_interval
-from flipdeck_stats.lag import caught_up
-from flipdeck_stats.live_tables import phase_name
+from flipdeck_stats.lag import caught_up, wait_for
+from flipdeck_stats.live_tables import Projected, phase_name
+from flipdeck_stats.names import names_of
 from flipdeck_stats.schema import Connection
 
 PATIENCE_SECONDS = 2.0
-_PHASES = {phase: phase_name(phase) for phase in Phase.values() if phase}
-_AFTER_ALL = 2**63 - 1
+PHASES = {phase: phase_name(phase) for phase in Phase.values() if phase}
+AFTER_ALL = 2**63 - 1
 
 # Each phase is read from the index in order, so a page costs the same however long the history is.
 _SEARCH = """
@@ -33,10 +35,21 @@ _SEARCH = """
         ORDER BY sequence DESC LIMIT $4
     ) AS found ORDER BY sequence DESC LIMIT $4
 """
-_WITH_PLAYER = "AND table_id IN (SELECT table_id FROM live_seats WHERE human AND name = $5)"
+_WITH_PLAYER = """
+    AND table_id IN (
+        SELECT table_id FROM live_seats WHERE human AND name = $5
+        UNION ALL SELECT table_id FROM profiles JOIN player_tables USING (player_id) WHERE name = $5
+    )
+"""
 _RESULTS = """
-    SELECT * FROM live_results WHERE $1 IN ('', game) AND $2 IN ('', name) AND human = ANY($3)
-    ORDER BY wins DESC, seats, name COLLATE "C", human, game LIMIT $4 OFFSET $5
+    SELECT * FROM (SELECT *, '' AS player_id FROM live_results WHERE $2 IN ('', name) {}) AS lines
+    WHERE $1 IN ('', game) AND human = ANY($3)
+    ORDER BY wins DESC, seats, name COLLATE "C", human, game, player_id LIMIT $4 OFFSET $5
+"""
+# A player has one seat in a game. Their name is filled in afterwards.
+_AND_PLAYERS = """
+    UNION ALL SELECT '', true, game, games, games, wins, player_id FROM player_results
+    WHERE $2 = '' OR player_id IN (SELECT player_id FROM profiles WHERE name = $2)
 """
 
 
@@ -48,25 +61,33 @@ class History:
 
     async def search(self, request: pb.SearchTablesRequest) -> pb.SearchTablesResponse:
         size, before = page_size(request.page_size), page_number(request.page_token)
-        arguments = [_phases(request.phases), before or _AFTER_ALL, _game(request.game), size + 1]
+        arguments = [phase_filter(request.phases), before or AFTER_ALL, game_filter(request.game), size + 1]
         if player := _name(request.player):
             arguments.append(player)
+            await self._wait_for_profiles()
         async with self._snapshot() as db:
             rows = await db.fetch(_SEARCH.format(_WITH_PLAYER if player else ""), *arguments)
             found = await live_tables.load(db, [row["table_id"] for row in rows[:size]], LIVE.name)
+        names = await self._names_at(found)
         return pb.SearchTablesResponse(
-            tables=[table_message(known.table) for known in found],
+            tables=[table_message(known.table, names) for known in found],
             next_page_token=str(found[-1].sequence) if len(rows) > size else "",
         )
 
     async def results(self, request: pb.ListPlayerResultsRequest) -> pb.ListPlayerResultsResponse:
         size, skipped = page_size(request.page_size), page_number(request.page_token) or 0
         kinds = [request.human] if request.HasField("human") else [True, False]
-        arguments = _game(request.game), _name(request.name), kinds, size + 1, skipped
+        arguments = game_filter(request.game), _name(request.name), kinds, size + 1, skipped
+        if request.name and request.with_players:
+            await self._wait_for_profiles()
         async with self._snapshot() as db:
-            rows = await db.fetch(_RESULTS, *arguments)
+            rows = await db.fetch(_RESULTS.format(_AND_PLAYERS if request.with_players else ""), *arguments)
+        lines = [_with_rate(pb.PlayerResults(**row)) for row in rows[:size]]
+        names = await names_of(self._log, self._database, (line.player_id for line in lines))
+        for line in lines:
+            line.name = name_of(line.name, line.player_id, names)
         return pb.ListPlayerResultsResponse(
-            results=[_with_rate(pb.PlayerResults(**row)) for row in rows[:size]],
+            results=lines,
             next_page_token=str(skipped + size) if len(rows) > size else "",
         )
 
@@ -79,7 +100,14 @@ class History:
                 advice = "Try again, or ask for its state from the log."
                 raise Unavailable("PROJECTION_BEHIND", f"Table {table_id} is not in Postgres yet. {advice}")
             raise await no_such_table(self._log, table_id)
-        return update_for(found[0].table, SPECTATOR, 0)
+        return update_for(found[0].table, SPECTATOR, 0, await self._names_at(found))
+
+    async def _names_at(self, tables: list[Projected]) -> Names:
+        players = (player for known in tables for player in known.seats_of_players)
+        return await names_of(self._log, self._database, players)
+
+    async def _wait_for_profiles(self) -> None:
+        await wait_for(self._database, profile_projection.NAME, self._log.profiles.stream, self._patience)
 
     @asynccontextmanager
     async def _snapshot(self, policy: Policy = LIVE) -> AsyncIterator[Connection]:
@@ -95,14 +123,14 @@ def _with_rate(results: pb.PlayerResults) -> pb.PlayerResults:
     return results
 
 
-def _phases(phases: Iterable[Phase.ValueType]) -> list[str]:
+def phase_filter(phases: Iterable[Phase.ValueType]) -> list[str]:
     wanted = set(phases) or {PHASE_FINISHED}
-    if strange := wanted - _PHASES.keys():
-        raise unknown("phase", min(strange), map(Phase.Name, _PHASES))
-    return [_PHASES[phase] for phase in wanted]
+    if strange := wanted - PHASES.keys():
+        raise unknown("phase", min(strange), map(Phase.Name, PHASES))
+    return [PHASES[phase] for phase in wanted]
 
 
-def _game(name: str) -> str:
+def game_filter(name: str) -> str:
     return game_named(name).name if name else ""
 
 

@@ -61,3 +61,9 @@ async def caught_up(
                 raise NotNow("PROJECTION_STOPPED", f"{message} Upgrade the stats service.")
     async with database.snapshot() as db:
         yield db, max(head - await positions.sequence_of(db, name, stream.name), 0)
+
+
+async def wait_for(database: Database, name: str, stream: Stream, patience: float) -> None:
+    """For a query that reads a second projection too."""
+    async with caught_up(database, name, stream, patience):
+        pass

@@ -15,7 +15,7 @@ from flipdeck.tables.policy import LIVE
 from flipdeck.tables.redaction import public_changes
 from flipdeck.tables.table import Table, evolve
 from flipdeck.v1.log_pb2 import Commit
-from flipdeck_stats import live_tables
+from flipdeck_stats import live_tables, player_rows, ratings
 from flipdeck_stats.live_tables import Projected
 from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
@@ -25,7 +25,7 @@ _BETWEEN_QUERIES = 1024
 
 class LiveProjection:
     name = LIVE.name
-    tables = live_tables.TABLES
+    tables = (*live_tables.TABLES, *player_rows.TABLES)
 
     def __init__(self, log: Log, cached_tables: int) -> None:
         self.streams = (log.tables.stream,)
@@ -37,6 +37,9 @@ class LiveProjection:
 
     def applier(self, share: Share) -> Apply:
         return TableApplier(self._log, self.name, self._cached_tables).apply
+
+    async def settle(self, db: Connection, reached: int) -> None:
+        await ratings.apply_pending(db, reached)
 
 
 class _OutOfOrder(ValueError):
@@ -64,7 +67,7 @@ class TableApplier:
         for index, (table_id, entry) in enumerate(zip(ids, entries, strict=True), start=1):
             try:
                 if known := touched.get(table_id):
-                    _move_on(known, Commit.FromString(entry.data))
+                    _move_on(known, Commit.FromString(entry.data), entry.sequence)
                 else:
                     touched[table_id] = _opened(entry, Commit.FromString(await self._log.upcast(entry.data)))
             except Unavailable:
@@ -83,13 +86,16 @@ class TableApplier:
             if known.table.is_closed and not known.table.seed:
                 await self._reveal(known)
         await live_tables.save(db, list(touched.values()), self._kind)
+        if self._kind == LIVE.name:
+            await player_rows.save(db, list(touched.values()))
         self._remember(touched)
         return read
 
     async def _reveal(self, known: Projected) -> None:
         """A table that was made from its rows lacks the seed and the hidden cards, which are now public."""
         commits = await self._log.read(known.table.id, known.sequence - 1)
-        # A load test's table may have been purged.
+        # A rematch may have been opened since, and a load test's table may have been purged.
+        del commits[known.table.version :]
         if len(commits) == known.table.version:
             known.table = table_from(known.table.id, (stored.data for stored in commits))
 
@@ -118,14 +124,13 @@ def _opened(entry: Entry, first: Commit) -> Projected:
     if not first.changes or not first.changes[0].HasField("opened"):
         raise _OutOfOrder("its table was never opened")
     known = Projected(Table(entry.id, first.changes[0].opened), entry.sequence)
-    _move_on(known, first)
+    _move_on(known, first, entry.sequence)
     return known
 
 
-def _move_on(known: Projected, commit: Commit) -> None:
-    table = known.table
-    # It would otherwise be counted in the results again.
-    if table.is_closed:
+def _move_on(known: Projected, commit: Commit, sequence: int) -> None:
+    table, was_closed = known.table, known.table.is_closed
+    if was_closed and not any(change.rematch_opened for change in commit.changes):
         raise _OutOfOrder("its table is already closed")
     if commit.version != table.version + 1:
         raise _OutOfOrder(f"its table goes from version {table.version} to {commit.version}")
@@ -135,3 +140,5 @@ def _move_on(known: Projected, commit: Commit) -> None:
     if commit.changes:
         known.changes += public_changes(table, commit.changes)
         known.reshaped = True
+    if table.is_closed and not was_closed:
+        known.reshaped, known.closed_at = True, sequence

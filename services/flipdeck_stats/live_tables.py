@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from flipdeck.tables.names import players_in
 from flipdeck.tables.redaction import public_snapshot
 from flipdeck.tables.table import Table, evolve
 from flipdeck.v1.log_pb2 import Commit
@@ -30,15 +31,19 @@ _SAVE_TABLES = """
         $1::text[], $2::bigint[], $3::text[], $4::text[], $5::int[], $6::text[], $7::bool[], $8::bool[],
         $9::text[], $10::bigint[], $11::bigint[]
     ) AS new (id, sequence, game, rules, seats, phase, listed, counted, seed_hash, create_ms, end_ms)
-    ON CONFLICT (table_id) DO UPDATE SET phase = excluded.phase, end_time = excluded.end_time
-    WHERE old.phase <> excluded.phase
+    ON CONFLICT (table_id) DO UPDATE SET
+        game = excluded.game, rules = excluded.rules, seats = excluded.seats, phase = excluded.phase,
+        counted = excluded.counted, end_time = excluded.end_time
+    WHERE old IS DISTINCT FROM excluded
 """
 _SAVE_SEATS = """
     INSERT INTO {kind}_seats AS old
-    SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::bool[], $5::text[], $6::int[], $7::bool[])
+    SELECT * FROM unnest(
+        $1::text[], $2::int[], $3::text[], $4::bool[], $5::text[], $6::int[], $7::bool[], $8::text[]
+    )
     ON CONFLICT (table_id, seat) DO UPDATE SET
         name = excluded.name, human = excluded.human, bot = excluded.bot,
-        total = excluded.total, won = excluded.won
+        total = excluded.total, won = excluded.won, player_id = excluded.player_id
     WHERE old IS DISTINCT FROM excluded
 """
 _FREE_SEATS = """
@@ -71,8 +76,18 @@ class Projected:
     sequence: int
     # All its changes so far, from `public_changes`.
     changes: bytes = b""
-    # Its seats or its phase may differ from its rows.
+    # Its settings, its seats or its phase may differ from its rows.
     reshaped: bool = False
+    # The sequence of the commit that closed it, if its rows do not show that yet. Its result counts now.
+    closed_at: int = 0
+
+    @property
+    def seats_of_players(self) -> dict[str, int]:
+        return {who.player_id: seat for seat, who in self.table.seating.occupants.items() if who.player_id}
+
+    @property
+    def has_had_players(self) -> bool:
+        return bool(players_in(Commit.FromString(self.changes).changes))
 
 
 def phase_name(phase: Phase.ValueType) -> str:
@@ -93,20 +108,20 @@ def _from_row(table_id: str, sequence: int, seed_hash: str, state: bytes) -> Pro
 
 
 async def save(db: Connection, touched: list[Projected], kind: str) -> None:
-    reshaped = [known for known in touched if known.reshaped or known.table.is_closed]
-    tables = [known.table for known in reshaped]
+    reshaped = [known for known in touched if known.reshaped]
+    closed = [known.table for known in reshaped if known.closed_at]
     for statement, rows in (
         (_SAVE_STATES, [_state_row(known) for known in touched]),
         (_SAVE_TABLES, [_table_row(known) for known in reshaped]),
-        (_SAVE_SEATS, [row for table in tables for row in _seat_rows(table)]),
-        (_FREE_SEATS, [row for table in tables for row in _free_seats(table)]),
-        (_ADD_RESULTS, _result_rows([t for t in tables if t.phase == PHASE_FINISHED and _counts(t)])),
+        (_SAVE_SEATS, [row for known in reshaped for row in _seat_rows(known.table)]),
+        (_FREE_SEATS, [row for known in reshaped for row in _free_seats(known)]),
+        (_ADD_RESULTS, _result_rows([t for t in closed if t.phase == PHASE_FINISHED and counts(t)])),
     ):
         if rows:
             await db.execute(statement.format(kind=kind), *zip(*rows, strict=True))
 
 
-def _counts(table: Table) -> bool:
+def counts(table: Table) -> bool:
     """Only a real game with a fair deal counts, and only against somebody."""
     is_fair = not (table.opened.chosen_seed or table.opened.forked_from)
     return table.policy.counts_in_results and is_fair and table.setup.seats > 1
@@ -120,11 +135,11 @@ def _state_row(known: Projected) -> Row:
 
 
 def _table_row(known: Projected) -> Row:
-    table, settings = known.table, known.table.opened.settings
+    table, settings = known.table, known.table.settings
     return (
         *(table.id, known.sequence, table.setup.spec.name, json.dumps(dict(settings.rules))),
-        *(table.setup.seats, phase_name(table.phase), not settings.private, _counts(table), table.seed_hash),
-        *(table.opened.time_ms, table.time_ms if table.is_closed else None),
+        *(table.setup.seats, phase_name(table.phase), not settings.private, counts(table), table.seed_hash),
+        *(table.opened.time_ms, table.closed_ms if table.is_closed else None),
     )
 
 
@@ -133,22 +148,33 @@ def _seat_rows(table: Table) -> Iterator[Row]:
     for seat, occupant in table.seating.occupants.items():
         total = sum(scores[seat - 1] for scores in table.rounds) if finished else None
         won = seat in table.winners if finished else None
-        yield table.id, seat, occupant.name, occupant.human, occupant.bot or None, total, won
+        yield (
+            table.id,
+            seat,
+            occupant.name,
+            occupant.human,
+            occupant.bot or None,
+            total,
+            won,
+            occupant.player_id or None,
+        )
 
 
-def _free_seats(table: Table) -> list[Row]:
-    return [
-        (table.id, seat) for seat in range(1, table.setup.seats + 1) if seat not in table.seating.occupants
-    ]
+def _free_seats(known: Projected) -> list[Row]:
+    """Those that somebody has had. The table may have fewer seats by now."""
+    used = {change.seat for change in Commit.FromString(known.changes).changes if change.seat}
+    return [(known.table.id, seat) for seat in used - known.table.seating.occupants.keys()]
 
 
 def _result_rows(finished: list[Table]) -> list[Row]:
+    """For typed names and bots. Players' results are kept by id, in player_rows.py."""
     games, seats, wins = (Counter[tuple[str, bool, str]]() for _ in range(3))
     for table in finished:
         game = table.setup.spec.name
-        players = {seat: (who.name, who.human, game) for seat, who in table.seating.occupants.items()}
+        occupants = table.seating.occupants.items()
+        players = {seat: (who.name, who.human, game) for seat, who in occupants if not who.player_id}
         games.update(set(players.values()))
         seats.update(players.values())
-        wins.update(players[seat] for seat in table.winners)
+        wins.update(players[seat] for seat in table.winners if seat in players)
     # Other shares add to the same rows. All lock them in one order, so none can deadlock.
     return [(*player, count, seats[player], wins[player]) for player, count in sorted(games.items())]

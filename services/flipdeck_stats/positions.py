@@ -61,8 +61,17 @@ async def sequence_of(db: Connection, name: str, stream: str) -> int:
     return await db.fetchval(query, name, stream) or 0
 
 
+async def settled_sequence(db: Connection, name: str, stream: str) -> int:
+    """The same, for a transaction that has advanced. Others that ask wait until it has committed.
+
+    So whichever commits last has seen the positions and the rows of all the rest.
+    """
+    await db.execute("SELECT pg_advisory_xact_lock(hashtext('flipdeck settle'), hashtext($1))", name)
+    return await sequence_of(db, name, stream)
+
+
 async def all_sequences(db: Connection) -> dict[tuple[str, str], int]:
-    """The same, by projection and stream."""
+    """What every shard has reached, by projection and stream."""
     rows = await db.fetch("SELECT projection, stream, min(sequence) FROM positions GROUP BY 1, 2")
     return {(name, stream): sequence for name, stream, sequence in rows}
 

@@ -8,7 +8,7 @@ To add one, write a class that fits `Projection` and a migration with its tables
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from google.protobuf.message import DecodeError
 
@@ -44,6 +44,14 @@ class Projection(Protocol):
 
         It is dropped at the first transaction that is not known to have committed, so it may keep a cache.
         """
+
+
+@runtime_checkable
+class Settling(Protocol):
+    """A projection of one stream, with some work that must be done in the order of the whole stream."""
+
+    async def settle(self, db: Connection, reached: int) -> None:
+        """Ends each transaction, for one replica at a time. Every shard has been applied up to `reached`."""
 
 
 class Unreadable(NotNow):

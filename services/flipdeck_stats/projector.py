@@ -20,7 +20,7 @@ from flipdeck.runtime.tracing import Attributes, Tracing, step
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
 from flipdeck_stats.ownership import Ownership, take_over
-from flipdeck_stats.projection import Projection, Unreadable
+from flipdeck_stats.projection import Projection, Settling, Unreadable
 from flipdeck_stats.schema import Connection
 from flipdeck_stats.transactions import transaction
 
@@ -98,6 +98,7 @@ class Projector:
                         async with transaction(db):
                             await positions.advance(db, projection, stream.name, before, reader.positions)
                             await apply(db, stream, chunk.entries)
+                            await self._settle(db, stream)
                     except Unreadable as error:
                         logger.error("projection stopped", projection=projection.name, cause=error.message)
                         await positions.note_failure(db, projection, stream.name, share, error.message)
@@ -106,6 +107,11 @@ class Projector:
                 self._trace(chunk, read_ns, began_ns)
                 if chunk.caught_up:
                     await asyncio.sleep(_gather_seconds(len(chunk.entries), share))
+
+    async def _settle(self, db: Connection, stream: Stream) -> None:
+        if isinstance(self._projection, Settling):
+            reached = await positions.settled_sequence(db, self._projection.name, stream.name)
+            await self._projection.settle(db, reached)
 
     def _trace(self, chunk: Chunk, read_ns: int, began_ns: int) -> None:
         """One transaction serves many traces, so each is told of it once it has committed."""

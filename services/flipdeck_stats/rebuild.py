@@ -14,7 +14,7 @@ from flipdeck.log.shares import EVERY_SHARD
 from flipdeck.log.stream import Stream
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
-from flipdeck_stats.projection import Projection
+from flipdeck_stats.projection import Projection, Settling
 from flipdeck_stats.schema import SCHEMA, Connection
 from flipdeck_stats.transactions import transaction
 
@@ -70,4 +70,6 @@ async def _catch_up(
         async for chunk in reader.catch_up():
             async with transaction(db):
                 read.update(await apply(db, stream, chunk.entries))
+                if isinstance(projection, Settling):
+                    await projection.settle(db, chunk.position.sequence)
         return reader.position

@@ -45,10 +45,17 @@ class Scribe:
     def join(self, seat, name):
         return self.commit(TableChange(seat=seat, taken=SeatTaken(name=name, token_hash=token_hash(name))))
 
-    def start(self):
+    def seat(self, *player_ids):
+        """Gives players the first free seats."""
+        for seat, player_id in zip(self.table.seating.free, player_ids, strict=False):
+            self.commit(TableChange(seat=seat, taken=SeatTaken(player_id=player_id)))
+        return self
+
+    def start(self, rated=False):
         empty = set(range(1, self.table.setup.seats + 1)) - self.table.seating.occupants.keys()
         bots = (TableChange(seat=seat, bot_seated="gambler") for seat in sorted(empty))
-        return self.commit(*bots, TableChange(started=True), events=self.table.events_from(None))
+        marks = [TableChange(rated=True)] if rated else []
+        return self.commit(*bots, TableChange(started=True), *marks, events=self.table.events_from(None))
 
     def move(self):
         move = self._random.choice(list(self.table.game.legal_moves()))

@@ -243,4 +243,6 @@ async def test_the_service_tells_anyone_the_lag_and_audits_only_for_the_admin(ow
         lag = await stub.GetProjectionLag(GetProjectionLagRequest())
 
     assert (faults(verdict), verdict.finished_tables) == ((0, 0, 0), 1)
-    assert [(each.name, each.entries) for each in lag.projections] == [("arena", 0), ("live", 0), ("load", 0)]
+    assert [(each.name, each.entries) for each in lag.projections] == [
+        (name, 0) for name in ("arena", "live", "load", "profiles")
+    ]

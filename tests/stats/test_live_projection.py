@@ -15,7 +15,7 @@ from flipdeck.tables.table import token_hash
 from flipdeck.v1.log_pb2 import Commit, TableChange
 from flipdeck.v1.stats_service_pb2 import ListPlayerResultsRequest, SearchTablesRequest
 from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING
-from flipdeck_stats import live_tables, projector
+from flipdeck_stats import projector
 from flipdeck_stats.games import Games
 from flipdeck_stats.history import History
 from flipdeck_stats.live_projection import LiveProjection
@@ -52,7 +52,7 @@ async def select(database, query, *arguments):
 
 async def every_row(database):
     return {
-        name: await select(database, f"SELECT * FROM {name} ORDER BY 1, 2") for name in live_tables.TABLES
+        name: await select(database, f"SELECT * FROM {name} ORDER BY 1, 2") for name in LiveProjection.tables
     }
 
 
@@ -149,6 +149,7 @@ async def test_the_secrets_in_the_rows_of_release_1_are_redacted_in_place(log, d
     await history.search(SearchTablesRequest())
     await background.stop(projecting)
     redacted = await every_row(database)
+    states = await select(database, "SELECT * FROM live_states ORDER BY 1")
     async with database.writer() as db:
         for scribe in (flinch, *(fork for _, fork in forks)):
             state = Commit.FromString(await db.fetchval(STATE, scribe.id))
@@ -158,7 +159,7 @@ async def test_the_secrets_in_the_rows_of_release_1_are_redacted_in_place(log, d
             )
             await db.execute(SET_STATE, scribe.id, state.SerializeToString())
         await db.execute(AS_RELEASED)
-    assert await every_row(database) != redacted
+    assert await select(database, "SELECT * FROM live_states ORDER BY 1") != states
 
     async with database.writer():
         assert await every_row(database) == redacted

@@ -101,6 +101,18 @@ class ShareReader(ABC):
         return self._whole.position
 
 
+class Undivided(ShareReader):
+    """For a small stream that must be applied in order. Every entry belongs to the first shard."""
+
+    few = CHUNK_ENTRIES
+
+    def _shard_of(self, entry: Entry) -> int:
+        return 0
+
+    async def _read_part(self, wait: float) -> Chunk:
+        return await self._whole.read(wait)
+
+
 class ByStripe(ShareReader):
     """For entries that may be applied in any order. The shards take turns at a few consecutive sequences.
 

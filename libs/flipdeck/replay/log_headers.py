@@ -38,6 +38,8 @@ def header_line(header: GameHeader, events: int) -> dict[str, object]:
         line["arena"] = {"seed": str(header.arena.seed), "game_number": header.arena.game_number}
     if header.HasField("live"):
         line["live"] = {field.name: value for field, value in header.live.ListFields()}
+    if header.player_ids:
+        line["player_ids"] = list(header.player_ids)
     line |= {key: list(numbers) for key in _MOVE_LISTS if (numbers := getattr(header, key))}
     return line | {"checksum": checksum(line)}
 
@@ -84,6 +86,11 @@ def _header(line: Mapping[str, object]) -> GameHeader:
         rules={name: value_text(value) for name, value in rules.items()},
         seats=seats,
     )
+    if line.get("player_ids") is not None:
+        player_ids = _typed(line, "player_ids", list)
+        if len(player_ids) != len(seats) or not all(isinstance(each, str) for each in player_ids):
+            raise BadInput("BAD_LOG", "The header's 'player_ids' must be a list with a text for each seat.")
+        header.player_ids.extend(player_ids)
     if line.get("arena") is not None:
         arena = _typed(line, "arena", dict)
         header.arena.seed = _number(arena, "seed", 64)

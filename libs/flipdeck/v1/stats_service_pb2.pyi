@@ -844,7 +844,7 @@ class SearchTablesRequest(_message.Message):
     game: _builtins.str
     """Only this game, if set."""
     player: _builtins.str
-    """Only tables at which a person of this name sat, if set."""
+    """Only tables at which a person sat who typed this name, or whose profile has it now, if set."""
     page_size: _builtins.int
     """At most 500; 0 means 50."""
     page_token: _builtins.str
@@ -959,6 +959,7 @@ class ListPlayerResultsRequest(_message.Message):
     HUMAN_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITH_PLAYERS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Only this game, if set."""
     name: _builtins.str
@@ -969,6 +970,8 @@ class ListPlayerResultsRequest(_message.Message):
     """At most 500; 0 means 50."""
     page_token: _builtins.str
     """From the previous page; empty for the first. The ranking may shift between pages as games finish."""
+    with_players: _builtins.bool
+    """Lists players too, each on lines of their own. Otherwise only typed names and bots are listed."""
     def __init__(
         self,
         *,
@@ -977,10 +980,11 @@ class ListPlayerResultsRequest(_message.Message):
         human: _builtins.bool | None = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        with_players: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_human", b"_human", "human", b"human"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_human", b"_human", "game", b"game", "human", b"human", "name", b"name", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_human", b"_human", "game", b"game", "human", b"human", "name", b"name", "page_size", b"page_size", "page_token", b"page_token", "with_players", b"with_players"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__human: _TypeAlias = _typing.Literal["human"]  # noqa: Y015
     _WhichOneofArgType__human: _TypeAlias = _typing.Literal["_human", b"_human"]  # noqa: Y015
@@ -1031,6 +1035,7 @@ class PlayerResults(_message.Message):
     WIN_RATE_FIELD_NUMBER: _builtins.int
     LOW_FIELD_NUMBER: _builtins.int
     HIGH_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game."""
     name: _builtins.str
@@ -1049,6 +1054,8 @@ class PlayerResults(_message.Message):
     """The lower end of the win rate's 95% interval."""
     high: _builtins.float
     """The upper end of that interval."""
+    player_id: _builtins.str
+    """Set on a player's line, whose `name` is their profile's."""
     def __init__(
         self,
         *,
@@ -1061,10 +1068,11 @@ class PlayerResults(_message.Message):
         win_rate: _builtins.float = ...,
         low: _builtins.float = ...,
         high: _builtins.float = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "games", b"games", "high", b"high", "human", b"human", "low", b"low", "name", b"name", "seats", b"seats", "win_rate", b"win_rate", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "games", b"games", "high", b"high", "human", b"human", "low", b"low", "name", b"name", "player_id", b"player_id", "seats", b"seats", "win_rate", b"win_rate", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

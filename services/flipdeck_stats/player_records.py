@@ -1,0 +1,78 @@
+"""Questions about one player's tables, and about standings. The table service asks them for its callers."""
+
+from flipdeck.log.connection import Log
+from flipdeck.runtime.paging import page_number, page_size
+from flipdeck.tables.messages import table_message
+from flipdeck.tables.names import Names
+from flipdeck.tables.policy import LIVE
+from flipdeck.v1 import player_service_pb2 as pb
+from flipdeck_stats import leaderboard, live_tables, profile_projection
+from flipdeck_stats.database import Database
+from flipdeck_stats.history import AFTER_ALL, PATIENCE_SECONDS, PHASES, game_filter, phase_filter
+from flipdeck_stats.lag import caught_up, wait_for
+from flipdeck_stats.live_tables import Projected
+from flipdeck_stats.names import names_of
+
+_USUAL_GAME = "flip7"
+# Each phase is read from the index in order, so a page costs the same however many games the player has had.
+_TABLES = """
+    SELECT found.* FROM unnest($2::text[]) AS wanted (phase), LATERAL (
+        SELECT table_id, sequence FROM player_tables
+        WHERE player_id = $1 AND phase = wanted.phase AND sequence < $3 AND $4 IN ('', game)
+        ORDER BY sequence DESC LIMIT $5
+    ) AS found ORDER BY sequence DESC LIMIT $5
+"""
+_OPEN = "SELECT count(*) FROM player_tables WHERE player_id = $1 AND phase IN ('lobby', 'playing')"
+
+
+class PlayerRecords:
+    def __init__(self, log: Log, database: Database, patience: float = PATIENCE_SECONDS) -> None:
+        self._log = log
+        self._database = database
+        self._patience = patience
+
+    async def tables(self, player_id: str, asked: pb.ListMyTablesRequest) -> pb.ListMyTablesResponse:
+        size, before = page_size(asked.page_size), page_number(asked.page_token) or AFTER_ALL
+        arguments = player_id, phase_filter(asked.phases or PHASES), before, game_filter(asked.game), size + 1
+        async with caught_up(self._database, LIVE.name, self._log.tables.stream, self._patience) as (db, _):
+            rows = await db.fetch(_TABLES, *arguments)
+            found = await live_tables.load(db, [row["table_id"] for row in rows[:size]], LIVE.name)
+        players = (player for known in found for player in known.seats_of_players)
+        names = await names_of(self._log, self._database, players)
+        return pb.ListMyTablesResponse(
+            tables=[_my_table(known, player_id, names) for known in found],
+            next_page_token=str(found[-1].sequence) if len(rows) > size else "",
+        )
+
+    async def count_open(self, player_id: str) -> int:
+        """Somebody is waiting to sit down, so this does not wait for the projection."""
+        async with self._database.snapshot() as db:
+            count: int = await db.fetchval(_OPEN, player_id)
+        return count
+
+    async def standings(self, player_id: str, asked: pb.GetLeaderboardRequest) -> pb.GetLeaderboardResponse:
+        game, after = game_filter(asked.game or _USUAL_GAME), leaderboard.Cursor.from_token(asked.page_token)
+        await wait_for(self._database, profile_projection.NAME, self._log.profiles.stream, self._patience)
+        async with caught_up(self._database, LIVE.name, self._log.tables.stream, self._patience) as (db, _):
+            page = await leaderboard.page(db, game, after, page_size(asked.page_size))
+            mine = await leaderboard.line_of(db, game, player_id) if player_id else None
+        lines = [*page.standings, *([mine] if mine else [])]
+        names = await names_of(self._log, self._database, (line.player_id for line in lines))
+        for line in lines:
+            line.name = names.get(line.player_id, "")
+        # A line with no name is a forgotten player's, of whom Postgres has not yet heard.
+        return pb.GetLeaderboardResponse(
+            standings=[line for line in page.standings if line.name],
+            next_page_token=page.next_page_token,
+            mine=mine if mine and mine.name else None,
+        )
+
+
+def _my_table(known: Projected, player_id: str, names: Names) -> pb.MyTable:
+    table, seat = known.table, known.seats_of_players[player_id]
+    message = pb.MyTable(
+        table=table_message(table, names, seat), seat=seat, turn=table.turn, my_turn=table.turn == seat
+    )
+    if table.deadline_ms and not table.is_untimed:
+        message.deadline.FromMilliseconds(table.deadline_ms)
+    return message
