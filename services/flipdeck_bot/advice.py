@@ -7,6 +7,7 @@ import grpc
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.odds.position import Position, of_row, of_view
 from flipdeck.runtime.handlers import Context
+from flipdeck.runtime.tokens import as_metadata, credential_of
 from flipdeck.v1 import advice_pb2 as api
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceServicer
 from flipdeck.v1.table_pb2 import Table, TableSettings, Update
@@ -25,24 +26,27 @@ class AdviceHandlers(AdviceServiceServicer):
         self._tables = TableServiceStub(table)
 
     async def Advise(self, request: api.AdviseRequest, context: Context) -> api.AdviseResponse:
-        position, version = await self._position(request)
+        position, version = await self._position(request, context)
         advice = api.Advice(**asdict(await self._pool.advise(position)))
         return api.AdviseResponse(advice=advice, seat=position.seat, version=version)
 
-    async def _position(self, request: api.AdviseRequest) -> tuple[Position, int]:
+    async def _position(self, request: api.AdviseRequest, context: Context) -> tuple[Position, int]:
         match request.WhichOneof("position"):
             case "row":
                 return _of_row(request.row), 0
             case "view":
                 return _of_view(request.view), 0
             case "seat":
-                update = await self._latest(request.seat)
+                update = await self._latest(request.seat, context)
                 return of_view(view_of(update), update.view.seat), update.version
         raise BadInput("NO_POSITION", "Say what to advise on. Choose from: row, seat, view.")
 
-    async def _latest(self, seat: api.SeatPosition) -> Update:
+    async def _latest(self, seat: api.SeatPosition, context: Context) -> Update:
+        """Asks with the caller's own credential, so it sees only what they may."""
         request = GetTableRequest(table_id=seat.table_id, seat_token=seat.seat_token)
-        update = (await answer_to(self._tables.GetTable(request, timeout=_TABLE_SECONDS))).update
+        metadata = as_metadata(credential_of(context))
+        call = self._tables.GetTable(request, metadata=metadata, timeout=_TABLE_SECONDS)
+        update = (await answer_to(call)).update
         if not update.HasField("view"):
             raise NotNow("NOT_STARTED", "The game has not started, so there is nothing to advise on yet.")
         return update

@@ -6,6 +6,7 @@ from flipdeck.client.play_stream import PlayStream
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tokens import admin_metadata
 from flipdeck.v1.advice_pb2_grpc import add_AdviceServiceServicer_to_server
 from flipdeck.v1.bot_service_pb2_grpc import add_BotServiceServicer_to_server
 from flipdeck.v1.load_service_pb2_grpc import add_LoadServiceServicer_to_server
@@ -25,14 +26,14 @@ async def serve(settings: Settings) -> None:
         Service("bot", settings) as service,
         connect(settings) as log,
         service.channel(settings.table_address) as table,
-        PlayStream(table) as stream,
+        PlayStream(table, admin_metadata(settings)) as stream,
         AdvicePool() as pool,
         aclosing(Chooser()) as chooser,
     ):
         service.add(add_BotServiceServicer_to_server, BotHandlers(settings, log))
         service.add(add_AdviceServiceServicer_to_server, AdviceHandlers(pool, table))
         service.add(add_LoadServiceServicer_to_server, LoadHandlers(settings, log))
-        service.spawn("load", Drivers(log.loads, table, chooser, settings.admin_token).run)
+        service.spawn("load", Drivers(log.loads, table, chooser, admin_metadata(settings)).run)
         service.spawn("steward", Steward(log).run)
         service.spawn("worker", Worker(log).run)
         service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream, chooser).run)

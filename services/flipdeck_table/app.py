@@ -15,6 +15,7 @@ from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.handlers import Handlers
 from flipdeck_table.identity import Identities
 from flipdeck_table.limits import Rates, Streams, Turnstile
+from flipdeck_table.logins import Logins
 from flipdeck_table.matching import Matcher
 from flipdeck_table.metrics import Metrics, gauges
 from flipdeck_table.opening import Opener
@@ -35,7 +36,8 @@ async def serve(settings: Settings) -> None:
     ):
         rates, streams, metrics = Rates(settings.calls_per_second), Streams(settings.max_streams), Metrics()
         directory, presence = Directory(log.profiles), Presence(log.presence)
-        identities, records = Identities(log.profiles, directory, settings), Records(stats, settings)
+        logins = Logins(settings) if settings.jwks_url else None
+        identities, records = Identities(log.profiles, directory, logins, settings), Records(stats, settings)
         copies, follow_ups = Copies(log.tables, directory, settings), FollowUps(log, metrics)
         executor = Executor(log.tables, copies, follow_ups, metrics)
         opener, hosts = Opener(log, copies, executor, settings), AbsentHosts(executor, settings.host_seconds)
@@ -61,13 +63,16 @@ async def serve(settings: Settings) -> None:
         service.add(add_TableServiceServicer_to_server, handlers)
         service.add(add_PlayerServiceServicer_to_server, PlayerHandlers(identities, records, rates))
         service.spawn("directory", directory.run)
+        if logins:
+            service.spawn("logins", logins.run)
         service.spawn("presence", presence.run)
         uptime = Uptime(log.tables)
         service.spawn("uptime", uptime.run)
         service.spawn("timekeeper", Timekeeper(log, copies, executor, follow_ups, uptime).run)
         # Apart from the players' streams, so that these can never use those up.
         relayed = Streams(max(settings.max_streams // 4, 1))
-        to_bot, to_stats = Relay("bot", bot, rates, relayed), Relay("stats", stats, rates, relayed)
+        to_bot = Relay("bot", bot, identities.admit, rates, relayed)
+        to_stats = Relay("stats", stats, identities.admit, rates, relayed)
         for relay, upstream in (
             (to_bot, bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
             (to_bot, advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]),

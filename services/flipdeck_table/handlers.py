@@ -106,6 +106,7 @@ class Handlers(TableServiceServicer):
     async def CreateTable(self, request: api.CreateTableRequest, context: Context) -> api.CreateTableResponse:
         if request.load_table_id:
             require_admin(self.settings, context)
+            await self.identities.of(context)
             token = inputs.token_from(request.seat_token)
             copy = await self.opener.create(request, token, Caller.with_token(token))
             token = copy.table.opened.bot_token
@@ -244,6 +245,7 @@ class Handlers(TableServiceServicer):
             "leave": self.LeaveTable,
         }
         identify = partial(self.identities.of, context)
+        await identify()
         with self.streams.one():
             await PlayStream(
                 self._act, identify, lobby, self.watching, self.rates, self.turnstile, self.tracing, context

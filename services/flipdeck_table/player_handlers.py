@@ -11,6 +11,7 @@ from flipdeck.errors import BadInput
 from flipdeck.runtime.buckets import COSTLY
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tokens import admin_metadata
 from flipdeck.v1 import player_records_service_pb2 as records_api
 from flipdeck.v1 import player_service_pb2 as api
 from flipdeck.v1.player_records_service_pb2_grpc import PlayerRecordsServiceStub
@@ -33,8 +34,7 @@ class Records:
     def __init__(self, stats: grpc.aio.Channel, settings: Settings) -> None:
         self._stub: Any = PlayerRecordsServiceStub(stats)
         self._most_tables = settings.tables_per_player
-        token = settings.admin_token
-        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._metadata = admin_metadata(settings)
 
     async def tables(self, player_id: str, asked: api.ListMyTablesRequest) -> api.ListMyTablesResponse:
         request = records_api.ListPlayerTablesRequest(player_id=player_id, asked=asked)
@@ -79,9 +79,18 @@ class PlayerHandlers(PlayerServiceServicer):
 
     async def ForgetMe(self, request: api.ForgetMeRequest, context: Context) -> api.ForgetMeResponse:
         self.rates.spend(context.peer(), COSTLY)
-        await self.identities.forget(await self.identities.player_of(context))
+        await self.identities.forget_caller(context)
         await asyncio.sleep(_SPREAD_SECONDS)
         return api.ForgetMeResponse()
+
+    async def ForgetPlayer(
+        self, request: api.ForgetPlayerRequest, context: Context
+    ) -> api.ForgetPlayerResponse:
+        self.rates.spend(context.peer(), COSTLY)
+        await self.identities.admit(context, "ForgetPlayer")
+        await self.identities.forget(request.player_id)
+        await asyncio.sleep(_SPREAD_SECONDS)
+        return api.ForgetPlayerResponse()
 
     async def ListMyTables(
         self, request: api.ListMyTablesRequest, context: Context

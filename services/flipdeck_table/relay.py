@@ -5,7 +5,7 @@ for those that take real work: the bot service must stay free to move for its bo
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -24,10 +24,18 @@ WAIT_SECONDS = 10.0
 
 class Relay:
     def __init__(
-        self, name: str, channel: grpc.aio.Channel, rates: Rates, streams: Streams, wait: float = WAIT_SECONDS
+        self,
+        name: str,
+        channel: grpc.aio.Channel,
+        admit: Callable[[Context, str], Awaitable[None]],
+        rates: Rates,
+        streams: Streams,
+        wait: float = WAIT_SECONDS,
     ) -> None:
         self._name = name
         self._channel = channel
+        # Given a call and its method's name, refuses a bad credential, or the lack of one that is required.
+        self._admit = admit
         self._rates = rates
         self._streams = streams
         self._wait = wait
@@ -45,11 +53,13 @@ class Relay:
 
         async def one_response(request: Any, context: Context) -> Any:
             self._rates.spend(context.peer(), cost)
+            await self._admit(context, method.name)
             async with lane.one(), self._call(upstream, request, context, cost) as call:
                 return await call
 
         async def many_responses(request: Any, context: Context) -> None:
             self._rates.spend(context.peer(), cost)
+            await self._admit(context, method.name)
             with self._streams.one():
                 async with self._call(upstream, request, context, cost) as call:
                     async for response in call:

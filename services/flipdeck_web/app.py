@@ -19,10 +19,12 @@ from starlette.types import ASGIApp
 from flipdeck.errors import FlipdeckError, NotFound
 from flipdeck.runtime.service import GRACE_SECONDS, Service
 from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tokens import PLAYER_HEADER
 from flipdeck.wire.addresses import is_loopback, split_address
 from flipdeck.wire.certificates import read_key_pair
 from flipdeck_web.answers import refusal
 from flipdeck_web.bridge import Bridge
+from flipdeck_web.credentials import Credentials
 from flipdeck_web.guard import Guard, content_policy
 from flipdeck_web.pages import STATIC, Pages
 from flipdeck_web.visitors import LimitVisitors, Visitors
@@ -45,9 +47,9 @@ async def serve(settings: Settings) -> None:
 
 
 def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> ASGIApp:
-    visitors = Visitors(settings)
-    bridge = Bridge(channel, settings, service.stopping, service.telemetry.tracing, visitors)
-    pages = Pages(channel, settings)
+    visitors, credentials = Visitors(settings), Credentials(settings.visitor_guests_per_minute)
+    bridge = Bridge(channel, settings, service.stopping, service.telemetry.tracing, visitors, credentials)
+    pages = Pages(channel, settings, credentials)
     origins = [origin.strip().rstrip("/") for origin in settings.web_origins.split(",") if origin.strip()]
     routes = [
         Route("/api/v1/site", pages.site),
@@ -63,8 +65,8 @@ def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> AS
         Middleware(
             CORSMiddleware,
             allow_origins=origins,
-            allow_methods=["POST"],
-            allow_headers=["authorization", "traceparent"],
+            allow_methods=["GET", "POST"],
+            allow_headers=["authorization", PLAYER_HEADER, "last-event-id", "traceparent"],
         ),
         Middleware(LimitVisitors, visitors),
         Middleware(GZipMiddleware, minimum_size=2000, compresslevel=3),

@@ -16,13 +16,14 @@ from starlette.responses import Response
 
 from flipdeck.errors import BadInput, Exhausted, NotFound, quoted
 from flipdeck.runtime.settings import Settings
-from flipdeck.runtime.tokens import check_admin_token, token_in
+from flipdeck.runtime.tokens import ADMIN_ONLY, Metadata, admin_metadata, check_admin_token, token_in
 from flipdeck.runtime.tracing import HEADER, Tracing, passed_on
-from flipdeck.v1 import advice_pb2, bot_service_pb2, stats_service_pb2, table_service_pb2
+from flipdeck.v1 import advice_pb2, bot_service_pb2, player_service_pb2, stats_service_pb2, table_service_pb2
 from flipdeck.v1.table_service_pb2 import WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.status import answer_to
 from flipdeck_web.answers import as_event, as_json
+from flipdeck_web.credentials import Credentials
 from flipdeck_web.gallery import Gallery
 from flipdeck_web.lobby import SharedAnswers
 from flipdeck_web.open_tables import OpenTables
@@ -35,10 +36,17 @@ CALL_SECONDS = 60
 
 M = TypeVar("M", bound=Message)
 
-_FILES = (table_service_pb2, bot_service_pb2, stats_service_pb2, advice_pb2)
-_ADMIN_ONLY = frozenset({"StartRun", "CancelRun", "DeleteRun", "Rebuild"})
-_OPENS_A_TABLE = frozenset({"CreateTable", "ForkTable"})
-_COSTLY = _OPENS_A_TABLE | {"JoinTable", "ListTables"}
+_FILES = (table_service_pb2, player_service_pb2, bot_service_pb2, stats_service_pb2, advice_pb2)
+_OPENS_A_TABLE = frozenset({"CreateTable", "ForkTable", "QuickMatch", "Rematch"})
+_COSTLY = _OPENS_A_TABLE | {
+    "JoinTable",
+    "ListTables",
+    "PreviewTable",
+    "UpdateMe",
+    "ForgetMe",
+    "ListMyTables",
+    "GetLeaderboard",
+}
 
 
 @dataclass(frozen=True)
@@ -56,13 +64,17 @@ class Bridge:
         stopping: asyncio.Event,
         tracing: Tracing,
         visitors: Visitors,
+        credentials: Credentials,
     ) -> None:
+        self._credentials = credentials
         self._tracing = tracing
         self._settings = settings
         self._stopping = stopping
         self._gallery = Gallery(TableServiceStub(channel))
         self._visitors = visitors
-        self._open_tables = OpenTables(TableServiceStub(channel), settings.visitor_tables)
+        self._open_tables = OpenTables(
+            TableServiceStub(channel), settings.visitor_tables, admin_metadata(settings)
+        )
         self._lists = SharedAnswers()
         self._open_streams = 0
         self._rpcs: dict[tuple[str, str], _Rpc] = {}
@@ -77,24 +89,23 @@ class Bridge:
         service, method = request.path_params["service"], request.path_params["method"]
         if (rpc := self._rpcs.get((service, method))) is None:
             raise NotFound("UNKNOWN_METHOD", f"There is no method {quoted(f'{service}/{method}', 80)}.")
-        metadata: tuple[tuple[str, str], ...] = ()
-        if method in _ADMIN_ONLY:
+        if method in ADMIN_ONLY:
             # Checked here too: this may be the only service that listens beyond loopback.
-            token = token_in(request.headers.get("authorization", ""))
-            check_admin_token(self._settings, token)
-            metadata = (("authorization", f"Bearer {token}"),) if token and token.isascii() else ()
+            check_admin_token(self._settings, token_in(request.headers.get("authorization", "")))
         message = _filled(await _json_in(request), rpc.request_type())
-        visitor = visitor_of(request.scope)
+        visitor, credential = visitor_of(request.scope), self._credentials.of(request, method)
         if isinstance(message, WatchRequest):
-            return self._stream(self._gallery.watch(message), visitor)
+            return self._stream(self._gallery.watch(message, credential), visitor)
         if rpc.streams:
-            return self._stream(_events(rpc, message), visitor)
+            return self._stream(_events(rpc, message, credential), visitor)
 
         def call() -> Any:
-            return rpc.call(message, metadata=passed_on(metadata), timeout=None if metadata else CALL_SECONDS)
+            timeout = None if credential and method in ADMIN_ONLY else CALL_SECONDS
+            return rpc.call(message, metadata=passed_on(credential), timeout=timeout)
 
         with self._tracing.enter(f"POST /api/v1/{service}/{method}", request.headers.get(HEADER, "")):
-            if method == "ListTables":
+            # `table` must see each credential, and an answer that took one is not for those who have none.
+            if method == "ListTables" and not credential:
                 # A digest, since a request can be large and is kept for a while.
                 question = hashlib.sha256(message.SerializeToString()).digest()
                 answer = await self._lists.get(question, lambda: self._answer(method, call, visitor))
@@ -113,7 +124,8 @@ class Bridge:
         """For a plain EventSource, which resumes by itself with Last-Event-ID."""
         after = request.headers.get("last-event-id") or request.query_params.get("after_version")
         fields = {"table_id": request.path_params["table_id"], "after_version": after}
-        return self._stream(self._gallery.watch(_filled(fields, WatchRequest())), visitor_of(request.scope))
+        events = self._gallery.watch(_filled(fields, WatchRequest()), self._credentials.of(request))
+        return self._stream(events, visitor_of(request.scope))
 
     def _stream(self, events: Events, visitor: str | None) -> Response:
         if self._open_streams >= self._settings.max_streams:
@@ -134,8 +146,8 @@ class Bridge:
             await events.aclose()
 
 
-async def _events(rpc: _Rpc, message: Message) -> Events:
-    call = rpc.call(message)
+async def _events(rpc: _Rpc, message: Message, credential: Metadata) -> Events:
+    call = rpc.call(message, metadata=credential)
     try:
         async for response in call:
             yield as_event(response)

@@ -7,6 +7,7 @@ from typing import Any
 import grpc
 
 from flipdeck.errors import Exhausted, FlipdeckError
+from flipdeck.runtime.tokens import Metadata
 from flipdeck.v1.table_service_pb2 import WatchRequest, WatchResponse
 from flipdeck.wire.status import error_from_rpc
 from flipdeck_web.answers import as_event
@@ -61,9 +62,9 @@ class Gallery:
         self._stub = table_stub
         self._tables: dict[str, _Shared] = {}
 
-    async def watch(self, request: WatchRequest) -> Events:
+    async def watch(self, request: WatchRequest, credential: Metadata) -> Events:
         after = request.after_version if request.HasField("after_version") else None
-        if not request.seat_token:
+        if not (request.seat_token or credential or request.presence or request.until_rematch):
             shared = await self._shared(request.table_id)
             shared.readers += 1
             try:
@@ -73,7 +74,7 @@ class Gallery:
                     return
             finally:
                 self._leave(request.table_id, shared)
-        call = self._stub.Watch(request)
+        call = self._stub.Watch(request, metadata=credential)
         try:
             async for response in call:
                 yield as_event(response, response.update.version)

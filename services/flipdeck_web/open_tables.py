@@ -12,6 +12,7 @@ from typing import Any
 import grpc
 
 from flipdeck.errors import Exhausted
+from flipdeck.runtime.tokens import Metadata
 from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING
 from flipdeck.v1.table_service_pb2 import GetTableRequest
 
@@ -28,7 +29,8 @@ class _Opened:
 
 
 class OpenTables:
-    def __init__(self, table_stub: Any, most: int) -> None:
+    def __init__(self, table_stub: Any, most: int, metadata: Metadata) -> None:
+        self._metadata = metadata
         self._stub = table_stub
         self._most = most
         self._visitors: OrderedDict[str, _Opened] = OrderedDict()
@@ -64,7 +66,8 @@ class OpenTables:
 
     async def _has_closed(self, table_id: str) -> bool:
         try:
-            answer = await self._stub.GetTable(GetTableRequest(table_id=table_id), timeout=_QUESTION_SECONDS)
+            request = GetTableRequest(table_id=table_id)
+            answer = await self._stub.GetTable(request, metadata=self._metadata, timeout=_QUESTION_SECONDS)
         except grpc.RpcError as error:
             if error.code() is grpc.StatusCode.NOT_FOUND:
                 return True

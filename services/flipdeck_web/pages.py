@@ -16,12 +16,14 @@ from flipdeck.v1.stats_service_pb2 import GetGameLogRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.wire.status import answer_to
 from flipdeck_web.bridge import CALL_SECONDS
+from flipdeck_web.credentials import Credentials
 
 STATIC = Path(__file__).parent / "static"
 
 
 class Pages:
-    def __init__(self, channel: grpc.aio.Channel, settings: Settings) -> None:
+    def __init__(self, channel: grpc.aio.Channel, settings: Settings, credentials: Credentials) -> None:
+        self._credentials = credentials
         self.index_html = (STATIC / "index.html").read_text("utf-8")
         self._stats: Any = StatsServiceStub(channel)
         self._settings = settings
@@ -50,7 +52,8 @@ class Pages:
 
     async def log(self, request: Request) -> Response:
         wanted = GetGameLogRequest(game_id=request.path_params["game_id"])
-        log = (await answer_to(self._stats.GetGameLog(wanted, timeout=CALL_SECONDS))).log
+        call = self._stats.GetGameLog(wanted, metadata=self._credentials.of(request), timeout=CALL_SECONDS)
+        log = (await answer_to(call)).log
         name = f"{log.header.game}-{log.header.id.replace(':', '-')}.jsonl"
         return Response(
             "".join(line + "\n" for line in log_lines(log)),

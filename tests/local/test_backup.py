@@ -95,9 +95,9 @@ def test_every_cut_and_every_changed_byte_is_refused():
 
 def test_bad_files_are_refused_before_a_stack_starts(tmp_path):
     env, newer = {"FLIPDECK_DATA": tmp_path / "data"}, tmp_path / "newer"
-    newer.write_bytes(small_backup().replace(b" 1\n", b" 2\n"))
+    newer.write_bytes(small_backup().replace(b" 2\n", b" 3\n"))
 
-    assert "has format '2'" in refusal(cli("restore", newer, env=env))
+    assert "has format '3'" in refusal(cli("restore", newer, env=env))
     assert "No such file" in refusal(cli("restore", tmp_path / "missing", env=env))
     assert "exists already" in refusal(cli("backup", newer, env=env))
     assert "Cannot write" in refusal(cli("backup", tmp_path / "no" / "folder", env=env))

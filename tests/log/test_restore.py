@@ -7,9 +7,10 @@ import pytest
 from flipdeck.errors import NotNow, Unavailable
 from flipdeck.log.backup import back_up
 from flipdeck.log.backup_file import Writer, read_records
+from flipdeck.log.connection import connect
 from flipdeck.log.restore import Backup
 from flipdeck.runtime.tasks import running
-from flipdeck.v1.log_pb2 import Commit
+from flipdeck.v1.log_pb2 import Change, Commit
 
 TABLES, VERSIONS = 3, 300
 
@@ -20,6 +21,8 @@ def backup_file(time_ms=1):
         for table in range(TABLES):
             commit = Commit(version=version, time_ms=time_ms)
             writer.add(f"flipdeck.table.0.t{table}", commit.SerializeToString())
+            if version == 1:
+                writer.add(f"$KV.FLIPDECK_PROFILES.credential.hash{table}", b"player")
     writer.add("flipdeck.run.abc", b"")
     writer.finish()
     return file
@@ -89,3 +92,49 @@ async def test_two_restores_at_once_double_nothing(log):
 
     await back_up(log, again := io.BytesIO())
     assert by_subject(again) == by_subject(file)
+
+
+async def named(log, credential_hash, name):
+    player_id = (await log.profiles.find_or_add(credential_hash, 1)).record.player_id
+    await log.profiles.rename(player_id, name)
+    return player_id
+
+
+async def test_profiles_are_restored_and_a_forgotten_player_is_in_no_new_backup(log, new_nats):
+    ada, bo = await named(log, "adahash", "Ada Lovelace"), await named(log, "bohash", "Bo Peep")
+    await log.profiles.forget(bo)
+    await back_up(log, file := io.BytesIO())
+
+    assert file.getvalue().startswith(b"flipdeck-backup 2\n")
+    assert b"Bo Peep" not in file.getvalue() and b"bohash" not in file.getvalue()
+    with pytest.raises(NotNow, match="KV_FLIPDECK_PROFILES is not"):
+        await Backup(file).restore(log)
+    async with connect(new_nats().settings) as other:
+        await Backup(file).restore(other)
+        record = (await other.profiles.find("adahash")).record
+        assert (record.player_id, record.name) == (ada, "Ada Lovelace")
+        assert (await other.profiles.get(bo)).record.forgotten
+
+
+async def test_a_profile_that_changes_during_a_backup_is_in_it_once(log):
+    players = await asyncio.gather(*(named(log, f"hash{n}", "Before") for n in range(50)))
+
+    async def rename_all():
+        for player_id in players:
+            await log.profiles.rename(player_id, "After")
+
+    await asyncio.gather(rename_all(), back_up(log, file := io.BytesIO()))
+    assert [len(values) for values in by_subject(file).values()] == [1] * 2 * len(players)
+
+
+async def test_a_restored_alarm_follows_the_latest_settings(log):
+    opened = Change(opened={"settings": {"turn_seconds": 600}})
+    changed = Change(settings_changed={"settings": {"turn_seconds": 3}})
+    writer = Writer(file := io.BytesIO())
+    for version, change in enumerate((opened, changed), start=1):
+        commit = Commit(version=version, deadline_ms=1, changes=[change])
+        writer.add("flipdeck.table.0.t0", commit.SerializeToString())
+    writer.finish()
+
+    await Backup(file).restore(log)
+    assert float((await log.alarms.stream.last("flipdeck.job.alarm.t0")).data) == 3

@@ -40,11 +40,16 @@ def sample_descriptor():
     )
 
 
+async def admit_all(_context, _method):
+    pass
+
+
 @asynccontextmanager
 async def relay_to(address, wait=30):
     async with open_channel(address) as upstream:
         calls = Calls(asyncio.Event())
-        methods = Relay("sample", upstream, Rates(10_000), Streams(100), wait).methods(sample_descriptor())
+        relay = Relay("sample", upstream, admit_all, Rates(10_000), Streams(100), wait)
+        methods = relay.methods(sample_descriptor())
         wrapped = {name: calls.wrap(name, method) for name, method in methods.items()}
         handler = grpc.method_handlers_generic_handler("test.Sample", wrapped)
         server = grpc.aio.server(handlers=[handler], options=SERVER_PING_OPTIONS)

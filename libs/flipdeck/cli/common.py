@@ -57,6 +57,7 @@ async def connect(
 ) -> AsyncIterator["OperatorClient"]:
     """A client of `server`, or of the embedded stack in `data` with at least `workers` bot processes."""
     import asyncio
+    from dataclasses import replace
 
     from flipdeck.client.operator import OperatorClient
     from flipdeck.client.transport import PATIENCE_SECONDS
@@ -67,7 +68,10 @@ async def connect(
     settings = Settings.load()
     tls = settings.client_tls if server else False
     async with AsyncExitStack() as held:
-        address = server or (await held.enter_async_context(lease(data, workers))).state.table
+        if not (address := server):
+            stack = await held.enter_async_context(lease(data, workers))
+            address = stack.state.table
+            settings = replace(settings, admin_token=stack.folder.own_admin_token() or settings.admin_token)
         channel = await held.enter_async_context(open_channel(address, tls))
         try:
             # A named server may be a mistake. The embedded stack is known to be there, but may be restarting.

@@ -36,6 +36,7 @@ COMMANDS = {
     "scenario": ("flipdeck.cli.commands.scenario", "Play a game from a file of cards and moves."),
     "load": ("flipdeck.cli.commands.load", "Keep many live tables playing, then audit them."),
     "rebuild": ("flipdeck.cli.commands.rebuild", "Rebuild all results from the log."),
+    "forget": ("flipdeck.cli.commands.forget", "Erase a player's profile."),
     "backup": ("flipdeck.cli.commands.backup", "Copy the log to a file, while games go on."),
     "restore": ("flipdeck.cli.commands.restore", "Fill an empty log from a backup."),
     "up": ("flipdeck.cli.commands.up", "Run the embedded stack until interrupted."),

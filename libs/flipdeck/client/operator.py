@@ -11,6 +11,7 @@ from flipdeck.v1 import audit_service_pb2 as audit_api
 from flipdeck.v1 import load_service_pb2 as load_api
 from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
+from flipdeck.v1.player_service_pb2 import ForgetPlayerRequest
 from flipdeck.v1.run_pb2 import Run
 
 # Auditing or deleting a load test visits every one of its games.
@@ -33,6 +34,9 @@ class OperatorClient(AsyncClient):
 
     async def rebuild(self) -> stats_api.RebuildResponse:
         return await self._transport.call(lambda r: r.stats.Rebuild, stats_api.RebuildRequest(), timeout=None)
+
+    async def forget_player(self, player_id: str) -> None:
+        await self._transport.call(lambda r: r.players.ForgetPlayer, ForgetPlayerRequest(player_id=player_id))
 
     async def projection_lags(self) -> dict[str, float]:
         """How many seconds each projection is behind the log."""

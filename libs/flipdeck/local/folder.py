@@ -47,6 +47,7 @@ class Folder:
         self.logs = path / "logs"
         self._state = path / "stack.json"
         self._remembered = path / "remembered.json"
+        self._admin_token = path / "admin-token"
         self._ports_given: dict[str, int] = {}
 
     @classmethod
@@ -97,6 +98,16 @@ class Folder:
             self._ports_given[name] = port
             self.remember(f"{name} port", port)
         return self._ports_given[name]
+
+    def own_admin_token(self) -> str:
+        """The token that the stack made for itself. Empty if it needed none."""
+        return self._admin_token.read_text() if self._admin_token.exists() else ""
+
+    def keep_admin_token(self, token: str) -> None:
+        if token:
+            write_private(self._admin_token, token)
+        else:
+            self._admin_token.unlink(missing_ok=True)
 
     def recall(self, key: str) -> int:
         return self._memory().get(key, 0)

@@ -1,6 +1,7 @@
 """The processes of a stack: NATS and Postgres, unless the user has their own, and each service's replicas."""
 
 import os
+import secrets
 import sys
 from collections import ChainMap
 from collections.abc import Mapping
@@ -35,6 +36,7 @@ class StackPlan:
         self.postgres_url = outside_url("postgres_url") or self._own(PostgresServer("postgres", folder))
         self._env = {
             **_environment(),
+            variable("admin_token"): _admin_token(folder),
             variable("nats_url"): self.nats_url,
             variable("postgres_url"): self.postgres_url,
             **({variable("nats_replicas"): str(len(nodes))} if nodes else {}),
@@ -102,6 +104,14 @@ def _environment() -> dict[str, str]:
     overrides = dict.fromkeys(_SERVICE_TLS, "")
     overrides |= {name: getattr(settings, name) if outside_url("nats_url") else "" for name in _NATS_FILES}
     return {**os.environ, **{variable(name): value for name, value in overrides.items()}}
+
+
+def _admin_token(folder: Folder) -> str:
+    """Where a login is required, the bots and the user's commands need a token, so the stack makes one."""
+    settings = Settings.load()
+    made = secrets.token_hex(32) if settings.require_login and not settings.admin_token else ""
+    folder.keep_admin_token(made)
+    return settings.admin_token or made
 
 
 def _cores() -> int:

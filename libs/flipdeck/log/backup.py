@@ -1,7 +1,8 @@
 """Copies the permanent streams to a file. `flipdeck.log.restore` brings them back.
 
 The services can keep running during a backup: any prefix of a table's commits is a valid table, and a
-restored run replays the batches that it lacks. Alarms and jobs are made afresh. Load tests are skipped.
+restored run replays the batches that it lacks. Alarms and jobs are made afresh. Load tests are skipped,
+and so are quick match's notes.
 """
 
 from collections.abc import AsyncIterator
@@ -10,6 +11,7 @@ from typing import BinaryIO
 
 from flipdeck.log.backup_file import Writer
 from flipdeck.log.connection import Log
+from flipdeck.log.profiles import is_profile
 from flipdeck.log.reader import START, Entry, StreamPosition, StreamReader
 from flipdeck.log.stream import Stream
 from flipdeck.v1.log_pb2 import RunRecord
@@ -21,6 +23,7 @@ class Contents:
     commits: int
     batches: int
     run_records: int
+    profiles: int
 
 
 async def back_up(log: Log, file: BinaryIO) -> Contents:
@@ -42,8 +45,24 @@ async def back_up(log: Log, file: BinaryIO) -> Contents:
         runs += [entry async for entry in later if entry.id in kept and _is_deletion(entry)]
     for entry in runs:
         writer.add(entry.subject, entry.data)
+    # Read last, so that everyone at a table has a profile, and whoever was forgotten meanwhile has no name.
+    bucket = await _latest_in(log.profiles.stream)
+    for subject, data in bucket.items():
+        writer.add(subject, data)
     writer.finish()
-    return Contents(commits, batches, len(runs))
+    return Contents(commits, batches, len(runs), sum(map(is_profile, bucket)))
+
+
+async def _latest_in(bucket: Stream) -> dict[str, bytes]:
+    """Each key's value, unless that is empty.
+
+    A key that is written moves to the stream's end. So reading goes on to wherever the end is by then.
+    """
+    values: dict[str, bytes] = {}
+    async with StreamReader(bucket) as reader:
+        while reader.position.sequence < await bucket.head():
+            values.update((entry.subject, entry.data) for entry in (await reader.read(wait=0)).entries)
+    return {subject: data for subject, data in values.items() if data}
 
 
 async def entries_of(stream: Stream, after: StreamPosition = START) -> AsyncIterator[Entry]:

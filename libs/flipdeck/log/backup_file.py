@@ -11,7 +11,9 @@ from typing import BinaryIO, NamedTuple
 
 from flipdeck.errors import BadInput, quoted
 
-VERSION = b"1"
+VERSION = b"2"
+# Format 1 has the same layout, and no profiles.
+_READABLE = (b"1", VERSION)
 
 _MAGIC = b"flipdeck-backup "
 _LENGTHS = struct.Struct("<HI")
@@ -49,9 +51,9 @@ def read_records(file: BinaryIO) -> Iterator[BackupRecord]:
     line = file.readline(len(_MAGIC) + 10)
     if not line.startswith(_MAGIC):
         raise BadInput("NOT_A_BACKUP", "That file is not a backup. `flipdeck backup FILE` makes one.")
-    if (version := line.removeprefix(_MAGIC).strip()) != VERSION:
+    if (version := line.removeprefix(_MAGIC).strip()) not in _READABLE:
         found = quoted(version.decode(errors="replace"))
-        message = f"That backup has format {found}, and this Flipdeck reads format {VERSION.decode()}."
+        message = f"That backup has format {found}, and this Flipdeck reads formats up to {VERSION.decode()}."
         raise BadInput("UNKNOWN_BACKUP_FORMAT", message)
     digest = hashlib.sha256(line)
 

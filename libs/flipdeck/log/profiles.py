@@ -26,10 +26,19 @@ class StoredProfile(NamedTuple):
     record: ProfileRecord
 
 
+def is_profile(subject: str) -> bool:
+    return subject.startswith(_PLAYER)
+
+
+def is_in_bucket(subject: str) -> bool:
+    return subject.startswith((_PLAYER, _CREDENTIAL))
+
+
 def profile_in(entry: Entry) -> StoredProfile | None:
     """For a reader of the bucket's stream. None for a credential's entry."""
-    is_profile = entry.subject.startswith(_PLAYER)
-    return StoredProfile(entry.sequence, ProfileRecord.FromString(entry.data)) if is_profile else None
+    if not is_profile(entry.subject):
+        return None
+    return StoredProfile(entry.sequence, ProfileRecord.FromString(entry.data))
 
 
 def shown_name(record: ProfileRecord) -> str:

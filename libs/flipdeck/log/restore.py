@@ -17,6 +17,7 @@ from flipdeck.errors import BadInput, Conflict, Exhausted, FlipdeckError, NotNow
 from flipdeck.log.backup import Contents, entries_of
 from flipdeck.log.backup_file import BackupRecord, checksum_of, read_records
 from flipdeck.log.connection import Log
+from flipdeck.log.profiles import is_in_bucket, is_profile
 from flipdeck.log.stream import Stream
 from flipdeck.log.tables import table_id_of
 from flipdeck.v1.log_pb2 import Commit
@@ -25,6 +26,7 @@ _WAVE_RECORDS = 256
 _WAVE_BYTES = 4 << 20
 # The least that NATS counts beyond a subject and data, with the headers of a conditional append.
 _STORED_OVERHEAD = 86
+_BUCKET = "profile"
 _ELSEWHERE = "Choose a new --data, or a new NATS."
 
 
@@ -47,19 +49,26 @@ class Backup:
         self._file = file
         self._bytes: Counter[str] = Counter()
         counts: Counter[str] = Counter()
+        profiles = 0
         for record in read_records(file):
+            profiles += is_profile(record.subject)
             kind = _kind(record)
             counts[kind] += 1
             self._bytes[kind] += len(record.subject) + len(record.data) + _STORED_OVERHEAD
-        if strange := counts.keys() - {"table", "arena", "run"}:
+        if strange := counts.keys() - {"table", "arena", "run", _BUCKET}:
             raise BadInput(
                 "UNKNOWN_BACKUP_FORMAT", f"That backup has unknown records: {quoted(min(strange))}."
             )
-        self.contents = Contents(counts["table"], counts["arena"], counts["run"])
+        self.contents = Contents(counts["table"], counts["arena"], counts["run"], profiles)
         self._checksum = checksum_of(file)
 
     async def restore(self, log: Log) -> None:
-        streams = {"table": log.tables.stream, "arena": log.arena.stream, "run": log.runs.stream}
+        streams = {
+            "table": log.tables.stream,
+            "arena": log.arena.stream,
+            "run": log.runs.stream,
+            _BUCKET: log.profiles.stream,
+        }
         begun = await log.restore_mark.checksum()
         for kind, stream in streams.items():
             await _check_takes(stream, self._bytes[kind], begun, self._checksum)
@@ -67,6 +76,8 @@ class Backup:
             if begun != self._checksum:
                 await log.restore_mark.set(self._checksum, (await log.runs.stream.info()).config.num_replicas)
             await _stop_queues(log)
+            # Any notes are about the tables of a log that is gone.
+            await log.matches.stream.purge()
             stored, last_sequences = await _stored_in(streams.values())
             await _append_all(streams, _beyond(stored, read_records(self._file)), last_sequences)
             for table_id, turn_seconds in _open_tables(read_records(self._file)).items():
@@ -81,6 +92,8 @@ class Backup:
 
 
 def _kind(record: BackupRecord) -> str:
+    if is_in_bucket(record.subject):
+        return _BUCKET
     return record.subject.removeprefix("flipdeck.").partition(".")[0]
 
 
@@ -153,12 +166,13 @@ def _waves(records: Iterable[BackupRecord]) -> Iterator[Iterable[BackupRecord]]:
 
 
 def _open_tables(records: Iterable[BackupRecord]) -> dict[str, float]:
-    """By open table: the length of its turns."""
+    """By open table: the length of its turns now."""
     turns: dict[str, float] = {}
     for record in (record for record in records if _kind(record) == "table"):
         table_id, commit = table_id_of(record.subject), Commit.FromString(record.data)
+        for change in commit.changes:
+            if (kind := change.WhichOneof("change")) in ("opened", "settings_changed"):
+                turns[table_id] = getattr(change, kind).settings.turn_seconds
         if not commit.deadline_ms:
             turns.pop(table_id, None)
-        elif table_id not in turns:
-            turns[table_id] = commit.changes[0].opened.settings.turn_seconds
     return turns

@@ -14,6 +14,8 @@ COSTLY = 10
 HEAVY_READS = frozenset(
     {"Advise", "ReplayGame", "GetGameLog", "GetGameState", "StreamGameLogs", "StreamGameSummaries"}
 )
+# How many minutes' worth of new guests may come at once, as when a class begins.
+GUEST_BURST_MINUTES = 5
 _MOST_HOSTS = 100_000
 
 

@@ -4,6 +4,7 @@ Credentials are cut from every field, so a library's message or a traceback cann
 """
 
 import logging
+import re
 import sys
 
 import structlog
@@ -13,8 +14,14 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tracing import trace_ids
 from flipdeck.wire.addresses import redact
 
+_GUEST_KEY_OR_JWT = (r"guest_[!-~]{16,}", r"eyJ[\w-]+\.[\w.-]+")
+
 
 def configure_logs(service: str, settings: Settings) -> None:
+    # The longer first, in case one begins with the other.
+    keys = sorted(filter(None, (settings.admin_token, settings.backend_key)), key=len, reverse=True)
+    secrets = re.compile("|".join((*_GUEST_KEY_OR_JWT, *map(re.escape, keys))))
+
     def add_origin(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
         return {**event, "service": service, **trace_ids()}
 
@@ -25,8 +32,7 @@ def configure_logs(service: str, settings: Settings) -> None:
             return {str(key): scrub(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [scrub(item) for item in value]
-        text = redact(str(value))
-        return text.replace(settings.admin_token, "***") if settings.admin_token else text
+        return secrets.sub("***", redact(str(value)))
 
     def hide_secrets(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
         return {key: scrub(value) for key, value in event.items()}

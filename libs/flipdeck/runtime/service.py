@@ -64,6 +64,9 @@ class Service:
                 "ADMIN_TOKEN_NEEDED",
                 f"{self.address} is beyond loopback, so it needs an admin token. Set FLIPDECK_ADMIN_TOKEN.",
             )
+        if settings.require_login and not settings.admin_token:
+            message = "Bots get past FLIPDECK_REQUIRE_LOGIN with the admin token. Set FLIPDECK_ADMIN_TOKEN."
+            raise BadInput("ADMIN_TOKEN_NEEDED", message)
         cert, key = settings.key_pair("tls")
         self._credentials = grpc.ssl_server_credentials([read_key_pair(cert, key)]) if cert else None
         self.stopping = asyncio.Event()

@@ -104,6 +104,12 @@ def _token(text: str) -> str:
     return text
 
 
+def _backend_key(text: str) -> str:
+    if not 16 <= len(text) <= 512:
+        raise ValueError("Use 16 to 512 random characters, such as `openssl rand -hex 32` gives.")
+    return _token(text)
+
+
 def _setting(default: T, parse: Callable[[str], T], help: str, *, secret: bool = False) -> T:
     return field(default=default, repr=not secret, metadata={"parse": parse, "help": help})
 
@@ -134,7 +140,12 @@ class Settings:
     bot_address: str = _setting(DEFAULT_ADDRESSES["bot"], _addresses, "Where the bot service is.")
     stats_address: str = _setting(DEFAULT_ADDRESSES["stats"], _addresses, "Where the stats service is.")
     admin_token: str = _setting("", _token, "Guards runs and rebuilds; needed beyond loopback.", secret=True)
-    backend_key: str = _setting("", _token, "With it, an app's server acts for its users.", secret=True)
+    backend_key: str = _setting("", _backend_key, "With it, an app's server acts for its users.", secret=True)
+    jwks_url: str = _setting("", _url("https", "http"), "Where a login provider lists its keys.", secret=True)
+    jwt_issuer: str = _setting("", str, "The `iss` that a player's JWT must have.")
+    jwt_audience: str = _setting("", str, "The `aud` that a player's JWT must have.")
+    require_login: bool = _setting(False, _switch, "Refuse guests and calls with no credential, on or off.")
+    guests_per_minute: int = _setting(1_200, _between(1, 10**7), "New guests from one host, on one replica.")
     tls_cert: str = _setting("", _file, "PEM certificate chain; with it, the service speaks only TLS.")
     tls_key: str = _setting("", _file, "PEM key of that certificate.")
     tls_ca: str = _setting("", _file, "PEM file of the authorities to trust when calling a service.")
@@ -163,6 +174,9 @@ class Settings:
     visitor_streams: int = _setting(500, _between(1, 10**7), "Streams open to the site from one address.")
     visitor_tables: int = _setting(
         1_000, _between(1, 10**5), "Open tables that one address made on the site."
+    )
+    visitor_guests_per_minute: int = _setting(
+        60, _between(1, 10**7), "Guests new to the site from one address."
     )
     run_window: int = _setting(64, _between(1, 10_000), "Batches of one run that are queued at a time.")
     metrics_listen: str = _setting("", _address, "HOST:PORT for Prometheus to read /metrics; off if empty.")
@@ -199,4 +213,15 @@ class Settings:
                 source = "--" + setting.name.replace("_", "-") if flag else variable(setting.name)
                 shown = f" {quoted(redact(text))}" if setting.repr and isinstance(error, ValueError) else ""
                 raise BadInput("BAD_SETTING", f"Bad value{shown} for {source}. {error}") from None
-        return cls(**values)
+        settings = cls(**values)
+        settings._check_credentials()
+        return settings
+
+    def _check_credentials(self) -> None:
+        if self.backend_key and self.backend_key == self.admin_token:
+            raise BadInput("BAD_SETTING", "FLIPDECK_BACKEND_KEY must differ from FLIPDECK_ADMIN_TOKEN.")
+        together = ("jwks_url", "jwt_issuer", "jwt_audience")
+        missing = [variable(name) for name in together if not getattr(self, name)]
+        if 0 < len(missing) < len(together):
+            message = f"JWTs need a JWKS URL, an issuer and an audience. Set {' and '.join(missing)} too."
+            raise BadInput("BAD_SETTING", message)

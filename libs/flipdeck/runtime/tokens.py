@@ -1,10 +1,65 @@
-"""Reads a call's `authorization: Bearer TOKEN`, and checks the admin token."""
+"""Reads a call's credential, passes it on, and checks the admin token."""
 
 import hmac
+from typing import Any
 
 from flipdeck.errors import Forbidden, Unauthenticated
 from flipdeck.runtime.handlers import Context, header
 from flipdeck.runtime.settings import Settings
+
+PLAYER_HEADER = "flipdeck-player"
+GUEST_PREFIX = "guest_"
+# gRPC refuses some calls with over 8 KiB of metadata, and does not say why.
+LONGEST_CREDENTIAL = 7_000
+ADMIN_ONLY = frozenset(
+    {
+        "StartRun",
+        "CancelRun",
+        "DeleteRun",
+        "Rebuild",
+        "StartLoad",
+        "StopLoad",
+        "DeleteLoad",
+        "AuditLoad",
+        "ForgetPlayer",
+    }
+)
+
+Metadata = tuple[tuple[str, str], ...]
+# The values of `authorization` and `flipdeck-player`. Either may be empty.
+Credential = tuple[str, str]
+
+
+def credential_of(context: Context) -> Credential:
+    authorization = user = ""
+    metadata: Any = context.invocation_metadata() or ()
+    for key, value in metadata:
+        if key == "authorization":
+            authorization = authorization or unless_basic(value)
+        elif key == PLAYER_HEADER:
+            user = user or value
+    return authorization, user
+
+
+def unless_basic(authorization: str) -> str:
+    """A Basic password is for a gateway in front of us, and browsers send it with every request."""
+    return "" if authorization[:6].lower() == "basic " else authorization
+
+
+def check_size(credential: Credential) -> None:
+    if sum(map(len, credential)) > LONGEST_CREDENTIAL:
+        message = f"A credential's headers have at most {LONGEST_CREDENTIAL:,} characters."
+        raise Unauthenticated("BAD_CREDENTIAL", message)
+
+
+def as_metadata(credential: Credential) -> Metadata:
+    pairs = zip(("authorization", PLAYER_HEADER), credential, strict=True)
+    return tuple((key, value) for key, value in pairs if value)
+
+
+def admin_metadata(settings: Settings) -> Metadata:
+    """With this, one service calls another on its own behalf."""
+    return (("authorization", f"Bearer {settings.admin_token}"),) if settings.admin_token else ()
 
 
 def token_in(authorization: str) -> str | None:

@@ -138,7 +138,7 @@ class SeatPosition(_message.Message):
     table_id: _builtins.str
     """The table."""
     seat_token: _builtins.str
-    """The seat's token. If empty, the advice is for the seat on turn."""
+    """The seat's token. If empty, the advice is for the seat that the call's credential holds, or else the seat on turn."""
     def __init__(
         self,
         *,

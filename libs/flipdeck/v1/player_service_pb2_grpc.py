@@ -51,6 +51,11 @@ class PlayerServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetMeRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetMeResponse.FromString,
                 _registered_method=True)
+        self.ForgetPlayer = channel.unary_unary(
+                '/flipdeck.v1.PlayerService/ForgetPlayer',
+                request_serializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetPlayerRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetPlayerResponse.FromString,
+                _registered_method=True)
         self.ListMyTables = channel.unary_unary(
                 '/flipdeck.v1.PlayerService/ListMyTables',
                 request_serializer=flipdeck_dot_v1_dot_player__service__pb2.ListMyTablesRequest.SerializeToString,
@@ -89,6 +94,13 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ForgetPlayer(self, request, context):
+        """As ForgetMe, for any player. It needs the admin token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListMyTables(self, request, context):
         """The tables at which the caller has a seat, private ones too, the latest opened first.
         """
@@ -120,6 +132,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.ForgetMe,
                     request_deserializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetMeRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetMeResponse.SerializeToString,
+            ),
+            'ForgetPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ForgetPlayer,
+                    request_deserializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetPlayerRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_player__service__pb2.ForgetPlayerResponse.SerializeToString,
             ),
             'ListMyTables': grpc.unary_unary_rpc_method_handler(
                     servicer.ListMyTables,
@@ -215,6 +232,33 @@ class PlayerService:
             '/flipdeck.v1.PlayerService/ForgetMe',
             flipdeck_dot_v1_dot_player__service__pb2.ForgetMeRequest.SerializeToString,
             flipdeck_dot_v1_dot_player__service__pb2.ForgetMeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ForgetPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.PlayerService/ForgetPlayer',
+            flipdeck_dot_v1_dot_player__service__pb2.ForgetPlayerRequest.SerializeToString,
+            flipdeck_dot_v1_dot_player__service__pb2.ForgetPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -12,6 +12,7 @@ from flipdeck.log.loads import LoadLog
 from flipdeck.log.queue import Job
 from flipdeck.runtime.retry import retry
 from flipdeck.runtime.tasks import running
+from flipdeck.runtime.tokens import Metadata
 from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.load.meter import Meter
 from flipdeck_bot.load.plan import Timetable, share_count
@@ -22,11 +23,11 @@ REPORT_SECONDS = 0.5
 
 
 class Drivers:
-    def __init__(self, log: LoadLog, table: grpc.aio.Channel, chooser: Chooser, admin_token: str) -> None:
+    def __init__(self, log: LoadLog, table: grpc.aio.Channel, chooser: Chooser, metadata: Metadata) -> None:
         self._log = log
         self._table = table
         self._chooser = chooser
-        self._metadata = (("authorization", f"Bearer {admin_token}"),) if admin_token else ()
+        self._metadata = metadata
         self._worker = new_id()[:6]
 
     async def run(self) -> None:

@@ -105,5 +105,6 @@ def _summary(verb: str, contents: Contents, file: str) -> str:
     name = "the backup" if file == STANDARD_STREAM else plain(file)
     return (
         f"{verb} {name}. Table commits: {contents.commits:,}. "
-        f"Arena batches: {contents.batches:,}. Run records: {contents.run_records:,}."
+        f"Arena batches: {contents.batches:,}. Run records: {contents.run_records:,}. "
+        f"Profiles: {contents.profiles:,}."
     )
