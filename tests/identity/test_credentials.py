@@ -192,7 +192,7 @@ async def test_a_required_login_closes_every_rpc_and_the_stack_still_works(own_s
             assert (
                 await site.post("TableService/ListTables", json={}, headers=headers)
             ).status_code == status
-    load = stack.cli("load", "--tables", 2, "--seconds", 1, "--json")
+    load = stack.cli("load", "--tables", 2, "--seconds", 1, "--ramp", 0.5, "--json")
     assert load.returncode == 0, load.stderr
 
 

@@ -10,7 +10,7 @@ from flipdeck.log.backup_file import Writer, read_records
 from flipdeck.log.connection import connect
 from flipdeck.log.restore import Backup
 from flipdeck.runtime.tasks import running
-from flipdeck.v1.log_pb2 import Change, Commit
+from flipdeck.v1.log_pb2 import TableChange, Commit
 
 TABLES, VERSIONS = 3, 300
 
@@ -128,8 +128,8 @@ async def test_a_profile_that_changes_during_a_backup_is_in_it_once(log):
 
 
 async def test_a_restored_alarm_follows_the_latest_settings(log):
-    opened = Change(opened={"settings": {"turn_seconds": 600}})
-    changed = Change(settings_changed={"settings": {"turn_seconds": 3}})
+    opened = TableChange(opened={"settings": {"turn_seconds": 600}})
+    changed = TableChange(settings_changed={"settings": {"turn_seconds": 3}})
     writer = Writer(file := io.BytesIO())
     for version, change in enumerate((opened, changed), start=1):
         commit = Commit(version=version, deadline_ms=1, changes=[change])
