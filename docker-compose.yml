@@ -44,6 +44,12 @@ services:
       <<: *settings
       FLIPDECK_LISTEN: 0.0.0.0:7700
       FLIPDECK_NATS_URL: *nats-url
+      # Passed on if they are set in the shell or in .env. See docs/players.md.
+      FLIPDECK_BACKEND_KEY:
+      FLIPDECK_JWKS_URL:
+      FLIPDECK_JWT_ISSUER:
+      FLIPDECK_JWT_AUDIENCE:
+      FLIPDECK_REQUIRE_LOGIN:
     ports: ["127.0.0.1:7700:7700"]
     healthcheck:
       <<: *healthcheck

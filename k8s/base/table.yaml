@@ -20,6 +20,8 @@ spec:
               value: 0.0.0.0:7700
             - name: FLIPDECK_ADMIN_TOKEN
               valueFrom: {secretKeyRef: {name: flipdeck, key: FLIPDECK_ADMIN_TOKEN}}
+            - name: FLIPDECK_BACKEND_KEY
+              valueFrom: {secretKeyRef: {name: flipdeck, key: FLIPDECK_BACKEND_KEY, optional: true}}
             - name: NATS_PASSWORD
               valueFrom: {secretKeyRef: {name: flipdeck, key: NATS_PASSWORD}}
             - name: FLIPDECK_NATS_URL

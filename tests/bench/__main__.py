@@ -8,6 +8,7 @@ USUAL = (
     "engine",
     "arena",
     "act",
+    "credentials",
     "spectators",
     "advice",
     "live",

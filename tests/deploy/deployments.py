@@ -131,6 +131,8 @@ def _environment(pod, container, maps):
         match entry:
             case {"value": value}:
                 env[entry["name"]] = re.sub(r"\$\((\w+)\)", lambda m: env[m[1]], value)
+            case {"valueFrom": {"secretKeyRef": {"optional": True, "key": key}}} if key not in SECRETS:
+                pass
             case {"valueFrom": {"secretKeyRef": {"name": "flipdeck", "key": key}}}:
                 env[entry["name"]] = SECRETS[key]
             case _:

@@ -20,7 +20,7 @@ def bearer(token, user=None):
     return {"authorization": f"Bearer {token}"} | ({"flipdeck-player": user} if user else {})
 
 
-async def call(address, name, headers=None, **fields):
+async def call(address, name, headers=None, /, **fields):
     """The first response, or else the refusal."""
     method = METHODS[name]
     asks, answers = GetMessageClass(method.input_type), GetMessageClass(method.output_type)
@@ -33,7 +33,7 @@ async def call(address, name, headers=None, **fields):
             return error_from_rpc(error)
 
 
-async def outcome(address, name, headers=None, **fields):
+async def outcome(address, name, headers=None, /, **fields):
     return getattr(await call(address, name, headers, **fields), "reason", "ok")
 
 

@@ -1,5 +1,6 @@
 from playwright.async_api import expect
 
+from tests.support.replica import Replica
 from tests.web.playing import accept, invite, play_bots
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -66,3 +67,13 @@ async def test_eighteen_seats_fit_a_laptop_and_four_a_phone(page):
         felt = await page.locator(".felt").bounding_box()
         assert felt["y"] + felt["height"] <= height
         assert await page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+async def test_the_first_page_says_when_a_login_is_required(new_page, stack):
+    with (
+        Replica(stack, require_login="on", admin_token="sesame") as table,
+        Replica(stack, "web", table_address=table.address) as web,
+    ):
+        page = await new_page(f"http://{web.address}", failed_requests=True)
+        await page.goto("/")
+        await expect(page.get_by_role("alert")).to_contain_text("This server requires a login")
