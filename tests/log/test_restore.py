@@ -10,7 +10,7 @@ from flipdeck.log.backup_file import Writer, read_records
 from flipdeck.log.connection import connect
 from flipdeck.log.restore import Backup
 from flipdeck.runtime.tasks import running
-from flipdeck.v1.log_pb2 import TableChange, Commit
+from flipdeck.v1.log_pb2 import Commit, TableChange
 
 TABLES, VERSIONS = 3, 300
 
