@@ -10,6 +10,7 @@ USUAL = (
     "act",
     "credentials",
     "spectators",
+    "players",
     "advice",
     "live",
     "shares",
