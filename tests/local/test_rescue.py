@@ -4,6 +4,7 @@ import json
 import shutil
 import struct
 
+from flipdeck.client import AsyncClient, new_guest_key
 from flipdeck.local.nats_server import can_sync_always
 from flipdeck.local.nats_store import NatsStore, StreamCopy
 from flipdeck.local.programs import find_nats
@@ -17,6 +18,12 @@ NODES = ("nats", "nats-2", "nats-3")
 async def test_the_longest_copy_of_the_log_is_rescued(own_stack):
     stack, ledger = own_stack(flags=("--nats", 3)), Ledger()
     await ledger.play(stack.table, moves=40)
+    key = new_guest_key()
+    async with AsyncClient(stack.table, player=key) as client:
+        await client.rename("First")
+        await client.rename("Second")
+        await client.quick_match("")
+        profile = await client.me()
     stack.stop()
     for number, node in enumerate(NODES):
         store = stack.data / node / "jetstream"
@@ -28,6 +35,8 @@ async def test_the_longest_copy_of_the_log_is_rescued(own_stack):
 
     stack = own_stack(data=stack.data)
     await ledger.check(stack.table)
+    async with AsyncClient(stack.table, player=key) as client:
+        assert await client.me() == profile
     await Ledger().play(stack.table, moves=1)
     assert not list(stack.data.glob("*/rescued*"))
 

@@ -19,7 +19,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from prometheus_client.parser import text_string_to_metric_families
 
-from flipdeck.client import AsyncClient
+from flipdeck.client import AsyncClient, new_guest_key
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.errors import BadInput
 from flipdeck.runtime.logs import configure_logs
@@ -29,6 +29,7 @@ from flipdeck.runtime.tracing import Tracing, passed_on, sampled_traceparent
 from flipdeck.v1.table_service_pb2 import ActRequest
 from flipdeck.wire.channels import open_channel
 from tests.support import Stack, clean_env, eventually, free_address
+from tests.support.calling import bearer, outcome
 
 ROOT = Path(__file__).parents[2]
 TRACE, SPAN = "4" * 32, "7" * 16
@@ -317,3 +318,13 @@ def test_nothing_loads_telemetry_that_it_does_not_need(modules, unwanted):
     code = f"import sys, {modules}; print([name for name in sys.modules if name.startswith({unwanted})])"
 
     assert subprocess.check_output([sys.executable, "-c", code], env=clean_env(None), text=True) == "[]\n"
+
+
+async def test_no_trace_has_a_credential(receiver, watched):
+    key, trace_id = new_guest_key(), "5" * 32
+    traced = {"traceparent": f"00-{trace_id}-{SPAN}-01"}
+    refused = await outcome(watched.table, "ListGames", bearer(key + "x" * 200, "ada") | traced)
+    assert (refused, await outcome(watched.table, "GetMe", bearer(key) | traced)) == ("BAD_CREDENTIAL", "ok")
+
+    eventually(lambda: receiver.has_chain(trace_id, [("flipdeck-table", "flipdeck.v1.PlayerService/GetMe")]))
+    assert key not in str(receiver.spans)
