@@ -175,7 +175,7 @@ class Handlers(TableServiceServicer):
         if request.remove:
             command = partial(Remove, seat=request.seat, version=request.version)
         elif request.bot:
-            command = partial(SeatBot, seat=request.seat, bot=request.bot)
+            command = partial(SeatBot, seat=request.seat, bot=request.bot, version=request.version)
         else:
             raise BadInput("BAD_COMMAND", "Name a `bot` for the seat, or set `remove`.")
         return api.SetSeatResponse(update=await self._do(request, context, command))

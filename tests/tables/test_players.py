@@ -163,6 +163,7 @@ def test_a_delegated_seat_comes_back_when_the_round_ends():
     commit = given.play(ADA, BO, until=lambda table: table.rounds)
 
     assert changes(commit) == [("returned", 1)]
+    assert given.when(SeatBot(ADA, 1, "gambler", version=3)) is None
 
 
 def test_the_clock_waits_for_a_person_who_plays_only_bots_until_somebody_joins():

@@ -100,13 +100,11 @@ class AsyncSeat:
 
     async def seat_bot(self, number: int, bot: str) -> Update:
         """Gives an empty seat, or a bot's, to this bot. Only the host may."""
-        return await self._command(lambda r: r.tables.SetSeat, api.SetSeatRequest(seat=number, bot=bot))
+        return await self._set_seat(api.SetSeatRequest(seat=number, bot=bot))
 
     async def kick(self, number: int) -> Update:
         """Removes whoever has that seat now. Only the host may."""
-        latest = await self._transport.get_table(api.GetTableRequest(table_id=self.table_id))
-        request = api.SetSeatRequest(seat=number, remove=True, version=latest.version)
-        return await self._command(lambda r: r.tables.SetSeat, request)
+        return await self._set_seat(api.SetSeatRequest(seat=number, remove=True))
 
     async def cancel(self) -> Update:
         """Closes the table before its game ends. Only the host may."""
@@ -127,6 +125,11 @@ class AsyncSeat:
         while not self.update.table.rematch_id:
             await self._refresh(_POLL_SECONDS, until_rematch=True)
         return self.update
+
+    async def _set_seat(self, request: api.SetSeatRequest) -> Update:
+        latest = await self._transport.get_table(api.GetTableRequest(table_id=self.table_id))
+        request.version = latest.version
+        return await self._command(lambda r: r.tables.SetSeat, request)
 
     async def _command(self, method: Callable[[Replica], Any], request: Any) -> Update:
         request.table_id, request.seat_token = self.table_id, self.token

@@ -11,7 +11,7 @@ from flipdeck.plugins.catalog import bot_named
 from flipdeck.strategies.registry import usual_bots
 from flipdeck.tables.caller import Caller
 from flipdeck.tables.starting import started, started_if_complete
-from flipdeck.tables.table import Table
+from flipdeck.tables.table import Table, ends_a_round
 from flipdeck.v1.log_pb2 import Commit, SeatTaken, TableChange
 from flipdeck.v1.table_pb2 import PHASE_LOBBY
 
@@ -115,11 +115,14 @@ class Delegate:
 
     by: Caller
     bot: str
+    # If given, it means the round that was on at this version, so that a late retry hands over no other.
+    version: int = 0
 
     def decide(self, table: Table, now_ms: int) -> Commit | None:
         seat, bot = self.by.own_seat(table), bot_named(self.bot, table.setup.spec).name
         occupant = table.seating.occupants[seat]
-        if occupant.is_delegated and occupant.bot == bot:
+        is_late = 0 < self.version <= table.version and ends_a_round(table.events_after(self.version))
+        if is_late or (occupant.is_delegated and occupant.bot == bot):
             return None
         _check_playing(table)
         if table.seating.is_rated:

@@ -7,9 +7,8 @@ can simply catch up and decide again. Each command says what happens, and this a
 from typing import Protocol
 
 from flipdeck.games import packing
-from flipdeck.replay.recording import is_kind
 from flipdeck.tables.settings import LONGEST_WAIT_SECONDS
-from flipdeck.tables.table import Table, seat_asked_by
+from flipdeck.tables.table import Table, ends_a_round, seat_asked_by
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY
 
@@ -37,7 +36,7 @@ def decide(table: Table, command: Command, now_ms: int) -> Commit | None:
 
 
 def _end_delegations(table: Table, commit: Commit) -> None:
-    if any(is_kind(event, packing.ROUND_SCORED) for event in packing.split_events(commit.events)):
+    if ends_a_round(packing.split_events(commit.events)):
         for seat, occupant in table.seating.after(commit.changes).occupants.items():
             if occupant.is_delegated:
                 commit.changes.add(seat=seat, returned=True)

@@ -70,10 +70,11 @@ class SeatBot:
     by: Caller
     seat: int
     bot: str
+    version: int = 0
 
     def decide(self, table: Table, now_ms: int) -> Commit | None:
         if self.seat and self.seat == self.by.seat(table):
-            return Delegate(self.by, self.bot).decide(table, now_ms)
+            return Delegate(self.by, self.bot, self.version).decide(table, now_ms)
         self.by.check_hosts(table)
         _check_seat(table, self.seat)
         bot, occupant = bot_named(self.bot, table.setup.spec).name, table.seating.occupants.get(self.seat)

@@ -29,7 +29,7 @@ class Occupant(NamedTuple):
     is_held: bool = False
     # The person chose `bot`, for the rest of the round.
     is_delegated: bool = False
-    # The version at which they sat down.
+    # The version at which they got this seat.
     since: int = 0
 
     @property
@@ -126,6 +126,7 @@ class Seating:
                 self.removed |= set(self._empty(seat).keys)
             case "moved_from":
                 self.occupants = {seat if s == change.moved_from else s: who for s, who in occupants.items()}
+                self.occupants[seat] = self.occupants[seat]._replace(since=version)
                 self.host = seat if self.host == change.moved_from else self.host
             case "host_changed":
                 self.host = seat

@@ -12,6 +12,7 @@ from flipdeck.games import packing
 from flipdeck.games.chance import FairChance, seed_hash
 from flipdeck.games.game import Game
 from flipdeck.games.spec import Setup
+from flipdeck.replay.recording import is_kind
 from flipdeck.tables.game_cache import GameCache
 from flipdeck.tables.policy import policy_of
 from flipdeck.tables.seating import Seating
@@ -165,3 +166,7 @@ def seat_asked_by(events: bytes) -> int:
     """The engine runs until a seat must choose, so that is the last event. 0 if the game ended instead."""
     last = packing.word_at(events, len(events) - packing.WORD)
     return packing.seat_of(last) + 1 if packing.kind_of(last) == packing.CHOICE_ASKED else 0
+
+
+def ends_a_round(events: list[bytes]) -> bool:
+    return any(is_kind(event, packing.ROUND_SCORED) for event in events)

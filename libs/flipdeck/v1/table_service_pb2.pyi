@@ -1119,7 +1119,9 @@ class SetSeatRequest(_message.Message):
     remove: _builtins.bool
     """Removes whoever has the seat. In the lobby the seat is then empty, and in a game a bot gets it."""
     version: _builtins.int
-    """The version at which the caller saw the seat. With it, a retry cannot remove somebody who came later."""
+    """The version at which the caller saw the seat. With it, a late retry cannot remove somebody who came
+    since, nor hand over another round.
+    """
     def __init__(
         self,
         *,
