@@ -67,7 +67,7 @@ class History:
             await self._wait_for_profiles()
         async with self._snapshot() as db:
             rows = await db.fetch(_SEARCH.format(_WITH_PLAYER if player else ""), *arguments)
-            found = await live_tables.load(db, [row["table_id"] for row in rows[:size]], LIVE.name)
+            found = await live_tables.load_for_list(db, [row["table_id"] for row in rows[:size]])
         names = await self._names_at(found)
         return pb.SearchTablesResponse(
             tables=[table_message(known.table, names) for known in found],

@@ -25,11 +25,16 @@ _LINE = """
     FROM player_results LEFT JOIN ratings USING (player_id, game) WHERE game = $1 AND player_id = $2
 """
 # Few players are forgotten, so taking them away is much quicker than looking at every profile.
+# Counting ties apart lets the long count compare only numbers.
 _RANK = """
-    SELECT 1 + (SELECT count(*) FROM ratings WHERE game = $1 AND (rating, player_id) > ($2, $3)) - (
-        SELECT count(*) FROM profiles JOIN ratings USING (player_id)
-        WHERE name IS NULL AND game = $1 AND (rating, player_id) > ($2, $3)
-    )
+    SELECT 1 + (SELECT count(*) FROM ratings WHERE game = $1 AND rating > $2)
+        + (SELECT count(*) FROM ratings WHERE game = $1 AND rating = $2 AND player_id > $3)
+        - (
+            SELECT count(*) FROM profiles WHERE name IS NULL AND (
+                SELECT (rating, player_id) > ($2, $3) FROM ratings
+                WHERE player_id = profiles.player_id AND game = $1
+            )
+        )
 """
 
 

@@ -5,7 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from asyncpg import Record
+
+from flipdeck.games.packing import split_events
 from flipdeck.tables.names import players_in
+from flipdeck.tables.policy import LIVE
 from flipdeck.tables.redaction import public_snapshot
 from flipdeck.tables.table import Table, evolve
 from flipdeck.v1.log_pb2 import Commit
@@ -58,10 +62,11 @@ _ADD_RESULTS = """
 """
 # A join by LATERAL uses the keys even with a plan that was made while the tables were empty.
 _LOAD = """
-    SELECT id, found.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, place), LATERAL (
-        SELECT sequence, seed_hash, (SELECT state FROM {kind}_states WHERE table_id = id)
-        FROM {kind}_tables WHERE table_id = id LIMIT 1
-    ) AS found ORDER BY place
+    SELECT id, found.*, latest.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, place), LATERAL (
+        SELECT sequence, seed_hash FROM {kind}_tables WHERE table_id = id LIMIT 1
+    ) AS found, LATERAL (
+        SELECT state, score_sheet FROM {kind}_states WHERE table_id = id LIMIT 1
+    ) AS latest ORDER BY place
 """
 
 Row = tuple[object, ...]
@@ -96,11 +101,26 @@ def phase_name(phase: Phase.ValueType) -> str:
 
 async def load(db: Connection, table_ids: Sequence[str], kind: str) -> list[Projected]:
     """In the order asked for, without those that are not there."""
-    return [_from_row(*row) for row in await db.fetch(_LOAD.format(kind=kind), table_ids)]
+    rows = await db.fetch(_LOAD.format(kind=kind), table_ids)
+    return [_from_row(row, Commit.FromString(row["state"])) for row in rows]
 
 
-def _from_row(table_id: str, sequence: int, seed_hash: str, state: bytes) -> Projected:
-    snapshot = Commit.FromString(state)
+async def load_for_list(db: Connection, table_ids: Sequence[str]) -> list[Projected]:
+    """The same, but only good for `table_message`, the turn and the deadline.
+
+    A game can have thousands of events. Only the last is applied, which says whose turn it is or who won.
+    """
+    found = []
+    for row in await db.fetch(_LOAD.format(kind=LIVE.name), table_ids):
+        snapshot = Commit.FromString(row["state"])
+        snapshot.events = b"".join(split_events(snapshot.events)[-1:])
+        found.append(_from_row(row, snapshot))
+        found[-1].table.rounds = json.loads(row["score_sheet"])
+    return found
+
+
+def _from_row(row: Record, snapshot: Commit) -> Projected:
+    table_id, sequence, seed_hash, *_ = row
     table = Table(table_id, snapshot.changes[0].opened)
     evolve(table, snapshot)
     table.seed_hash = seed_hash

@@ -36,7 +36,7 @@ class PlayerRecords:
         arguments = player_id, phase_filter(asked.phases or PHASES), before, game_filter(asked.game), size + 1
         async with caught_up(self._database, LIVE.name, self._log.tables.stream, self._patience) as (db, _):
             rows = await db.fetch(_TABLES, *arguments)
-            found = await live_tables.load(db, [row["table_id"] for row in rows[:size]], LIVE.name)
+            found = await live_tables.load_for_list(db, [row["table_id"] for row in rows[:size]])
         players = (player for known in found for player in known.seats_of_players)
         names = await names_of(self._log, self._database, players)
         return pb.ListMyTablesResponse(

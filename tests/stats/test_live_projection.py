@@ -74,6 +74,8 @@ async def test_the_projection_and_the_log_agree_as_a_game_goes_on(
         await scribe.store(log, most=1 if len(versions) < 12 else max(9, len(scribe.waiting) // 3))
         projected = await history.state_of(scribe.id)
         assert projected == await Games(log).state_of(scribe.id)
+        listed = await history.search(SearchTablesRequest(phases=[projected.table.phase]))
+        assert list(listed.tables) == [projected.table]
         versions.append(projected.version)
 
     assert (versions[:12], versions[-1]) == (list(range(1, 13)), scribe.table.version)
