@@ -1,5 +1,8 @@
 """A player's tables and standing through the real services."""
 
+import asyncio
+import json
+
 import grpc
 import pytest
 
@@ -36,6 +39,8 @@ async def test_a_player_reads_their_records_and_only_the_admin_can_name_a_player
         assert [mine.table.id async for mine in client.my_tables()] == [scribe.id]
         assert {line.name async for line in client.leaderboard()} == {"Ada", "Bo"}
         assert (await client.my_standing()).rated_games == 1
+        results = await asyncio.to_thread(stack.cli, "history", "--results", "--player", "Ada", "--json")
+        assert [line["player_id"] for line in json.loads(results.stdout)["results"]] == [ada]
         await client.forget_me()
         assert [(line.rank, line.name) async for line in client.leaderboard()] == [(1, "Bo")]
         replay = await StatsServiceStub(table).ReplayGame(ReplayGameRequest(game_id=scribe.id))

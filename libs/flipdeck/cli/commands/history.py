@@ -16,7 +16,7 @@ from flipdeck.text import plain
 from flipdeck.v1 import stats_service_pb2 as api
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING, Phase, Table
 
-_RESULT_KEYS = ("game", "name", "human", "games", "seats", "wins", "win_rate", "low", "high")
+_RESULT_KEYS = ("game", "name", "human", "games", "seats", "wins", "win_rate", "low", "high", "player_id")
 
 
 async def command(
@@ -43,6 +43,7 @@ async def command(
     async with connect(server, data) as client:
         if results:
             query = api.ListPlayerResultsRequest(game=game, name=player, page_size=limit, page_token=page)
+            query.with_players = True
             more = _show_results(await client.page_of_results(query), json)
         else:
             phases = [PHASE_LOBBY, PHASE_PLAYING] if open_tables else [PHASE_FINISHED]
@@ -132,7 +133,7 @@ def _print_results(results: Sequence[api.PlayerResults]) -> None:
     for line in results:
         grid.add_row(
             Text(plain(line.name), "bold"),
-            "player" if line.human else "bot",
+            plain(f"player {line.player_id}".strip()) if line.human else "bot",
             plain(line.game),
             *(f"{count:,}" for count in (line.games, line.seats, line.wins)),
             f"{line.win_rate:.1%}",
