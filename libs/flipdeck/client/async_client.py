@@ -16,7 +16,7 @@ from flipdeck.client.credentials import PlayerCredential, metadata_for
 from flipdeck.client.options import Rules, TableOptions, new_token, rules_as_text, table_settings
 from flipdeck.client.players import PlayerCalls
 from flipdeck.client.seat import AsyncSeat, resume_seat
-from flipdeck.client.transport import Replica, Transport
+from flipdeck.client.transport import OnPresence, Replica, Transport
 from flipdeck.errors import BadInput
 from flipdeck.games.view import View
 from flipdeck.runtime.paging import LARGEST_PAGE
@@ -163,9 +163,12 @@ class AsyncClient(PlayerCalls):
         )
         return await self._transport.get_table(request)
 
-    def watch(self, table_id: str, after_version: int | None = None) -> AsyncGenerator[Update, None]:
+    def watch(
+        self, table_id: str, after_version: int | None = None, *, on_presence: OnPresence | None = None
+    ) -> AsyncGenerator[Update, None]:
         """Each version once and in order, until the table closes: from the latest, or all after 0."""
-        return self._transport.watch_table(api.WatchRequest(table_id=table_id, after_version=after_version))
+        request = api.WatchRequest(table_id=table_id, after_version=after_version)
+        return self._transport.watch_table(request, on_presence=on_presence)
 
     def list_tables(self, *phases: "Phase.ValueType", game: str = "") -> AsyncGenerator[Table, None]:
         """Public tables, newest first; by default those that are open."""

@@ -14,7 +14,7 @@ from typing import Any, Unpack
 from urllib.parse import quote, unquote
 
 from flipdeck.client.options import TableOptions, table_settings
-from flipdeck.client.transport import Replica, Transport, is_closed
+from flipdeck.client.transport import OnPresence, Replica, Transport, is_closed
 from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotNow
 from flipdeck.games.view import View
 from flipdeck.plugins.deciding import Decide, with_generator
@@ -186,11 +186,18 @@ class AsyncSeat:
         self._name, self._has_left = _name_at(response.update, self.number), False
         return self._saw(response.update, known)
 
-    async def watch(self, after_version: int | None = None) -> AsyncGenerator[Update, None]:
-        """Each version after this one, by default the latest seen, until the table closes."""
+    async def watch(
+        self, after_version: int | None = None, *, on_presence: OnPresence | None = None
+    ) -> AsyncGenerator[Update, None]:
+        """Each version after this one, by default the latest seen, until the table closes.
+
+        Who is connected changes between versions too. `on_presence` is told, and must not block.
+        """
         after = self.update.version if after_version is None else after_version
         request = api.WatchRequest(table_id=self.table_id, seat_token=self.token, after_version=after)
-        async with aclosing(self._transport.watch_table(request, seen=self.update.version)) as updates:
+        async with aclosing(
+            self._transport.watch_table(request, self.update.version, on_presence)
+        ) as updates:
             async for update in updates:
                 yield self._saw(update, after + 1)
                 after = update.version

@@ -28,12 +28,13 @@ from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.load_service_pb2_grpc import LoadServiceStub
 from flipdeck.v1.player_service_pb2_grpc import PlayerServiceStub
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
-from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Update
+from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Presence, Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.status import error_from_rpc
 
 T = TypeVar("T")
+OnPresence = Callable[[Presence], object]
 
 CALL_SECONDS = 10.0
 # Three heartbeats.
@@ -122,14 +123,17 @@ class Transport:
         timeout = CALL_SECONDS + request.wait_seconds
         return (await self.call(lambda r: r.tables.GetTable, request, request.table_id, timeout)).update
 
-    async def watch_table(self, request: WatchRequest, seen: int = 0) -> AsyncGenerator[Update, None]:
+    async def watch_table(
+        self, request: WatchRequest, seen: int = 0, on_presence: OnPresence | None = None
+    ) -> AsyncGenerator[Update, None]:
         """Every version once and in order, until the table closes.
 
         If the log loses a version that the caller has `seen`, it goes on from the log's latest.
         """
+        request.presence = request.presence or on_presence is not None
         while True:
             try:
-                async with aclosing(self._watch_table(request)) as updates:
+                async with aclosing(self._watch_table(request, on_presence)) as updates:
                     async for update in updates:
                         seen = update.version
                         yield update
@@ -139,7 +143,9 @@ class Transport:
                     raise
                 request.ClearField("after_version")
 
-    async def _watch_table(self, request: WatchRequest) -> AsyncGenerator[Update, None]:
+    async def _watch_table(
+        self, request: WatchRequest, on_presence: OnPresence | None
+    ) -> AsyncGenerator[Update, None]:
         responses = self.stream(lambda r: r.tables.Watch, request, request.table_id, SILENCE_SECONDS)
         async with aclosing(responses):
             async for response in responses:
@@ -151,9 +157,13 @@ class Transport:
                 elif response.HasField("update"):
                     request.after_version = response.update.version
                     closed = is_closed(response.update)
+                    if on_presence and response.update.HasField("presence"):
+                        on_presence(response.update.presence)
                     yield response.update
                     if closed:
                         return
+                elif on_presence and response.HasField("presence"):
+                    on_presence(response.presence)
 
     async def until_complete(
         self,
