@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from tests.cli.test_play import SOLO, Terminal
+from tests.cli.test_play import SOLO
 from tests.support import cli, refusal
+from tests.support.terminal import Terminal
 
 
 def test_json_has_the_figures_and_needs_no_networking_library():
@@ -54,14 +55,14 @@ def test_bad_input_is_refused(arguments, words):
     assert words in refusal(cli("odds", *arguments))
 
 
-def test_a_piped_player_can_ask_for_a_hint(stack):
-    result = stack.cli("play", *SOLO, input="hint\n")
+def test_a_piped_player_can_ask_for_a_hint(stack, tmp_path):
+    result = stack.cli("play", *SOLO, env={"XDG_STATE_HOME": tmp_path}, input="hint\n")
 
     assert re.search(r"Hint: hit\.  bust \d+/\d+", result.stdout)
 
 
-def test_the_hint_key_shows_the_odds(stack):
-    terminal = Terminal(SOLO, {"FLIPDECK_DATA": stack.data})
+def test_the_hint_key_shows_the_odds(stack, tmp_path):
+    terminal = Terminal(SOLO, {"FLIPDECK_DATA": stack.data, "XDG_STATE_HOME": tmp_path})
     try:
         terminal.expect(r"\[\?\] hints")
 

@@ -1,12 +1,8 @@
-import os
-import pty
 import re
-import select
 import signal
 import stat
 import subprocess
 import termios
-import time
 from functools import partial
 
 import pytest
@@ -16,61 +12,9 @@ from flipdeck.cli.terminal.picker import BACK, ENTER, Picker
 from flipdeck.cli.terminal.rows_board import RowsBoard
 from flipdeck.client import Client
 from flipdeck.games.view import SeatView, View
-from tests.support import FLIPDECK, clean_env, refusal
+from tests.support import refusal
 
-ESCAPES = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 SOLO = ("--seats", "1", "--seed", "1", "--rule", "target=40")
-
-
-class Terminal:
-    def __init__(self, arguments, env):
-        self.keyboard, self.line = pty.openpty()
-        termios.tcsetwinsize(self.line, (24, 80))
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.line)
-        env = clean_env({"TERM": "xterm-256color", "NO_COLOR": "", "COLUMNS": 80, "LINES": 24, **env})
-        self.process = subprocess.Popen([*FLIPDECK, "play", *arguments], env=env, **streams)
-        self.raw = b""
-
-    def expect(self, pattern):
-        """Waits for the pattern in what is printed from now on."""
-        start, deadline = len(self.raw), time.monotonic() + 60
-        while not (
-            found := re.search(pattern, text := ESCAPES.sub("", self.raw[start:].decode(errors="ignore")))
-        ):
-            assert time.monotonic() < deadline, text[-2000:]
-            if select.select([self.keyboard], [], [], 0.1)[0]:
-                self.raw += os.read(self.keyboard, 65536)
-        return found
-
-    def press(self, keys):
-        os.write(self.keyboard, keys.encode())
-
-    def play_to_the_end(self):
-        while not (end := re.search(rb"flipdeck replay (\w+)\W", self.raw)):
-            self.press(self.expect(r"(?s)\A.*\[(s|\d)\] |.")[1] or "")
-        assert self.process.wait(30) == 0
-        return end[1].decode()
-
-
-@pytest.fixture
-def env(stack, tmp_path):
-    return {"FLIPDECK_SERVER": stack.table, "XDG_STATE_HOME": tmp_path, "HOME": tmp_path}
-
-
-@pytest.fixture
-def terminal(env):
-    opened = []
-
-    def start(*arguments, **more_env):
-        opened.append(Terminal(arguments, env | more_env))
-        return opened[-1]
-
-    yield start
-    for one in opened:
-        one.process.kill()
-        one.process.wait()
-        os.close(one.keyboard)
-        os.close(one.line)
 
 
 def test_a_game_is_played_to_its_end_with_single_keys(terminal, stack, tmp_path):
@@ -109,7 +53,7 @@ def test_the_other_games_are_played_to_their_end_with_keys(terminal, stack, game
 
     with Client(stack.table) as client:
         updates = list(client.watch(end[1].decode(), 0))
-    assert screen.process.wait(30) == 0
+    screen.decline_rematch()
     assert made <= {event.type for update in updates for event in update.events if event.seat == 1}
     assert "timed_out" not in [notice.type for update in updates for notice in update.notices]
     assert drawn in screen.raw.decode()

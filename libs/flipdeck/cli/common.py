@@ -1,6 +1,7 @@
 """What commands share: their common options, the client that reaches a server, and JSON and error output."""
 
 import json
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from flipdeck.client.operator import OperatorClient
 
 CONNECT_SECONDS = 3
+# A credential has no flag, because other users can read a process's arguments.
+PLAYER_VARIABLE = "FLIPDECK_PLAYER"
 
 Server = Annotated[
     str | None,
@@ -36,10 +39,17 @@ Data = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Name = Annotated[
+    str | None, typer.Option("--name", metavar="NAME", help="Be the player of `flipdeck play --name NAME`.")
+]
 Game = Annotated[str, typer.Option(metavar="G", help="Which game; see `flipdeck games`.")]
 Rule = Annotated[list[str] | None, typer.Option(metavar="K=V", help="Changes a rule; may be repeated.")]
 Seed = Annotated[str | None, typer.Option(metavar="S", help="Fixes every game; by default random.")]
 Workers = Annotated[int | None, typer.Option(metavar="K", help="Bot processes; by default all.")]
+
+
+def given_player() -> str | None:
+    return os.environ.get(PLAYER_VARIABLE, "").strip() or None
 
 
 def print_json(value: object) -> None:
@@ -90,4 +100,5 @@ async def connect(
                 "SERVER_UNREACHABLE",
                 f"Cannot reach a server at {address}. {advice if server else ''}".strip(),
             ) from None
-        yield OperatorClient(channel, admin_token=settings.admin_token, patience=PATIENCE_SECONDS)
+        client = OperatorClient(channel, admin_token=settings.admin_token, patience=PATIENCE_SECONDS)
+        yield client if settings.admin_token else client.as_player(given_player())

@@ -31,6 +31,8 @@ COMMANDS = {
     "play": ("flipdeck.cli.commands.play", "Play at a live table in the terminal."),
     "games": ("flipdeck.cli.commands.games", "List the games, with their rules and bots."),
     "history": ("flipdeck.cli.commands.history", "List live games, and who has won them."),
+    "leaderboard": ("flipdeck.cli.commands.leaderboard", "Rank a game's players by their ratings."),
+    "me": ("flipdeck.cli.commands.me", "Show your player id, change your name, or be forgotten."),
     "replay": ("flipdeck.cli.commands.replay", "Show a game from its log, or verify it."),
     "export": ("flipdeck.cli.commands.export", "Write out games, as events or as CSV."),
     "scenario": ("flipdeck.cli.commands.scenario", "Play a game from a file of cards and moves."),

@@ -5,10 +5,14 @@ They have the SDK's retries, but are kept off the public client, which can never
 
 import secrets
 from collections.abc import AsyncGenerator
+from copy import copy
+from typing import Self
 
 from flipdeck.client.async_client import AsyncClient
+from flipdeck.client.credentials import metadata_for
 from flipdeck.v1 import audit_service_pb2 as audit_api
 from flipdeck.v1 import load_service_pb2 as load_api
+from flipdeck.v1 import player_service_pb2 as player_api
 from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.player_service_pb2 import ForgetPlayerRequest
@@ -19,6 +23,13 @@ _WHOLE_TEST_SECONDS = 3600
 
 
 class OperatorClient(AsyncClient):
+    def as_player(self, credential: str | None) -> Self:
+        """A client with that credential instead of its own, if there is one, over the same connection."""
+        twin = copy(self)
+        if credential:
+            twin._transport = self._transport.saying(metadata_for(credential, None, None))
+        return twin
+
     async def submit_run(self, request: StartRunRequest) -> Run:
         """As `start_run`, for a request that may limit its workers or name private ones."""
         request.request_id = secrets.token_hex(16)
@@ -31,6 +42,16 @@ class OperatorClient(AsyncClient):
         self, request: stats_api.ListPlayerResultsRequest
     ) -> stats_api.ListPlayerResultsResponse:
         return await self._transport.call(lambda r: r.stats.ListPlayerResults, request)
+
+    async def page_of_my_tables(
+        self, request: player_api.ListMyTablesRequest
+    ) -> player_api.ListMyTablesResponse:
+        return await self._transport.call(lambda r: r.players.ListMyTables, request)
+
+    async def page_of_standings(
+        self, request: player_api.GetLeaderboardRequest
+    ) -> player_api.GetLeaderboardResponse:
+        return await self._transport.call(lambda r: r.players.GetLeaderboard, request)
 
     async def rebuild(self) -> stats_api.RebuildResponse:
         return await self._transport.call(lambda r: r.stats.Rebuild, stats_api.RebuildRequest(), timeout=None)

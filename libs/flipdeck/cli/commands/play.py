@@ -1,38 +1,35 @@
 """`flipdeck play`: finds a seat, shows the table until the game ends, and keeps the seat if it has not."""
 
-import asyncio
 import getpass
-import os
 import shlex
-from contextlib import aclosing, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.text import Text
 
 from flipdeck.cli.common import Data, Rule, Server, connect
+from flipdeck.cli.output.my_tables import print_my_tables
+from flipdeck.cli.players import Keys, label_for, needing_players
 from flipdeck.cli.terminal.boards import board_for
-from flipdeck.cli.terminal.full_screen import FullScreen
-from flipdeck.cli.terminal.line_by_line import LineByLine
 from flipdeck.cli.terminal.saved_seats import SavedSeats
-from flipdeck.cli.terminal.scene import Scene
+from flipdeck.cli.terminal.sitting import Flags, Sitting
 from flipdeck.cli.units import parse_rules
 from flipdeck.client.async_client import AsyncClient
+from flipdeck.client.operator import OperatorClient
 from flipdeck.client.options import TableOptions
 from flipdeck.client.seat import AsyncSeat
-from flipdeck.client.transport import is_closed
-from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotFound
+from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotFound, NotNow, quoted
 from flipdeck.games.registry import DEFAULT_GAME, game_named, setup_for
 from flipdeck.ids import new_id
 from flipdeck.text import plain
-from flipdeck.v1.table_pb2 import Update
+from flipdeck.v1.table_pb2 import PHASE_LOBBY, PHASE_PLAYING
 
-_LEAVE_SECONDS = 3
-_LAST_LINES = 6
+_SAME_SEAT = "You already had this seat. For another, join with another --name."
 
 
 async def command(
+    table: Annotated[str | None, typer.Argument(metavar="[ID]", help="With --resume: which table.")] = None,
     game: Annotated[
         str | None, typer.Option(metavar="G", help=f"Which game; by default {DEFAULT_GAME}.")
     ] = None,
@@ -42,7 +39,7 @@ async def command(
     ] = None,
     rule: Rule = None,
     bots: Annotated[str | None, typer.Option(metavar="A,B,...", help="The bots for the empty seats.")] = None,
-    name: Annotated[str | None, typer.Option(help="Your name at the table; by default your login.")] = None,
+    name: Annotated[str | None, typer.Option(help="Play as a separate player, of this name.")] = None,
     pace: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="A bot's pause before a move.")
     ] = None,
@@ -52,18 +49,29 @@ async def command(
     seed: Annotated[str | None, typer.Option(metavar="S", help="Fixes the cards; all are told.")] = None,
     host: Annotated[bool, typer.Option("--host", help="Wait for friends, who join by a code.")] = False,
     public: Annotated[bool, typer.Option("--public", help="Wait for anybody, at a listed table.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Meet others who want the same game.")] = False,
     join: Annotated[str | None, typer.Option(metavar="CODE|ID", help="Join a table.")] = None,
     watch: Annotated[str | None, typer.Option(metavar="ID", help="Watch a table.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Return to the seat that you last left.")] = False,
+    list_games: Annotated[bool, typer.Option("--list", help="List your open games.")] = False,
+    rematch: Annotated[str | None, typer.Option(metavar="ID", help="Play a finished game's rematch.")] = None,
+    stay: Annotated[bool, typer.Option("--stay", help="Wait at the end for `rematch` or `quit`.")] = False,
     server: Server = None,
     data: Data = None,
 ) -> None:
     """Play at a live table: against bots, or with friends. With piped input, give one move on each line."""
     ways = {"--join": join is not None, "--watch": watch is not None, "--resume": resume}
+    ways |= {"--list": list_games, "--rematch": rematch is not None}
     new_table = (game, seats, rule or None, bots, pace, turn_time, seed, host or None, public or None)
-    ways["the options for a new table"] = any(option is not None for option in new_table)
+    ways["the options for a new table"] = quick or any(option is not None for option in new_table)
     if len(given := [way for way, wanted in ways.items() if wanted]) > 1:
         raise BadInput("BAD_OPTIONS", f"Choose between {' and '.join(given)}.")
+    if quick and (host or public or seed is not None):
+        raise BadInput(
+            "BAD_OPTIONS", "A quick match has no host or seed. Leave out --host, --public and --seed."
+        )
+    if table is not None and not resume:
+        raise BadInput("BAD_OPTIONS", f"Say what to do with {quoted(table)}: --resume, --join or --watch.")
 
     player = _login() if name is None else name.encode(errors="replace").decode()
     line_up = [plain(bot.strip()) for bot in (bots or "").split(",") if bot.strip()]
@@ -77,25 +85,59 @@ async def command(
         private=host and not public,
         turn_seconds=turn_time,
         lobby_seconds=0 if host and not public else None,
-        bot_pace_seconds=board_for(setup.spec.name).pace if pace is None else pace,
+        # Strangers meet only if their settings are the same, so a quick match keeps the server's pace.
+        bot_pace_seconds=board_for(setup.spec.name).pace if pace is None and not quick else pace,
     )
-    saved = SavedSeats(server, data)
+    saved, keys = SavedSeats(server, data), Keys(server, data, name)
     where = (
         f" --server {shlex.quote(server)}" if server else f" --data {shlex.quote(str(data))}" if data else ""
     )
-    async with connect(server, data) as client:
-        place: AsyncSeat | Update
-        if watch is not None:
-            place = await client.get_table(plain(watch.strip()), after_version=0)
-        elif join is not None:
-            place = await _join(client, player, plain(join.strip()))
-        elif resume:
-            place = await _resume(client, saved)
-        else:
-            # A server takes only a printable seed.
-            printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in seed or "")
-            place = await client.create_table(player, start=not (host or public), seed=printable, **settings)
-        await _play(client, place, saved, where)
+    flags = Flags(where, f" --name {shlex.quote(player)}" if name else "")
+
+    async def sit(client: AsyncClient) -> AsyncSeat:
+        if join is not None:
+            return await _join(client, player, plain(join.strip()))
+        if quick:
+            return await client.quick_match(player, **settings)
+        # A server takes only a printable seed.
+        printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in seed or "")
+        return await client.create_table(player, start=not (host or public), seed=printable, **settings)
+
+    async with connect(server, data) as connection:
+        label, remark = keys.label, ""
+        with needing_players():
+            if watch is not None:
+                first = await connection.get_table(plain(watch.strip()), after_version=0)
+                await Sitting(saved, label, flags, stay).watch(connection, first)
+                return
+            if list_games:
+                await _list(connection.as_player(keys.known()), flags)
+                return
+            if resume:
+                seat, label = await _resume(connection, saved, keys, _id_from(table or ""))
+                flags = flags if label == keys.label else Flags(where, _name_flag(seat, label))
+            elif rematch is not None:
+                seat = await (await connection.as_player(keys.known()).seat_at(_id_from(rematch))).rematch()
+            else:
+                seat, label = await _as_player(connection, keys, sit)
+                remark = "" if seat.token else _SAME_SEAT
+        await Sitting(saved, label, flags, stay).play(seat, remark)
+
+
+async def _as_player(
+    connection: OperatorClient, keys: Keys, sit: Callable[[AsyncClient], Awaitable[AsyncSeat]]
+) -> tuple[AsyncSeat, str]:
+    """The seat, and its player's label. Where guests are refused, the admin token may still get one."""
+    try:
+        return await sit(connection.as_player(keys.find_or_make())), keys.label
+    except FlipdeckError as error:
+        if error.reason != "LOGIN_REQUIRED":
+            raise
+    return await sit(connection), ""
+
+
+def _id_from(text: str) -> str:
+    return plain(text.strip().lower())
 
 
 def _login() -> str:
@@ -111,53 +153,41 @@ async def _join(client: AsyncClient, name: str, target: str) -> AsyncSeat:
     return await client.join_table(name, code=target)
 
 
-async def _resume(client: AsyncClient, saved: SavedSeats) -> AsyncSeat:
-    for path in saved.newest_first():
-        try:
-            return await client.resume(path.read_text(errors="replace"))
-        except (BadInput, Forbidden, NotFound):
-            continue
+async def _list(client: AsyncClient, flags: Flags) -> None:
+    if tables := [mine async for mine in client.my_tables(PHASE_LOBBY, PHASE_PLAYING)]:
+        print_my_tables(tables)
+        print(plain(f"Return to one with: flipdeck play --resume ID{flags.who}{flags.where}"))
+    else:
+        print("You have no open games. Start one with `flipdeck play`.")
+
+
+async def _resume(
+    connection: OperatorClient, saved: SavedSeats, keys: Keys, table_id: str
+) -> tuple[AsyncSeat, str]:
+    """A seat that was saved here, or else one that the server knows of; and its player's label."""
+    seats = saved.newest_first(table_id)
+    if keys.label != label_for(None):
+        seats.sort(key=lambda seat: seat.label != keys.label)
+    for text, label in seats:
+        with suppress(BadInput, Forbidden, NotFound):
+            return await connection.as_player(keys.find(label)).resume(text), label
+    if key := keys.find():
+        client = connection.as_player(key)
+        if table_id := table_id or await _latest_table(client):
+            seat = await client.seat_at(table_id)
+            await seat.rejoin()
+            return seat, keys.label
     raise NotFound("NO_SAVED_SEAT", "You have no seat to return to here. Start a game with `flipdeck play`.")
 
 
-async def _play(client: AsyncClient, place: AsyncSeat | Update, saved: SavedSeats, where: str) -> None:
-    """`place` is a seat to play, or a table to watch. `where` is the flag that leads back to this server."""
-    console = Console(highlight=False)
-    seat, first = (place, place.update) if isinstance(place, AsyncSeat) else (None, place)
-    if seat:
-        saved.keep(seat)
-    invitation = f"flipdeck play --join {(seat and seat.code) or first.table.id}{where}"
-    scene = Scene(first, seat.number if seat else 0, invitation)
-    on_terminal = os.isatty(0) and console.is_terminal and not console.is_dumb_terminal
-    try:
-        async with aclosing(seat.watch() if seat else client.watch(first.table.id, first.version)) as updates:
-            await (FullScreen if on_terminal else LineByLine)(console, scene, seat).run(updates)
-    finally:
-        if is_closed(scene.update):
-            _conclude(console, scene, recap=on_terminal)
-        elif seat:
-            await _leave(console, seat, scene, where)
-        if seat and (is_closed(scene.update) or scene.in_lobby):
-            saved.forget(seat)
+async def _latest_table(client: AsyncClient) -> str:
+    with suppress(NotNow), needing_players():
+        async for mine in client.my_tables(PHASE_LOBBY, PHASE_PLAYING):
+            return mine.table.id
+    return ""
 
 
-def _conclude(console: Console, scene: Scene, recap: bool) -> None:
-    for line in list(scene.commentary)[-_LAST_LINES:] if recap else []:
-        console.print(line)
-    console.print()
-    console.print(scene.sheet())
-    console.print()
-    for line in scene.outcome():
-        console.print(line, soft_wrap=True)
-
-
-async def _leave(console: Console, seat: AsyncSeat, scene: Scene, where: str) -> None:
-    # If the server cannot be told, its timers hand the seat to a bot anyway.
-    with suppress(FlipdeckError, TimeoutError):
-        scene.advance(await asyncio.wait_for(seat.leave(), _LEAVE_SECONDS))
-    if scene.view is None:
-        console.print("You have left the table.")
-    else:
-        console.print(
-            Text(f"A bot has your seat. Return with: flipdeck play --resume{where}"), soft_wrap=True
-        )
+def _name_flag(seat: AsyncSeat, label: str) -> str:
+    """The flag that chooses the player of a seat which was resumed without it."""
+    names = [player.name for player in seat.update.table.players if label_for(player.name) == label]
+    return f" --name {shlex.quote(names[0])}" if names else ""

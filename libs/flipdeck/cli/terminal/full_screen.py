@@ -25,11 +25,12 @@ class FullScreen:
         self._picker = self._new_picker()
         self._sheet = self._hints = False
         self._changed = asyncio.Event()
+        scene.on_roll = lambda _: self._changed.set()
         # Keys are acted on apart from their reading, so that quitting works while the server is away.
         self._presses: asyncio.Queue[str] = asyncio.Queue()
 
     async def run(self, updates: AsyncIterator[Update]) -> None:
-        """Until the table closes or the player quits."""
+        """Until the table closes, or the player quits or loses the seat."""
         with keyboard.unbuffered(), Live(console=self._console, screen=True, auto_refresh=False) as live:
             await until_one_ends(self._follow(updates), self._listen(), self._obey(), self._draw(live))
 
@@ -39,11 +40,15 @@ class FullScreen:
 
     def _new_picker(self) -> Picker | None:
         view = self._scene.view
-        return Picker(view.legal, partial(self._scene.board.spellings, view)) if view and view.legal else None
+        if not (self._seat and view and view.legal):
+            return None
+        return Picker(view.legal, partial(self._scene.board.spellings, view))
 
     async def _follow(self, updates: AsyncIterator[Update]) -> None:
         async for update in updates:
             self._scene.advance(update)
+            if self._scene.farewell:
+                return
             if update.events or self._picker is None:
                 self._picker = self._new_picker()
             self._changed.set()

@@ -5,6 +5,7 @@ import os
 import re
 import termios
 import tty
+from collections import deque
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
 
@@ -37,15 +38,23 @@ async def keys() -> AsyncGenerator[str, None]:
             yield key
 
 
-async def lines() -> AsyncGenerator[str, None]:
-    rest = b""
-    while data := await _read():
-        *whole, rest = (rest + data).split(b"\n")
-        rest = rest[:_LONGEST_LINE]
-        for line in filter(None, map(_text, whole)):
-            yield line
-    if line := _text(rest):
-        yield line
+class Lines:
+    """A wait for a line can be cancelled, and no input is lost."""
+
+    def __init__(self) -> None:
+        self._whole: deque[str] = deque()
+        self._rest = b""
+
+    async def next(self) -> str | None:
+        """The next line that is not blank, or None at the end."""
+        while not self._whole:
+            data = await _read()
+            *whole, rest = (self._rest + (data or b"\n")).split(b"\n")
+            self._rest = rest[:_LONGEST_LINE]
+            self._whole.extend(filter(None, map(_text, whole)))
+            if not data:
+                break
+        return self._whole.popleft() if self._whole else None
 
 
 def _text(line: bytes) -> str:

@@ -21,23 +21,30 @@ _ANY_HEIGHT = 1000
 
 
 class LineByLine:
-    def __init__(self, console: Console, scene: Scene, seat: AsyncSeat | None) -> None:
+    def __init__(self, console: Console, scene: Scene, seat: AsyncSeat | None, lines: keyboard.Lines) -> None:
         self._console, self._scene, self._seat = console, scene, seat
+        self._lines = lines
         self._advanced = asyncio.Event()
+        scene.on_roll = lambda roll: self._say([roll])
 
     async def run(self, updates: AsyncIterator[Update]) -> None:
-        """Until the table closes, or the input ends or says `quit`."""
+        """Until the table closes, the seat is lost, or the input ends or says `quit`."""
         scene = self._scene
         self._say([scene.heading(), *scene.commentary, *(scene.lobby() if scene.in_lobby else [])])
         await until_one_ends(self._follow(updates), *([self._answer(self._seat)] if self._seat else []))
 
     async def _follow(self, updates: AsyncIterator[Update]) -> None:
         async for update in updates:
-            self._say(self._scene.advance(update))
+            scene, before = self._scene, self._scene.update.table.settings
+            self._say(scene.advance(update))
+            if scene.farewell:
+                return
+            if scene.in_lobby and update.table.settings != before:
+                self._say([scene.heading(), *scene.lobby()])
             self._advanced.set()
 
     async def _answer(self, seat: AsyncSeat) -> None:
-        scene, lines = self._scene, keyboard.lines()
+        scene = self._scene
         while True:
             # The commentary must catch up with this seat's own moves before it is asked again.
             while scene.update.version < seat.update.version or not (
@@ -47,7 +54,8 @@ class LineByLine:
                 await self._advanced.wait()
             version = scene.update.version
             self._ask()
-            line = tidy(await anext(lines, "quit"))
+            if (line := await self._next_line()) is None:
+                continue
             if line in ("q", "quit"):
                 return
             if line == "start" and scene.may_start:
@@ -61,6 +69,20 @@ class LineByLine:
                     await seat.rejoin()
                 if await seat.try_act(move, version) is None:
                     self._say([Text("Too late: the game has moved on.")])
+
+    async def _next_line(self) -> str | None:
+        """None if the question was whether to start, and that is no longer the player's to say."""
+
+        async def read() -> str | None:
+            return tidy(await self._lines.next() or "quit")
+
+        async def overtaken() -> str | None:
+            while self._scene.may_start:
+                self._advanced.clear()
+                await self._advanced.wait()
+            return None
+
+        return await (until_one_ends(read(), overtaken()) if self._scene.may_start else read())
 
     def _ask(self) -> None:
         scene, view = self._scene, self._scene.view

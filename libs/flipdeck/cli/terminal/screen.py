@@ -3,6 +3,7 @@
 from rich.console import Console, Group
 from rich.text import Text
 
+from flipdeck.cli.output.my_tables import time_left
 from flipdeck.cli.terminal.picker import HINT, QUIT, SHEET, Picker
 from flipdeck.cli.terminal.scene import Scene
 
@@ -17,6 +18,8 @@ def frame(
     prompt = _flowed(_prompt(scene, picker, away), width)
     if hints and scene.hint():
         prompt = _flowed(scene.hint(), width) + prompt
+    if roll := scene.roll():
+        prompt = [roll, *prompt]
     hint_key = f"[{HINT}] {'hide hints' if hints else 'hints'}  " if scene.has_hints else ""
     keys = Text(f"{hint_key}[{SHEET}] {'table' if sheet else 'score sheet'}  [{QUIT}] quit", "dim")
     room = max(2, height - len(prompt) - 2 - _LEAST_COMMENTARY)
@@ -40,11 +43,12 @@ def frame(
 
 def _prompt(scene: Scene, picker: Picker | None, away: bool) -> list[Text]:
     left = scene.seconds_left()
-    timer = [] if left is None else [Text(f"{left} s", "bold red" if left <= _HURRY_SECONDS else "dim")]
+    timer = [] if left is None else [Text(time_left(left), "bold red" if left <= _HURRY_SECONDS else "dim")]
     if scene.may_start:
         return [_option("Enter", "start the game"), *timer]
     if scene.in_lobby:
-        return [Text("Waiting for the host to start."), *timer]
+        awaited = "the host to start" if scene.update.table.host else "more players"
+        return [Text(f"Waiting for {awaited}."), *timer]
     if away:
         return [Text("A bot is playing for you.", "bold yellow"), _option("Enter", "take your seat back")]
     if scene.view is None or not scene.view.turn:
