@@ -9,7 +9,7 @@ COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies lib
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
 
-.PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install proto baseline vendor lock build servers browser
+.PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install check-release proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -72,6 +72,9 @@ check-apiserver: build ## Apply the overlays to a real kube-apiserver, as a dry 
 
 check-install: servers ## Install from a wheel and from git into clean environments, and play
 	$(BIN)/pytest -m install tests/test_install.py
+
+check-release: servers ## Run the released commit's SDK against this one, and upgrade its open tables
+	$(BIN)/pytest tests/compatibility/check_release.py
 
 proto: .venv/.locked ## Generate libs/flipdeck/v1 from proto/
 	$(BIN)/python scripts/generate_proto.py

@@ -29,7 +29,7 @@ def released():
     """Built by its own Makefile with its own pinned packages, the first time that it is asked for."""
     root = ROOT / ".tools" / f"release-{RELEASE[:7]}"
     if not root.exists():
-        _unpack(root)
+        unpack_release(root)
     subprocess.run(["make", "--silent", "build", f"PYTHON={sys.executable}"], cwd=root, check=True)
     build = Build(root, str(root / ".venv" / "bin" / "python"))
     code = "from flipdeck import games; print(games.COMPILED, games.__file__)"
@@ -39,7 +39,7 @@ def released():
     return build
 
 
-def _unpack(root):
+def unpack_release(root):
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
     if archive.returncode:
         sys.exit(f"Cannot get the release from git: {archive.stderr.decode().strip()}. Use a full clone.")

@@ -1,0 +1,158 @@
+"""The released commit's own code against this one: its SDK, its terminal, and the tables that it left open.
+
+`make check-release` runs this. It is not in `make test`, because a shallow clone lacks that commit.
+The release runs from its source, uncompiled, with this environment's Python and packages.
+"""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+from flipdeck.client import Client, new_guest_key
+from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
+from tests.bench.builds import unpack_release
+from tests.support import clean_env, refusal
+
+PRELUDE = """
+import json, sys
+from concurrent.futures import ThreadPoolExecutor
+from flipdeck.client import Client
+client = Client(sys.argv[1])
+def careful(view):
+    return "stay" if "stay" in view.legal and view.me.points >= 15 else view.legal[0]
+"""
+WHOLE_GAME = """
+ada = client.create_table("Ada", private=True, seats=3, rules={"target": 60}, bot_pace_seconds=0)
+bo = client.join_table("Bo", code=ada.code)
+ada.start()
+bo.leave()
+bo = client.resume(bo.save())
+with ThreadPoolExecutor() as pool:
+    ends = list(pool.map(lambda seat: seat.play(careful), [ada, bo]))
+watched = list(client.watch(ada.table_id, 0))
+assert [update.version for update in watched] == list(range(1, ends[0].version + 1))
+print(json.dumps([ada.table_id, list(ends[1].table.winners)]))
+"""
+LEAVE_TABLES_OPEN = """
+done = client.create_table("Di", seats=2, rules={"target": 20}, bot_pace_seconds=0, start=True)
+done.play(careful)
+slow = dict(rules={"target": 100}, turn_seconds=3600, lobby_seconds=0, bot_pace_seconds=0)
+ada = client.create_table("Ada", private=True, seats=2, seed="1", **slow)
+bo = client.join_table("Bo", code=ada.code)
+ada.start()
+while not ada.refresh().table.rounds:
+    seat = ada if ada.view.legal else bo
+    seat.refresh()
+    seat.act(careful(seat.view))
+cy = client.create_table("Cy", private=True, seats=3, **slow)
+assert [table.id for table in client.history()] == [done.table_id]
+seats = {"ada": ada.save(), "bo": bo.save(), "cy": cy.save()}
+then = ada.update.SerializeToString().hex()
+print(json.dumps(seats | {"code": cy.code, "done": done.table_id, "then": then}))
+"""
+
+
+def careful(view):
+    return "stay" if "stay" in view.legal and view.me.points >= 15 else view.legal[0]
+
+
+def play_together(*seats):
+    with ThreadPoolExecutor() as pool:
+        ends = list(pool.map(lambda seat: seat.play(careful), seats))
+    return ends[0]
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    """The environment in which Python imports the release."""
+    root = tmp_path_factory.mktemp("release") / "tree"
+    try:
+        unpack_release(root)
+    except SystemExit as error:
+        pytest.fail(str(error), pytrace=False)
+    env = {"PYTHONPATH": f"{root}/libs:{root}/services"}
+    code = "import flipdeck.client.seat as a, flipdeck_table.app as b; print(a.__file__, b.__file__)"
+    found = subprocess.check_output([sys.executable, "-c", code], env=clean_env(env), text=True)
+    assert [Path(file).is_relative_to(root) for file in found.split()] == [True, True]
+    return env
+
+
+def released_sdk(release, stack, program):
+    command = [sys.executable, "-c", PRELUDE + program, stack.table]
+    done = subprocess.run(command, env=clean_env(release), capture_output=True, text=True, timeout=150)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+async def has_table(stack, name):
+    connection = await asyncpg.connect(stack.postgres)
+    try:
+        return await connection.fetchval("SELECT to_regclass($1) IS NOT NULL", f"flipdeck.{name}")
+    finally:
+        await connection.close()
+
+
+def test_the_released_sdk_plays_a_whole_game_here(release, stack):
+    table_id, winners = released_sdk(release, stack, WHOLE_GAME)
+
+    with Client(stack.table) as client:
+        updates = list(client.watch(table_id, 0))
+    table = updates[-1].table
+    assert (table.phase, list(table.winners)) == (PHASE_FINISHED, winners)
+    assert [(p.name, p.player_id) for p in table.players if p.human] == [("Ada", ""), ("Bo", "")]
+    assert "timed_out" not in [notice.type for update in updates for notice in update.notices]
+
+
+@pytest.mark.timeout(600)
+async def test_what_the_release_left_open_plays_on_after_an_upgrade(release, own_stack, tmp_path):
+    old, home = own_stack(release), {"XDG_STATE_HOME": tmp_path}
+    left = released_sdk(release, old, LEAVE_TABLES_OPEN)
+    solo = ("play", "--seats", "1", "--seed", "1", "--rule", "target=40", "--pace", "10", "--name", "Flo")
+    assert "--resume" in old.cli(*solo, env=home, input="").stdout
+    assert not await has_table(old, "player_tables")
+    old.stop()
+
+    new = own_stack(data=old.data)
+
+    resumed = new.cli("play", "--resume", env=home, input="stay\ntarget 1\n" * 100)
+    assert "Flo (you)" in resumed.stdout
+    assert "Challenge: 40 points" in resumed.stdout
+    assert list(tmp_path.rglob("*.seat")) == []
+    with Client(new.table) as client, Client(new.table, player=new_guest_key()) as guest:
+        ada, bo, cy = (client.resume(left[name]) for name in ("ada", "bo", "cy"))
+        then = type(ada.update).FromString(bytes.fromhex(left["then"]))
+        assert (then.table.phase, cy.update.table.phase) == (PHASE_PLAYING, PHASE_LOBBY)
+        assert (ada.update.version, ada.update.view) == (then.version, then.view)
+        end = play_together(ada, bo)
+        assert (end.table.phase, end.table.rounds[0]) == (PHASE_FINISHED, then.table.rounds[0])
+        assert ada.rematch().table_id == bo.rematch().table_id
+
+        eve = guest.join_table("Eve", code=left["code"])
+        cy.start()
+        assert play_together(cy, eve).table.phase == PHASE_FINISHED
+
+        assert [mine.table.id for mine in guest.my_tables(PHASE_FINISHED)] == [cy.table_id]
+        assert [table.id for table in client.history(player="Di")] == [left["done"]]
+    assert await has_table(new, "player_tables")
+    assert new.cli("replay", ada.table_id, "--verify").returncode == 0
+
+
+@pytest.mark.timeout(600)
+def test_this_terminal_plays_at_a_released_server(release, own_stack, cli, tmp_path):
+    env = {"FLIPDECK_SERVER": own_stack(release).table, "XDG_STATE_HOME": tmp_path}
+    solo = ("play", "--seats", "1", "--seed", "1", "--rule", "target=40", "--pace", "10", "--name", "Flo")
+
+    left = cli(*solo, env=env, input="")
+    back = cli("play", "--resume", "--stay", env=env, input="stay\ntarget 1\n" * 100)
+
+    assert (left.returncode, back.returncode) == (0, 0)
+    assert "Flo (you)" in back.stdout
+    assert "Challenge: 40 points" in back.stdout
+    assert "rematch" not in back.stdout
+    assert "no seat" in refusal(cli("play", "--resume", "--name", "Flo", env=env, input=""))
+    assert "too old" in refusal(cli("play", "--quick", env=env, input=""))
