@@ -1,6 +1,7 @@
 """The log's default limits fit whatever room a NATS server or account has."""
 
 import asyncio
+import io
 import subprocess
 from contextlib import ExitStack
 
@@ -8,7 +9,9 @@ import pytest
 
 from flipdeck.errors import BadInput
 from flipdeck.local.programs import find_nats
+from flipdeck.log.backup_file import Writer
 from flipdeck.log.connection import connect
+from flipdeck.log.restore import Backup
 from flipdeck.runtime.settings import Settings
 from tests.support import free_address
 
@@ -74,6 +77,19 @@ async def test_the_defaults_share_a_small_cluster(nats_with):
 @pytest.mark.parametrize("more", ["", "max_bytes_required: true", "disk_max_stream_bytes: 4GB"])
 async def test_the_defaults_share_a_small_account(nats_with, more):
     await check_shares(nats_with(20 * GB, account=f"max_file: 4GB, {more}"), 4 * GB)
+
+
+async def test_a_restore_works_in_an_account_that_allows_no_stream_without_a_limit(nats_with):
+    writer = Writer(file := io.BytesIO())
+    writer.add("flipdeck.run.abc", b"")
+    writer.finish()
+    url = nats_with(20 * GB, account="max_file: 4GB, max_bytes_required: true")
+
+    async with connect(Settings(nats_url=url)) as log:
+        await Backup(file).restore(log)
+
+        assert await log.runs.stream.head() == 1
+        await log.check()
 
 
 async def test_a_large_server_gets_the_whole_defaults(nats_with):

@@ -10,30 +10,28 @@ from nats.js.api import StreamConfig
 from nats.js.errors import NotFoundError
 
 from flipdeck.errors import Unavailable
-from flipdeck.log.stream import REQUEST_SECONDS, reachable
+from flipdeck.log.stream import Stream, reachable
 
 
 class RestoreMark:
     name = "FLIPDECK_RESTORE"
 
     def __init__(self, client: Client) -> None:
-        self._js = client.jetstream(timeout=REQUEST_SECONDS)
+        self._stream = Stream(client, self.name)
 
     async def checksum(self) -> str:
         """Of the backup that is being restored. Empty if none is."""
-        with reachable(), suppress(NotFoundError):
-            return (await self._js.stream_info(self.name)).config.description or ""
-        return ""
+        config = await self._stream.existing_config()
+        return (config.description or "") if config else ""
 
     async def set(self, checksum: str, replicas: int | None) -> None:
         await self.clear()
         config = StreamConfig(self.name, checksum, ["flipdeck.restore"], num_replicas=replicas)
-        with reachable():
-            await self._js.add_stream(config)
+        await self._stream.create(config)
 
     async def clear(self) -> None:
         with reachable(), suppress(NotFoundError):
-            await self._js.delete_stream(self.name)
+            await self._stream.js.delete_stream(self.name)
 
     async def refuse_if_set(self) -> None:
         if await self.checksum():
