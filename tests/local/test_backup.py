@@ -75,6 +75,15 @@ async def test_a_restored_stack_has_the_same_results_and_carries_on(own_stack, t
     assert "needs an empty log" in refusal(new.cli("restore", file))
 
 
+async def test_a_half_restored_log_is_not_backed_up(nats, log, tmp_path):
+    await log.restore_mark.set("a checksum", replicas=1)
+
+    refused = cli("backup", file := tmp_path / "half.backup", env={"FLIPDECK_NATS_URL": nats.url})
+
+    assert "A restore is under way" in refusal(refused)
+    assert not file.exists()
+
+
 def small_backup():
     file = io.BytesIO()
     writer = Writer(file)

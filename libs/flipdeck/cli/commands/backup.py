@@ -75,6 +75,8 @@ def _to_file(file: Path, data: Path | None) -> Contents:
 
 async def _back_up(output: BinaryIO, data: Path | None) -> Contents:
     async with open_log(data) as log:
+        # A copy of half a log would look whole, and a nightly job would drop a good backup for it.
+        await log.restore_mark.refuse_if_set()
         return await back_up(log, output)
 
 
