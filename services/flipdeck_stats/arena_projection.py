@@ -85,6 +85,8 @@ class ArenaProjection:
         """With the run itself, if it has no row yet."""
         if line_up := await arena_tables.line_up(db, run_id):
             return line_up, None
+        # A restore stores a run after its batches.
+        await self._log.restore_mark.refuse_if_set()
         run = (await self._log.runs.get(run_id)).run
         return LineUp(run.game, list(run.bots), arena_tables.state_name(run) == "deleted"), run
 

@@ -6,7 +6,7 @@ import pytest
 import structlog
 
 from flipdeck.arena.player import Player
-from flipdeck.errors import NotFound, NotNow
+from flipdeck.errors import NotFound, NotNow, Unavailable
 from flipdeck.games.registry import setup_for
 from flipdeck.log.arena import new_batch
 from flipdeck.log.connection import connect
@@ -149,6 +149,19 @@ async def test_a_late_batch_does_not_bring_a_deleted_run_back(log, database, bac
     assert (await rebuild(database, [ArenaProjection(log)]))["games"] == BATCH
     with pytest.raises(NotFound, match="deleted"):
         await Results(log, database).get("gone")
+
+
+async def test_a_batch_that_is_restored_before_its_run_is_not_called_unreadable(log, database, background):
+    await log.restore_mark.set("a checksum", replicas=1)
+    await play(log, "early", 0)
+
+    with pytest.raises(Unavailable, match="A restore is under way"):
+        await project(database, log)
+
+    await start(log, "early", 1)
+    await log.restore_mark.clear()
+    background(project(database, log))
+    await counted(log, database, "early", BATCH)
 
 
 @pytest.mark.parametrize("flaw", ["packing", "event", "cut short", "not compressed"])
