@@ -106,8 +106,10 @@ async def test_a_turn_that_ran_out_during_an_outage_is_given_again(own_stack, st
     seat = await Seat.create(await stub_at(stack.table), seats=1, turn_seconds=3, seed="plain")
     deadline = seat.update.deadline.ToMilliseconds() / 1000
     os.kill(nats := stack.pids()["nats"], signal.SIGSTOP)
+    # However late it began, it must last long enough to count as an outage.
+    end = max(deadline + 0.5, time.time() + 3)
     try:
-        await asyncio.to_thread(eventually, lambda: time.time() > deadline + 0.5)
+        await asyncio.to_thread(eventually, lambda: time.time() > end)
     finally:
         back = time.time()
         os.kill(nats, signal.SIGCONT)
