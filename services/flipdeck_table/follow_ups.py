@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from flipdeck.errors import Exhausted, Unavailable
 from flipdeck.log.connection import Log
+from flipdeck.tables.expiry import OUTAGE_MS
 from flipdeck.tables.table import Table
 from flipdeck.v1.log_pb2 import Commit, SeatJob
 from flipdeck_table.metrics import Metrics
@@ -44,8 +45,11 @@ class FollowUps:
             job = SeatJob(table_id=table.id, bot_token=table.opened.bot_token)
             self._try(self._log.seat_jobs.put(job, table.asked_at))
 
-    def remind_bots(self, table: Table) -> None:
-        """A replica may die between storing a commit and calling the bots, and the alarm may be napping."""
+    def mend(self, table: Table) -> None:
+        """For a table that somebody is waiting at: makes up for an alarm, or a call, that was lost."""
+        if 0 < table.deadline_ms < now_ms() - OUTAGE_MS:
+            self._try(self.set_alarm(table))
+        # A replica may die between storing a commit and calling the bots, and the alarm may be napping.
         due_ms = table.time_ms + table.bot_pace_seconds * 1000
         if not table.policy.brings_own_bots and now_ms() >= due_ms + QUIET_MS:
             self.call_bots(table)

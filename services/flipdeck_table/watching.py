@@ -65,8 +65,10 @@ class Watching:
                 update = watcher.waiting[0]
             elif watcher.failure and not watcher.waiting:
                 raise watcher.failure
-        elif len(copy.table.seating.people) > 1:
-            await self._take_roll(copy)
+        else:
+            self._follow_ups.mend(copy.table)
+            if len(copy.table.seating.people) > 1:
+                await self._take_roll(copy)
         if not update:
             # While a move is on its way to the log the cached game is ahead, and showing it would replay.
             async with copy.lock:
@@ -182,7 +184,7 @@ class Watching:
                     with suppress(Unavailable, Exhausted):
                         await self._copies.refresh(copy)
                         if copy.version:
-                            self._follow_ups.remind_bots(copy.table)
+                            self._follow_ups.mend(copy.table)
                 if copy.version:
                     await self._take_roll(copy)
                 sequence = copy.sequence

@@ -101,15 +101,16 @@ def test_production_plays_on_three_nats_servers_and_its_jobs_back_up_and_restore
     assert [c.name for c in containers if "nats" in c.hosts] == ["nats-0", "nats-1", "nats-2"]
     volume = tmp_path / "backups"
     volume.mkdir()
-    older = [f"2020010{day}T031700Z.backup" for day in (1, 2, 3)]
+    older = [f"2020010{day}T031700Z.backup" for day in (1, 2, 3, 4)]
     for name in [*older, ".flipdeck-backup-draft"]:
         (volume / name).touch()
+    (volume / older[0]).write_bytes(bytes(10_000_000))
 
     with Rehearsal(containers, tmp_path / "first", new_database(stack)).running() as rehearsal:
         game = play_through(rehearsal)
         run_load_job(rehearsal)
         rehearsal.run("backup", cwd=volume)
-    assert sorted(path.name for path in volume.iterdir())[:-1] == older[1:]
+    assert sorted(path.name for path in volume.iterdir())[:-1] == [older[0], *older[2:]]
 
     with Rehearsal(containers, tmp_path / "second", new_database(stack)).running() as rehearsal:
         rehearsal.run("restore", cwd=volume)

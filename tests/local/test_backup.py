@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import os
@@ -100,6 +101,11 @@ def test_every_cut_and_every_changed_byte_is_refused():
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :], whole + b"\0"):
             with pytest.raises(BadInput):
                 Backup(io.BytesIO(damaged))
+
+
+def test_a_compressed_backup_is_refused_with_the_way_to_restore_it():
+    with pytest.raises(BadInput, match="gunzip"):
+        Backup(io.BytesIO(gzip.compress(small_backup())))
 
 
 def test_bad_files_are_refused_before_a_stack_starts(tmp_path):

@@ -117,3 +117,13 @@ async def test_a_turn_that_ran_out_during_an_outage_is_given_again(own_stack, st
     timed_out = next(u for u in await seat.history() if "timed_out" in [n.type for n in u.notices])
 
     assert timed_out.time.ToMilliseconds() / 1000 >= back + 2.9
+
+
+async def test_a_lost_alarm_is_set_again_for_somebody_who_waits(own_stack, stub_at):
+    stack = own_stack()
+    seat = await Seat.create(await stub_at(stack.table), seats=1, turn_seconds=1, rules={"target": "1000"})
+    async with connect(Settings(nats_url=stack.nats)) as log:
+        await log.js.delete_stream(log.alarms.stream.name)
+    lost_ms = time.time() * 1000
+
+    await seat.until(lambda update: update.time.ToMilliseconds() > lost_ms + 5000)

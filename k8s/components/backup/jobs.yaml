@@ -6,7 +6,7 @@ metadata:
 spec:
   accessModes: [ReadWriteOnce]
   resources:
-    # It must hold four backups: the three that are kept, and the one that is being made.
+    # It must hold five backups: those that are kept, and the one that is being made.
     requests: {storage: 100Gi}
 ---
 apiVersion: batch/v1
@@ -29,11 +29,12 @@ spec:
           containers:
             - name: flipdeck
               # Old backups go only once the new one is whole. A job that was killed leaves a draft.
+              # The largest stays too, so that backups of a log that was lost cannot replace every good one.
               args:
                 - |
                   rm -f .flipdeck-backup-*
                   flipdeck backup "$(date -u +%Y%m%dT%H%M%SZ).backup"
-                  ls -r *.backup | tail -n +4 | xargs rm -f
+                  ls -r *.backup | tail -n +4 | grep -vxF "$(ls -S *.backup | head -n 1)" | xargs rm -f
 ---
 # It never runs by itself: kubectl -n flipdeck create job restore --from=cronjob/restore
 apiVersion: batch/v1

@@ -16,6 +16,7 @@ VERSION = b"2"
 _READABLE = (b"1", VERSION)
 
 _MAGIC = b"flipdeck-backup "
+_GZIP = b"\x1f\x8b"
 _LENGTHS = struct.Struct("<HI")
 # No NATS server takes a larger message.
 _MOST_BYTES = 64 << 20
@@ -49,6 +50,8 @@ def read_records(file: BinaryIO) -> Iterator[BackupRecord]:
     """Reads from the start. The records can be trusted only once it has ended without an error."""
     file.seek(0)
     line = file.readline(len(_MAGIC) + 10)
+    if line.startswith(_GZIP):
+        raise BadInput("NOT_A_BACKUP", "That file is compressed. Run: gunzip < FILE | flipdeck restore -")
     if not line.startswith(_MAGIC):
         raise BadInput("NOT_A_BACKUP", "That file is not a backup. `flipdeck backup FILE` makes one.")
     if (version := line.removeprefix(_MAGIC).strip()) not in _READABLE:

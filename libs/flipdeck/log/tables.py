@@ -149,7 +149,7 @@ class CommitLog:
     async def _read(self, table_id: str, after: int, version: int) -> list[StoredCommit]:
         head = await self.last(table_id)
         latest = Commit.FromString(head.data).version if head else 0
-        if latest < version:
+        if latest < version or (head and latest == version and head.sequence != after):
             raise WentBack
         if head is None or head.sequence <= after:
             return []
