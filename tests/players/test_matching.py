@@ -135,6 +135,20 @@ async def test_everybody_who_waits_at_the_old_table_learns_of_the_rematch(stack,
     assert [(p.name, p.held) for p in new.update.table.players[:2]] == [("Ada", False), ("Bo", True)]
 
 
+async def test_a_wait_for_a_rematch_can_time_out(stack, client_at):
+    ada, bo = await finished_game([await client_at(stack.table), await client_at(stack.table)])
+    for timeout in (0, 0.1):
+        with pytest.raises(TimeoutError, match="Nobody asked"):
+            await bo.wait_for_rematch(timeout)
+    for timeout in (-1, float("nan")):
+        with pytest.raises(FlipdeckError, match="timeout must be"):
+            await bo.wait_for_rematch(timeout)
+
+    new = await ada.rematch()
+
+    assert (await bo.wait_for_rematch(timeout=0)).table.rematch_id == new.table_id
+
+
 async def test_a_rematch_that_was_cut_off_between_its_two_commits_is_finished(stack, client_at):
     ada, bo = await finished_game([await client_at(stack.table), await client_at(stack.table)])
     async with table_service(stack) as service:

@@ -78,6 +78,12 @@ def test_serve_refuses_an_unknown_service():
     assert "Choose from: bot, stats, table" in refusal(cli("serve", "dealer"))
 
 
+def test_serve_does_not_require_a_login_without_an_admin_token():
+    result = cli("serve", "table", env={"FLIPDECK_REQUIRE_LOGIN": "on"})
+
+    assert "FLIPDECK_REQUIRE_LOGIN with the admin token. Set FLIPDECK_ADMIN_TOKEN" in refusal(result)
+
+
 def test_serve_refuses_a_port_that_is_taken(stack):
     upstreams = ("--bot-address", free_address(), "--stats-address", free_address())
     upstreams += ("--nats-url", stack.nats)

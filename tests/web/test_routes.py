@@ -46,6 +46,30 @@ async def test_a_game_is_played_in_json_and_its_log_downloaded(site):
     assert cli("replay", "-", "--verify", input=log.text).returncode == 0
 
 
+async def test_a_spectator_can_ask_who_is_connected_and_wait_for_the_rematch(site):
+    grant = (await call(site, "CreateTable", settings=QUICK))["grant"]
+    table = {"table_id": grant["table_id"]}
+    seat, watch = table | {"seat_token": grant["seat_token"]}, "/api/v1/TableService/Watch"
+
+    async with site.stream("POST", watch, json=seat) as seated:
+        own_updates = updates_in(seated)
+        assert "presence" not in await anext(own_updates)
+        async with site.stream("POST", watch, json=table | {"presence": True}) as response:
+            lines = (line async for line in response.aiter_lines() if line.startswith("data: "))
+            async for line in lines:
+                data = json.loads(line[6:])
+                if data.get("update", data)["presence"]["connected"] == [1]:
+                    break
+
+    await call(site, "CancelTable", **seat)
+    async with site.stream("POST", watch, json=table | {"until_rematch": True}) as response:
+        updates = updates_in(response)
+        assert (await anext(updates))["table"]["phase"] == "PHASE_ABANDONED"
+        new = await call(site, "Rematch", **seat)
+
+        assert [update["table"]["rematch_id"] async for update in updates] == [new["grant"]["table_id"]]
+
+
 async def test_spectators_who_come_at_different_times_each_see_every_later_version(site):
     grant = (await call(site, "CreateTable", settings=QUICK))["grant"]
     seat = {"table_id": grant["table_id"], "seat_token": grant["seat_token"]}

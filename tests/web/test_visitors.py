@@ -1,6 +1,7 @@
 """The site behind a gateway: the tests play the gateway, and name each visitor in X-Forwarded-For."""
 
 import asyncio
+import secrets
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import grpc
@@ -89,6 +90,40 @@ async def test_a_visitor_has_only_so_many_streams_and_tables_open(stack):
             return await outcome(site, GREEDY) == "ok"
 
         await eventually_async(is_let_in)
+
+
+async def test_a_quick_match_and_a_rematch_count_among_a_visitors_tables(stack):
+    pool = {"lobby_seconds": 600, "labels": {"test": secrets.token_hex()}}
+    async with site_of(stack, visitor_tables=1) as site:
+        grant = (await site.post("CreateTable", json={})).json()["grant"]
+        old = {"table_id": grant["table_id"], "seat_token": grant["seat_token"]}
+        assert await outcome(site, None, "CancelTable", **old) == "ok"
+
+        assert await outcome(site, GREEDY, "QuickMatch", settings=pool) == "ok"
+        assert await outcome(site, GREEDY, "Rematch", **old) == "TOO_MANY_TABLES"
+
+        assert await outcome(site, OTHER, "Rematch", **old) == "ok"
+        assert await outcome(site, OTHER, "QuickMatch", settings=pool) == "TOO_MANY_TABLES"
+
+
+async def test_a_listed_origin_may_send_credentials_and_no_other_may(stack):
+    friend, wanted = "https://friend.example", {"authorization", "flipdeck-player", "last-event-id"}
+    async with site_of(stack, web_origins=friend) as site:
+        for method, path in (("POST", "CreateTable"), ("GET", "../tables/any/events")):
+            asked = {
+                "access-control-request-method": method,
+                "access-control-request-headers": ",".join(wanted),
+            }
+            allowed = await site.options(path, headers=asked | {"origin": friend})
+            refused = await site.options(path, headers=asked | {"origin": "https://other.example"})
+
+            assert (allowed.status_code, allowed.headers["access-control-allow-origin"]) == (200, friend)
+            assert wanted <= set(allowed.headers["access-control-allow-headers"].lower().split(", "))
+            assert "access-control-allow-origin" not in refused.headers
+
+        # A page must be able to read why its token was refused.
+        bad = await site.post("ListGames", json={}, headers={"origin": friend, "authorization": "Bearer guest_"})
+        assert (bad.status_code, bad.headers["access-control-allow-origin"]) == (401, friend)
 
 
 async def test_many_lobby_pages_do_not_use_up_the_sites_rate_at_table(stack):

@@ -5,9 +5,11 @@ never applied to a position that the player did not see. The token, or the clien
 seat. The number can change until the game starts.
 """
 
+import math
 import random
 import re
 import secrets
+import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from typing import Any, Unpack
@@ -120,10 +122,19 @@ class AsyncSeat:
         response = await self._transport.call(lambda r: r.tables.Rematch, request, self.table_id)
         return AsyncSeat(self._transport, response.grant, response.update)
 
-    async def wait_for_rematch(self) -> Update:
-        """Waits until somebody has asked for a rematch. The update's notice says who."""
+    async def wait_for_rematch(self, timeout: float | None = None) -> Update:  # noqa: ASYNC109
+        """Waits until somebody has asked for a rematch. The update's notice says who.
+
+        Raises TimeoutError if nobody has after `timeout` seconds. With 0, it looks once.
+        """
+        if timeout is not None and not timeout >= 0:
+            raise BadInput("BAD_SETTING", f"timeout must be 0 seconds or more, not {timeout}.")
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         while not self.update.table.rematch_id:
-            await self._refresh(_POLL_SECONDS, until_rematch=True)
+            seconds_left = max(0.0, deadline - time.monotonic())
+            await self._refresh(min(seconds_left, _POLL_SECONDS), until_rematch=True)
+            if not (seconds_left or self.update.table.rematch_id):
+                raise TimeoutError(f"Nobody asked for a rematch within {timeout:g} seconds.")
         return self.update
 
     async def _set_seat(self, request: api.SetSeatRequest) -> Update:
