@@ -101,6 +101,14 @@ def test_nobody_can_get_out_of_a_rated_game():
     assert given.table.phase == PHASE_FINISHED
 
 
+def test_only_the_backend_can_start_a_rated_table_with_fewer_seats():
+    given = opened_by_dee(Join(ELI), rated=True, seats=3)
+
+    assert refusal(given, Start(DEE, without_empty_seats=True)) == "RATED_GAME"
+    given.when(Start(BACKEND, without_empty_seats=True))
+    assert (given.table.setup.seats, given.table.seating.is_rated) == (2, True)
+
+
 def test_the_backend_can_cancel_a_rated_game():
     given = opened_by_dee(Join(ELI), Start(BACKEND), Cancel(BACKEND), rated=True)
 

@@ -36,6 +36,7 @@ class Start:
         commit, seating = Commit(), table.seating
         staying = len(seating.occupants) - len(seating.people) + len(seating.present)
         if self.without_empty_seats and staying < table.setup.seats:
+            _check_may_change_game(table, self.by)
             for seat in sorted({*seating.people} - {*seating.present}):
                 commit.changes.add(seat=seat, vacated=True)
             _change_settings(table, commit, settings_with(table.settings, TableSettings(seats=staying)))
@@ -58,8 +59,7 @@ class ChangeSettings:
         if _changed(table.settings, settings) - _CHANGEABLE_IN_A_GAME:
             if table.has_started:
                 raise NotNow("ALREADY_STARTED", "After the start, only labels and late_joining can change.")
-            if table.settings.rated and not self.by.is_backend:
-                raise NotNow("RATED_GAME", "Only the backend can change a rated table's settings.")
+            _check_may_change_game(table, self.by)
         return _change_settings(table, Commit(), settings)
 
 
@@ -168,6 +168,11 @@ def _changed(old: TableSettings, new: TableSettings) -> set[str]:
 def _check_seat(table: Table, seat: int) -> None:
     if not 1 <= seat <= table.setup.seats:
         raise BadInput("BAD_SEAT", f"This table has seats 1 to {table.setup.seats}.")
+
+
+def _check_may_change_game(table: Table, by: Caller) -> None:
+    if table.settings.rated and not by.is_backend:
+        raise NotNow("RATED_GAME", "Only the backend can change a rated table's settings.")
 
 
 def _check_not_rated(table: Table) -> None:
