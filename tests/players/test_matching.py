@@ -135,6 +135,17 @@ async def test_everybody_who_waits_at_the_old_table_learns_of_the_rematch(stack,
     assert [(p.name, p.held) for p in new.update.table.players[:2]] == [("Ada", False), ("Bo", True)]
 
 
+async def test_playing_a_held_seat_from_my_tables_accepts_the_rematch(stack, client_at):
+    clients = [await client_at(stack.table), await client_at(stack.table)]
+    ada, _ = await finished_game(clients, lobby_seconds=600)
+    new = await ada.rematch()
+
+    held = await clients[1].seat_at(new.table_id)
+    last, _ = await asyncio.wait_for(asyncio.gather(held.play(stay), new.play(stay)), 30)
+
+    assert (last.table.phase, last.table.players[1].human) == (PHASE_FINISHED, True)
+
+
 async def test_a_wait_for_a_rematch_can_time_out(stack, client_at):
     ada, bo = await finished_game([await client_at(stack.table), await client_at(stack.table)])
     for timeout in (0, 0.1):

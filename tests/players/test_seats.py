@@ -129,3 +129,18 @@ async def test_a_player_sits_at_only_so_many_open_tables(stack, client_at):
         await first.cancel()
         await eventually_async(lambda: open_tables_are(1))
         await client.create_table()
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+async def test_returning_to_a_seat_does_not_bring_an_erased_name_back(stack, client_at, has_left):
+    host, player = await (await client_at(stack.table)).create_table("Ada"), await client_at(stack.table)
+    seat = await player.join_table("Erased", table_id=host.table_id)
+    saved = seat.save()
+    if has_left:
+        await seat.leave()
+    await player.forget_me()
+
+    resumed = await player.resume(saved)
+
+    assert resumed.number == 2
+    assert "Erased" not in f"{saved} {resumed.update} {await player.me()}"

@@ -122,7 +122,9 @@ async def test_a_listed_origin_may_send_credentials_and_no_other_may(stack):
             assert "access-control-allow-origin" not in refused.headers
 
         # A page must be able to read why its token was refused.
-        bad = await site.post("ListGames", json={}, headers={"origin": friend, "authorization": "Bearer guest_"})
+        bad = await site.post(
+            "ListGames", json={}, headers={"origin": friend, "authorization": "Bearer guest_"}
+        )
         assert (bad.status_code, bad.headers["access-control-allow-origin"]) == (401, friend)
 
 

@@ -43,7 +43,7 @@ class AsyncSeat:
         self.code = grant.code
         self.update = update
         # A lobby forgets a player who leaves, so the name must be given again on returning.
-        self._name = _name_at(update, grant.seat) if name is None else name
+        self._name = _typed_name(update, grant.seat) if name is None else name
         self._has_left = False
 
     @property
@@ -122,7 +122,7 @@ class AsyncSeat:
         response = await self._transport.call(lambda r: r.tables.Rematch, request, self.table_id)
         return AsyncSeat(self._transport, response.grant, response.update)
 
-    async def wait_for_rematch(self, timeout: float | None = None) -> Update:  # noqa: ASYNC109
+    async def wait_for_rematch(self, timeout: float | None = None) -> Update:
         """Waits until somebody has asked for a rematch. The update's notice says who.
 
         Raises TimeoutError if nobody has after `timeout` seconds. With 0, it looks once.
@@ -194,7 +194,7 @@ class AsyncSeat:
             return await self.refresh()
         self.number, self.code = response.grant.seat, response.grant.code or self.code
         self.token = response.grant.seat_token
-        self._name, self._has_left = _name_at(response.update, self.number), False
+        self._name, self._has_left = _typed_name(response.update, self.number), False
         return self._saw(response.update, known)
 
     async def watch(
@@ -219,7 +219,7 @@ class AsyncSeat:
         while not is_closed(self.update):
             if not self._is_held():
                 raise Forbidden("WRONG_TOKEN", "This seat was given up in the lobby. Call rejoin() first.")
-            if self.has_stand_in:
+            if self.has_stand_in or self._me.held:
                 await self.rejoin()
             elif self.update.view.legal and not self._me.delegated:
                 return self.view
@@ -238,7 +238,7 @@ class AsyncSeat:
         """The server lets a table's creator watch without a seat, so it would not refuse the wait."""
         if self.update.HasField("view"):
             return bool(self.update.view.seat)
-        return not self._has_left and bool(_name_at(self.update, self.number))
+        return not self._has_left and bool(self._me.seat)
 
     def _saw(self, update: Update, expected: int = 0) -> Update:
         """Answers can overtake each other, so an older one is passed over. But one that is older than the
@@ -260,9 +260,9 @@ async def resume_seat(transport: Transport, saved: str) -> AsyncSeat:
     try:
         await seat.refresh()
     except Forbidden:
-        # The player has left the lobby, which may still have room.
+        # The player has left the lobby, which may still have room. Release 1.0 saved too little to return.
         with suppress(NotNow):
-            if name:
+            if found[4] is not None:
                 await seat.rejoin()
                 return seat
         raise
@@ -270,5 +270,6 @@ async def resume_seat(transport: Transport, saved: str) -> AsyncSeat:
     return seat
 
 
-def _name_at(update: Update, number: int) -> str:
-    return next((player.name for player in update.table.players if player.seat == number), "")
+def _typed_name(update: Update, number: int) -> str:
+    """A player's name is in their profile. A copy that was sent again later could undo its erasure."""
+    return next((p.name for p in update.table.players if p.seat == number and not p.player_id), "")
