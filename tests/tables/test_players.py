@@ -149,6 +149,18 @@ def test_bots_get_the_seats_of_those_who_decline_or_do_not_answer():
     assert changes(commit) == [("bot_seated", 1), ("bot_seated", 3), ("started", 0)]
 
 
+def test_a_rematch_outlasts_its_opener_while_seats_are_held():
+    old = finished()
+    new = rematch(old, BO)
+    new.when(Leave(BO))
+
+    assert changes(new.when(acceptance(old.table, ADA))) == [("taken", 1)]
+    assert new.table.seating.host == 1
+    new.when(Leave(ADA))
+    assert changes(new.when(Expire(), at=new.table.deadline_ms)) == [("abandoned", 0)]
+    assert refusal(new, acceptance(old.table, DEE)) == "TABLE_CLOSED"
+
+
 def test_the_old_table_names_its_rematch_once_and_a_private_one_only_to_its_seats():
     old = finished(private=True)
     closed_ms = old.table.closed_ms

@@ -76,11 +76,12 @@ class Join:
 
     def _return(self, table: Table, seat: int) -> Commit | None:
         occupant = table.seating.occupants[seat]
-        if table.is_closed or not (occupant.bot or occupant.is_held):
-            return None
         if occupant.is_held:
+            check_open(table)
             accepted = _seat_taken(seat, occupant.name, Caller(occupant.token_hash, occupant.player_id))
             return started_if_complete(table, Commit(changes=[accepted]))
+        if table.is_closed or not occupant.bot:
+            return None
         if self.by.last_departure(table.seating).times > MOST_DEPARTURES_EACH:
             raise Exhausted("TOO_MANY_JOINS", "You have left too often. Make a move to return.")
         return Commit(changes=[TableChange(seat=seat, returned=True)])
@@ -104,7 +105,7 @@ class Leave:
         if table.phase != PHASE_LOBBY:
             return Commit(changes=[stand_in(table, seat)])
         commit = Commit(changes=[TableChange(seat=seat, vacated=True)])
-        if seating.present == [seat]:
+        if seating.people == [seat]:
             commit.changes.add(abandoned=True)
         return commit
 

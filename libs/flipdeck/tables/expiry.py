@@ -29,7 +29,7 @@ class Expire:
             return None
         if now_ms < (fair_ms := self._fair_deadline(table, now_ms)):
             return Commit(deadline_ms=fair_ms)
-        if table.phase == PHASE_LOBBY and table.settings.lobby_seconds:
+        if table.phase == PHASE_LOBBY and table.settings.lobby_seconds and table.seating.present:
             return started(table, Commit())
         is_given_up = table.is_untimed or 0 < table.deserted_ms <= now_ms - table.abandon_ms
         if table.phase == PHASE_LOBBY or is_given_up:
