@@ -24,6 +24,7 @@ from flipdeck.log.table_jobs import Alarms, SeatJobs
 from flipdeck.log.tables import CommitLog
 from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
+from flipdeck.runtime.tasks import running
 from flipdeck.wire.addresses import redact
 from flipdeck.wire.certificates import client_context, read_credential
 
@@ -104,18 +105,20 @@ async def _connect(client: LastingClient, settings: Settings) -> None:
             logger.warning("NATS connection", error=problem)
 
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            await client.connect(
-                [url.strip() for url in settings.nats_url.split(",")],
-                error_cb=on_error,
-                max_reconnect_attempts=-1,
-                reconnect_time_wait=0.1,  # type: ignore[arg-type]
-                connect_timeout=2,
-                ping_interval=2,
-                max_outstanding_pings=3,
-                pending_size=16 << 20,
-                **_security(settings),
-            )
+        attempts = client.connect(
+            [url.strip() for url in settings.nats_url.split(",")],
+            error_cb=on_error,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=0.1,  # type: ignore[arg-type]
+            connect_timeout=2,
+            ping_interval=2,
+            max_outstanding_pings=3,
+            pending_size=16 << 20,
+            **_security(settings),
+        )
+        # nats-py can swallow a single cancellation, and would then try for ever.
+        async with running(attempts) as connecting:
+            await asyncio.wait_for(asyncio.shield(connecting), PATIENCE_SECONDS)
     except (NatsError, OSError, TimeoutError, ValueError) as error:
         cause = last_problem if isinstance(error, TimeoutError) else error
         message = f"Cannot reach NATS at {redact(settings.nats_url)}: {cause}. Check FLIPDECK_NATS_URL."
