@@ -244,8 +244,12 @@ class Handlers(TableServiceServicer):
             "start": self.StartGame,
             "leave": self.LeaveTable,
         }
-        identify = partial(self.identities.of, context)
-        await identify()
+        first = await self.identities.of(context)
+
+        async def identify() -> Identity:
+            # Only a player's credential can expire, or be forgotten.
+            return await self.identities.of(context) if first.player else first
+
         with self.streams.one():
             await PlayStream(
                 self._act, identify, lobby, self.watching, self.rates, self.turnstile, self.tracing, context

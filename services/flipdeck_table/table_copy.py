@@ -17,6 +17,7 @@ from flipdeck.tables.messages import UpdateWriter
 from flipdeck.tables.names import players_in
 from flipdeck.tables.table import Table, evolve, no_such_table
 from flipdeck.v1.log_pb2 import Commit
+from flipdeck_table.bell import Bell
 from flipdeck_table.directory import TableNames
 
 MOST_UPDATES_WAITING = 256
@@ -26,7 +27,7 @@ class Watcher:
     def __init__(self, caller: Caller, hears_presence: bool) -> None:
         self.caller, self.hears_presence = caller, hears_presence
         self.waiting: deque[bytes] = deque()
-        self.woken = asyncio.Event()
+        self.bell = Bell()
         # Why no more updates will come after those that are waiting.
         self.failure: FlipdeckError | None = None
 
@@ -39,11 +40,11 @@ class Watcher:
             self.fail(Exhausted("SLOW_WATCHER", message, retry_seconds=0.05))
         elif not self.failure:
             self.waiting.append(update)
-            self.woken.set()
+            self.bell.ring()
 
     def fail(self, error: FlipdeckError) -> None:
         self.failure = self.failure or error
-        self.woken.set()
+        self.bell.ring()
 
 
 class TableCopy:
@@ -62,11 +63,13 @@ class TableCopy:
         self.host_missed: tuple[float, float] | None = None
         self._abandon_ms = abandon_ms
         self._commits: list[bytes] = []
+        # The last version that had changes. Most have none, and so need not be parsed for notices.
+        self._changed_at = 0
         self._writer: UpdateWriter | None = None
 
     @property
     def table(self) -> Table:
-        return self.writer.table
+        return (self._writer or self.writer).table
 
     @property
     def writer(self) -> UpdateWriter:
@@ -81,7 +84,7 @@ class TableCopy:
     def drop(self) -> None:
         """Forgets everything, because the log has. Watchers may have seen versions that are gone."""
         self.version = self.sequence = 0
-        self._commits, self._writer = [], None
+        self._commits, self._changed_at, self._writer = [], 0, None
         for watcher in self.watchers:
             watcher.fail(BadInput("UNKNOWN_VERSION", "This table has gone back in time. Read it again."))
 
@@ -90,7 +93,7 @@ class TableCopy:
         commit = commit or Commit.FromString(stored.data)
         if commit.version != self.version + 1:
             return commit.version <= self.version
-        if commit.changes and not players_in(commit.changes) <= self.names.keys():
+        if (changes := commit.changes) and not players_in(changes) <= self.names.keys():
             return False
         writer = self._writer or UpdateWriter(
             Table(self.id, commit.changes[0].opened, self._abandon_ms), self.names
@@ -98,14 +101,17 @@ class TableCopy:
         evolve(writer.table, commit)
         self._writer, self.sequence, self.version = writer, stored.sequence, self.version + 1
         self._commits.append(stored.data)
+        self._changed_at = self.version if changes else self._changed_at
         if self.watchers:
             self._tell_watchers(commit)
         return True
 
     def update_since(self, version: int, caller: Caller) -> bytes:
         """The table now, with all the events and notices after `version`."""
-        changes = [change for data in self._commits[version:] for change in Commit.FromString(data).changes]
-        return self.writer.update(caller.seat(self.table), version, changes)
+        commits, writer = map(Commit.FromString, self._commits[version : self._changed_at]), self.writer
+        return writer.update(
+            caller.seat(writer.table), version, [c for each in commits for c in each.changes]
+        )
 
     def update_at(self, version: int, caller: Caller) -> bytes:
         if version == self.version:
@@ -121,8 +127,9 @@ class TableCopy:
 
     def _tell_watchers(self, commit: Commit) -> None:
         by_seat: dict[int, bytes] = {}
+        table = self.table
         for watcher in self.watchers:
-            seat = watcher.caller.seat(self.table)
+            seat = watcher.caller.seat(table)
             if seat not in by_seat:
                 by_seat[seat] = self.writer.update(seat, self.version - 1, commit.changes)
             watcher.offer(self.version, by_seat[seat])

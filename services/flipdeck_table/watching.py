@@ -6,7 +6,7 @@ echo of each commit. An echo can be lost, so the follower also reads the log at 
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from copy import copy as duplicate
 from itertools import islice
 from typing import NoReturn
@@ -60,7 +60,7 @@ class Watching:
         (copy, after), update = await self._read(request, caller), b""
         if request.wait_seconds and after == copy.version and not _has_ended(copy, request):
             with self._streams.one(), self._watcher(copy, caller, hears_presence=False) as watcher:
-                await _woken(watcher.woken, request.wait_seconds)
+                await watcher.bell.wait(request.wait_seconds)
             if len(watcher.waiting) == 1 and copy.version == after + 1:
                 update = watcher.waiting[0]
             elif watcher.failure and not watcher.waiting:
@@ -84,40 +84,36 @@ class Watching:
     ) -> AsyncGenerator[bytes | WatchResponse, None]:
         """Each version after `after_version`, or from the latest on, as bytes; and heartbeats between."""
         hears_presence = request.presence or bool(caller.player_id)
+
+        def shown(update: bytes) -> bytes | WatchResponse:
+            """An empty update is a heartbeat."""
+            if not hears_presence:
+                return update or _HEARTBEAT
+            presence = self._presence.message(copy.table, copy.connected, caller)
+            if update:
+                return update + _PRESENCE(presence.SerializeToString())
+            return WatchResponse(heartbeat=True, presence=presence)
+
         with self._streams.one():
             copy, after = await self._read(request, caller)
             if hears_presence and not copy.watchers:
                 copy.connected = self._presence.connected(copy.table)
-            async with aclosing(self._versions(copy, after, request, caller, hears_presence)) as versions:
-                async for update in versions:
-                    if not hears_presence:
-                        yield update or _HEARTBEAT
-                        continue
-                    presence = self._presence.message(copy.table, copy.connected, caller)
-                    if update:
-                        yield update + _PRESENCE(presence.SerializeToString())
-                    else:
-                        yield WatchResponse(heartbeat=True, presence=presence)
-
-    async def _versions(
-        self, copy: TableCopy, after: int | None, request: WatchRequest, caller: Caller, hears_presence: bool
-    ) -> AsyncGenerator[bytes | None, None]:
-        with self._watcher(copy, caller, hears_presence) as watcher:
-            latest = copy.version
-            if after is None:
-                yield copy.update_since(latest, caller)
-            else:
-                for past in islice(copy.updates_after(after, caller), latest - after):
-                    yield past
-            while watcher.waiting or watcher.failure or not _has_ended(copy, request):
-                if watcher.waiting:
-                    yield watcher.waiting.popleft()
-                elif watcher.failure:
-                    raise watcher.failure
+            with self._watcher(copy, caller, hears_presence) as watcher:
+                latest = copy.version
+                if after is None:
+                    yield shown(copy.update_since(latest, caller))
                 else:
-                    await _woken(watcher.woken, HEARTBEAT_SECONDS)
-                    if not (watcher.waiting or watcher.failure):
-                        yield None
+                    for past in islice(copy.updates_after(after, caller), latest - after):
+                        yield shown(past)
+                while watcher.waiting or watcher.failure or not _has_ended(copy, request):
+                    if watcher.waiting:
+                        yield shown(watcher.waiting.popleft())
+                    elif watcher.failure:
+                        raise watcher.failure
+                    else:
+                        await watcher.bell.wait(HEARTBEAT_SECONDS)
+                        if not (watcher.waiting or watcher.failure):
+                            yield shown(b"")
 
     async def _read(
         self, request: GetTableRequest | WatchRequest, caller: Caller
@@ -134,7 +130,7 @@ class Watching:
             copy.connected = connected
             for watcher in copy.watchers:
                 if watcher.hears_presence:
-                    watcher.woken.set()
+                    watcher.bell.ring()
         await self._hosts.check(copy, connected)
 
     @contextmanager
@@ -147,6 +143,7 @@ class Watching:
             with self._presence.watching(copy.table, caller):
                 yield watcher
         finally:
+            watcher.bell.close()
             copy.watchers.remove(watcher)
             if not copy.watchers:
                 self._followers.pop(copy).cancel()

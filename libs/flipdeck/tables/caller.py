@@ -28,6 +28,8 @@ class Caller(NamedTuple):
         """The seat whose view this caller gets. The bot service gets that of the bot on turn."""
         if self.is_bot_service(table):
             return table.turn if table.waits_for_bot else SPECTATOR
+        if not (self.token_hash or self.player_id):
+            return SPECTATOR
         by_credential = SPECTATOR
         for seat, occupant in table.seating.occupants.items():
             if occupant.token_hash == self.token_hash and self.token_hash:

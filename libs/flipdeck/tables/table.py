@@ -117,10 +117,10 @@ class Table:
 
 def evolve(table: Table, commit: Commit) -> None:
     """Applies the next commit, wholly or not at all: one from a later release leaves the table as it was."""
-    version, seat, packed = commit.version, commit.seat, commit.events
+    version, seat, packed, changes = commit.version, commit.seat, commit.events, commit.changes
     if table.version and version != table.version + 1:
         raise NotNow("BROKEN_LOG", f"Table {table.id} goes from version {table.version} to {version}.")
-    seating = table.seating.after(commit.changes, version) if commit.changes else table.seating
+    seating = table.seating.after(changes, version) if changes else table.seating
     seating = seating.after_move_by(seat) if seat else seating
     if packed:
         packing.check_version(commit.packing)
@@ -131,7 +131,7 @@ def evolve(table: Table, commit: Commit) -> None:
     # Nothing below can fail.
     table.version, table.time_ms, table.deadline_ms = version, commit.time_ms, commit.deadline_ms
     table.alarm_sleeps = commit.alarm_sleeps
-    if packed or not commit.changes:
+    if packed or not changes:
         table.extended_ms = 0 if packed else table.deadline_ms
     if command_id := commit.command_id:
         table.moves[f"{seat} {command_id}"] = version
