@@ -35,6 +35,8 @@ _NO_ROOM_TO_STORE = (10002, 10023)
 _HEADER_ROOM = 1024
 # For the queues and the runs, in an account that allows no stream without a limit.
 _SMALL_STREAM_LIMIT = 32 << 20
+# `json.loads` spends longer on guessing an encoding and skipping spaces than on an append's answer.
+_parse = json.JSONDecoder().raw_decode
 
 
 def shard_of(key: str) -> str:
@@ -207,7 +209,7 @@ class Stream:
         with tracing.step(*self._span, "PRODUCER"), reachable():
             if traceparent := tracing.sampled_traceparent():
                 headers[tracing.HEADER] = traceparent
-            stored = json.loads(await self._requests.ask(subject, data, headers or None))
+            stored = _parse((await self._requests.ask(subject, data, headers or None)).decode())[0]
             if _is_undecided(stored):
                 stored = await self._append_after_rival(subject, data, headers)
             if error := stored.get("error"):

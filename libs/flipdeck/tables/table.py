@@ -5,6 +5,7 @@ needs no rules, so a reader that never asks for `game` never runs the engine.
 """
 
 from array import array
+from functools import lru_cache
 from hashlib import sha256
 
 from flipdeck.errors import NotFound, NotNow
@@ -164,7 +165,12 @@ def evolve(table: Table, commit: Commit) -> None:
 
 def seat_asked_by(events: bytes) -> int:
     """The engine runs until a seat must choose, so that is the last event. 0 if the game ended instead."""
-    last = packing.word_at(events, len(events) - packing.WORD)
+    return _seat_asked_in(events[-packing.WORD :])
+
+
+@lru_cache(maxsize=4096)
+def _seat_asked_in(word: bytes) -> int:
+    last = packing.word_at(word, 0)
     return packing.seat_of(last) + 1 if packing.kind_of(last) == packing.CHOICE_ASKED else 0
 
 
