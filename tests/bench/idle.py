@@ -16,9 +16,7 @@ from tests.bench.measuring import fresh_stack, report
 from tests.support.tables import Seat
 
 DAY = 86_400
-SECONDS = 20
-# A new alarm looks again after 10 s before it goes to sleep.
-SETTLING_SECONDS = 12
+SECONDS = 15
 ROOMY = {"FLIPDECK_MAX_OPEN_TABLES": 200_000, "FLIPDECK_CALLS_PER_SECOND": 10_000_000}
 
 
@@ -27,7 +25,19 @@ async def open_lobbies(stream, count):
     for _ in range(count // 100):
         lobbies = (CreateTableRequest(settings=settings, seat_token=secrets.token_hex()) for _ in range(100))
         await asyncio.gather(*map(stream.create, lobbies))
-    await asyncio.sleep(SETTLING_SECONDS)
+
+
+async def settle(log):
+    """Each new alarm looks again, ten seconds later, before it sleeps. That is a cost of opening."""
+    rings, began = -1, time.monotonic()
+    while rings < (rings := await rings_so_far(log)):
+        await asyncio.sleep(11)
+        assert time.monotonic() - began < 300, "the alarms keep ringing"
+    return f"{rings / await log.alarms.count():.1f} each, and then none"
+
+
+async def rings_so_far(log):
+    return (await log.js.consumer_info(log.alarms.stream.name, "timekeepers")).delivered.consumer_seq
 
 
 async def share_of_a_core(stack):
@@ -54,6 +64,7 @@ async def measure(stack):
         report("no tables, all processes, of one core", await share_of_a_core(stack))
         for more in (20_000, 80_000):
             await open_lobbies(stream, more)
+            report("rings of the alarms", await settle(log))
             report(f"{await log.alarms.count():,} idle lobbies", await share_of_a_core(stack))
         late = sorted([await lateness_ms(TableServiceStub(channel)) for _ in range(15)])
         report(
