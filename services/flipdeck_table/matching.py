@@ -28,7 +28,8 @@ from flipdeck_table.opening import Opener
 from flipdeck_table.table_copy import TableCopy
 
 USUAL_WAIT_SECONDS = 15
-LONGEST_WAIT_SECONDS = 600
+# As long as a pool's note lasts.
+LONGEST_WAIT_SECONDS = 3600
 _MOST_TRIES = 50
 
 
@@ -87,7 +88,7 @@ def _quick_settings(asked: TableSettings) -> TableSettings:
     if settings.private or settings.rated or settings.late_joining:
         message = "A quick match is public, is rated by its own rule, and takes nobody after its start."
         raise BadInput("BAD_SETTING", f"{message} Leave out private, rated and late_joining.")
-    if not 0 < settings.lobby_seconds <= LONGEST_WAIT_SECONDS:
-        message = f"A quick match's lobby_seconds must be above 0, and at most {LONGEST_WAIT_SECONDS}."
+    if settings.lobby_seconds > LONGEST_WAIT_SECONDS:
+        message = f"A quick match's lobby_seconds is at most {LONGEST_WAIT_SECONDS:,}."
         raise BadInput("BAD_SETTING", message)
     return settings

@@ -37,7 +37,10 @@ async def assert_full_tables(seats, client, size):
 
 
 async def test_sixty_quick_matches_at_once_fill_twenty_tables(stack, replica, client_at):
-    clients, pool = [await client_at(a) for a in [stack.table, replica.address] * 30], own_pool(seats=3)
+    clients, pool = (
+        [await client_at(a) for a in [stack.table, replica.address] * 30],
+        own_pool(seats=3, lobby_seconds=0),
+    )
 
     seats = await asyncio.gather(*(client.quick_match("Guest", **pool) for client in clients))
 
@@ -89,7 +92,7 @@ async def test_a_player_waits_in_one_seat_and_then_gets_bots_and_may_look_again(
     assert (await phone.quick_match(**brief)).table_id != seat.table_id
 
 
-@pytest.mark.parametrize("settings", [{"private": True}, {"lobby_seconds": 0}, {"late_joining": True}])
+@pytest.mark.parametrize("settings", [{"private": True}, {"lobby_seconds": 3601}, {"late_joining": True}])
 async def test_a_quick_match_refuses_what_would_not_be_one(stack, client_at, settings):
     with pytest.raises(FlipdeckError, match="quick match"):
         await (await client_at(stack.table)).quick_match(**settings)
