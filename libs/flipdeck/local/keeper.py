@@ -15,6 +15,7 @@ from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.tasks import cancel
 
 START_SECONDS = 90
+FORMING_SECONDS = 20
 _POLL_SECONDS = 0.02
 _PATIENT_SECONDS = 5
 _FIRST_RETRY_SECONDS = 0.05
@@ -45,13 +46,16 @@ class Keeper:
         for child in self._plan.children():
             if child not in self._tasks or self._tasks[child].done():
                 self._tasks[child] = asyncio.create_task(self._keep(child))
-        began = time.monotonic()
+        began = forming_since = time.monotonic()
         async for _ in Attempts(_POLL_SECONDS):
             if not (waiting := [child for child in self._tasks if child not in self._started]):
                 return
             for child in waiting:
                 if self._tasks[child].done():
                     self._tasks[child].result()
+            if time.monotonic() - forming_since > FORMING_SECONDS:
+                await self._restart_an_empty_cluster()
+                forming_since = time.monotonic()
             if self._guard.is_rescuing:
                 began = time.monotonic()  # That takes as long as it takes to copy the log.
             elif time.monotonic() - began > START_SECONDS:
@@ -65,6 +69,14 @@ class Keeper:
         for group in (self._plan.services.values(), self._plan.servers):
             await asyncio.gather(*(child.stop() for child in group))
         await cancel(self._guarding)
+
+    async def _restart_an_empty_cluster(self) -> None:
+        """Now and then a new NATS 2.10 cluster elects a leader that never finds peers for a stream."""
+        nodes = self._plan.nats_nodes
+        is_up = self._started.issuperset(nodes) and not self._guard.is_rescuing
+        if len(nodes) > 1 and is_up and not any(node.store.streams.exists() for node in nodes):
+            logger.warning("restarting NATS, whose new cluster has made no stream")
+            await asyncio.gather(*(node.stop() for node in nodes))
 
     async def _keep(self, child: Child) -> None:
         async for _ in Attempts(_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS, healthy_after=_LAST_RETRY_SECONDS):
