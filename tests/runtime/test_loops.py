@@ -57,6 +57,25 @@ async def test_a_task_that_swallows_a_cancellation_is_cancelled_again():
     assert task.cancelled()
 
 
+async def test_cancelling_goes_on_even_if_it_is_cancelled_itself():
+    swallowed = asyncio.Event()
+
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        swallowed.set()
+        await asyncio.Event().wait()
+
+    task = asyncio.create_task(stubborn())
+    cancelling = asyncio.create_task(cancel(task))
+    await swallowed.wait()
+    await cancel(cancelling)
+    await asyncio.wait([task], timeout=30)
+
+    assert task.cancelled()
+    assert cancelling.cancelled()
+
+
 async def test_work_beside_a_block_ends_with_it_even_if_the_block_fails():
     with pytest.raises(KeyError):
         async with running(asyncio.Event().wait()) as task:

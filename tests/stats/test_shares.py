@@ -25,8 +25,9 @@ from tests.stats.test_projector import play, select, start
 from tests.support import eventually_async
 
 OWNERS = """
-    SELECT count(DISTINCT pid), count(*) FROM pg_locks WHERE locktype = 'advisory' AND classid = 7001
+    SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND classid = 7001
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    GROUP BY pid ORDER BY 1
 """
 
 
@@ -54,9 +55,12 @@ def counting(projection, counts):
 
 
 async def shared_among(database, replicas, each_has=3):
+    # While shards change hands, all can be held and yet be split unevenly.
+    sizes = [SHARDS * (n + 1) // replicas - SHARDS * n // replicas for n in range(replicas)]
+
     async def settled():
         async with database.snapshot() as db:
-            return tuple(await db.fetchrow(OWNERS)) == (replicas * each_has, SHARDS * each_has)
+            return [held for (held,) in await db.fetch(OWNERS)] == sorted(sizes * each_has)
 
     await eventually_async(settled)
 

@@ -10,12 +10,24 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_AGAIN_SECONDS = 1
+
 
 async def cancel(*tasks: asyncio.Future[Any]) -> None:
     """Cancels until all have ended. What they raised is left for their `result()`, and is not logged."""
     while unfinished := [task for task in tasks if task.cancel()]:
-        await asyncio.wait(unfinished, timeout=1)
+        try:
+            await asyncio.wait(unfinished, timeout=_AGAIN_SECONDS)
+        except asyncio.CancelledError:
+            # The caller cannot wait any longer, but must not leave a task running with nobody to stop it.
+            asyncio.get_running_loop().call_later(_AGAIN_SECONDS, _keep_cancelling, unfinished)
+            raise
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _keep_cancelling(tasks: list[asyncio.Future[Any]]) -> None:
+    if unfinished := [task for task in tasks if task.cancel()]:
+        asyncio.get_running_loop().call_later(_AGAIN_SECONDS, _keep_cancelling, unfinished)
 
 
 @asynccontextmanager
