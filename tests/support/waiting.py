@@ -1,8 +1,9 @@
 import asyncio
-import socket
 import time
 
 import psutil
+
+from flipdeck.local.ports import claim_port
 
 
 def eventually(condition, timeout=30, interval=0.02):
@@ -24,8 +25,7 @@ async def eventually_async(condition, timeout=30, interval=0.02):
 
 
 def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"127.0.0.1:{listener.getsockname()[1]}"
+    return f"127.0.0.1:{claim_port()}"
 
 
 def is_running(pid):

@@ -7,20 +7,15 @@ therefore knows that any state file or postmaster.pid is stale, however the last
 import fcntl
 import json
 import os
-import random
 import secrets
-import socket
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 
-from flipdeck.errors import BadInput, Unavailable
-
-LOOPBACK = "127.0.0.1"
-# Below the range of outgoing connections, one of which could otherwise take a port while its child restarts.
-_PORTS = range(15_000, 32_000)
+from flipdeck.errors import BadInput
+from flipdeck.local.ports import claim_port
 
 
 @dataclass(frozen=True)
@@ -90,12 +85,7 @@ class Folder:
     def port(self, name: str) -> int:
         """The same port all through a run, and the last run's if that is still free."""
         if name not in self._ports_given:
-            last = self.recall(f"{name} port")
-            candidates = [last] * (last in _PORTS) + random.sample(_PORTS, 200)
-            port = next((p for p in candidates if p not in self._ports_given.values() and _is_free(p)), None)
-            if port is None:
-                raise Unavailable("NO_FREE_PORT", f"Found no free port on {LOOPBACK}.")
-            self._ports_given[name] = port
+            self._ports_given[name] = port = claim_port(self.recall(f"{name} port"))
             self.remember(f"{name} port", port)
         return self._ports_given[name]
 
@@ -142,11 +132,3 @@ def password_in(path: Path) -> str:
     if not path.exists():
         write_private(path, secrets.token_hex(16))
     return path.read_text().strip()
-
-
-def _is_free(port: int) -> bool:
-    try:
-        socket.create_server((LOOPBACK, port)).close()
-    except OSError:
-        return False
-    return True

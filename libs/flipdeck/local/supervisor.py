@@ -21,9 +21,10 @@ from pathlib import Path
 from typing import Any
 
 from flipdeck.errors import FlipdeckError
-from flipdeck.local.folder import LOOPBACK, Folder, StackState
+from flipdeck.local.folder import Folder, StackState
 from flipdeck.local.keeper import Keeper
 from flipdeck.local.plan import StackPlan, check_outside_servers
+from flipdeck.local.ports import LOOPBACK
 from flipdeck.runtime.logs import configure_logs
 from flipdeck.runtime.settings import Settings
 
