@@ -40,12 +40,12 @@ async def running(work: Awaitable[T]) -> AsyncIterator[asyncio.Future[T]]:
         await cancel(task)
 
 
-async def first_to_end(*works: Awaitable[object]) -> None:
-    """Runs them together until one returns or raises, and cancels the rest."""
+async def first_to_end(*works: Awaitable[T]) -> T:
+    """Runs them together until one returns or raises, and cancels the rest. A tie goes to the first."""
     tasks = [asyncio.ensure_future(work) for work in works]
     try:
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
         await cancel(*tasks)
-    for task in ended:
-        task.result()
+    results = [task.result() for task in tasks if task in ended]
+    return results[0]

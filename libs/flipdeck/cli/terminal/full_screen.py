@@ -9,10 +9,11 @@ from rich.live import Live
 
 from flipdeck.cli.terminal import keyboard
 from flipdeck.cli.terminal.picker import ENTER, HINT, QUIT, SHEET, Picker
-from flipdeck.cli.terminal.running import start, until_one_ends
 from flipdeck.cli.terminal.scene import Scene
 from flipdeck.cli.terminal.screen import frame
+from flipdeck.cli.terminal.starting import start
 from flipdeck.client.seat import AsyncSeat
+from flipdeck.runtime.tasks import first_to_end
 from flipdeck.v1.table_pb2 import Update
 
 _TICK_SECONDS = 0.5
@@ -32,7 +33,7 @@ class FullScreen:
     async def run(self, updates: AsyncIterator[Update]) -> None:
         """Until the table closes, or the player quits or loses the seat."""
         with keyboard.unbuffered(), Live(console=self._console, screen=True, auto_refresh=False) as live:
-            await until_one_ends(self._follow(updates), self._listen(), self._obey(), self._draw(live))
+            await first_to_end(self._follow(updates), self._listen(), self._obey(), self._draw(live))
 
     @property
     def _away(self) -> bool:

@@ -8,12 +8,13 @@ from rich.text import Text
 
 from flipdeck.cli.terminal import keyboard
 from flipdeck.cli.terminal.picker import HINT, Picker
-from flipdeck.cli.terminal.running import start, until_one_ends
 from flipdeck.cli.terminal.scene import Scene
+from flipdeck.cli.terminal.starting import start
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.notation import tidy
 from flipdeck.games.view import View
+from flipdeck.runtime.tasks import first_to_end
 from flipdeck.v1.table_pb2 import Update
 
 _MOST_MOVES_LISTED = 40
@@ -31,7 +32,7 @@ class LineByLine:
         """Until the table closes, the seat is lost, or the input ends or says `quit`."""
         scene = self._scene
         self._say([scene.heading(), *scene.commentary, *(scene.lobby() if scene.in_lobby else [])])
-        await until_one_ends(self._follow(updates), *([self._answer(self._seat)] if self._seat else []))
+        await first_to_end(self._follow(updates), *([self._answer(self._seat)] if self._seat else []))
 
     async def _follow(self, updates: AsyncIterator[Update]) -> None:
         async for update in updates:
@@ -82,7 +83,7 @@ class LineByLine:
                 await self._advanced.wait()
             return None
 
-        return await (until_one_ends(read(), overtaken()) if self._scene.may_start else read())
+        return await (first_to_end(read(), overtaken()) if self._scene.may_start else read())
 
     def _ask(self) -> None:
         scene, view = self._scene, self._scene.view

@@ -12,7 +12,6 @@ from rich.text import Text
 from flipdeck.cli.terminal import keyboard
 from flipdeck.cli.terminal.full_screen import FullScreen
 from flipdeck.cli.terminal.line_by_line import LineByLine
-from flipdeck.cli.terminal.running import until_one_ends
 from flipdeck.cli.terminal.saved_seats import SavedSeats
 from flipdeck.cli.terminal.scene import Scene
 from flipdeck.client.async_client import AsyncClient
@@ -20,6 +19,7 @@ from flipdeck.client.seat import AsyncSeat
 from flipdeck.client.transport import is_closed
 from flipdeck.errors import FlipdeckError, Forbidden
 from flipdeck.games.notation import tidy
+from flipdeck.runtime.tasks import first_to_end
 from flipdeck.text import plain
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Update
 
@@ -117,7 +117,7 @@ class Sitting:
             seconds = _OFFER_SECONDS_ALONE if is_alone else _OFFER_SECONDS
             with suppress(TimeoutError):
                 async with asyncio.timeout(None if self._stay else seconds):
-                    if await until_one_ends(self._ask_for_rematch(), self._tell_of_rematch(seat)):
+                    if await first_to_end(self._ask_for_rematch(), self._tell_of_rematch(seat)):
                         return True
         # Once the seat's token is gone, only a player's credential leads back.
         if seat.update.table.players[seat.number - 1].player_id:
