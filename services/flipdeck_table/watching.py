@@ -9,7 +9,6 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy as duplicate
 from itertools import islice
-from typing import NoReturn
 
 import structlog
 
@@ -157,11 +156,13 @@ class Watching:
         except Exception:
             logger.exception("following a table failed")
             failure = FlipdeckError("INTERNAL", "The server failed. Its log has the cause.")
+        else:
+            return
         for watcher in copy.watchers:
             # One each, because an exception keeps the frames of everyone who raised it.
             watcher.fail(duplicate(failure))
 
-    async def _follow(self, copy: TableCopy) -> NoReturn:
+    async def _follow(self, copy: TableCopy) -> None:
         missed = asyncio.Event()
 
         def heard(stored: StoredCommit) -> None:
@@ -175,7 +176,8 @@ class Watching:
         async with self._log.following(copy.id, heard):
             # The first check covers the moment before the subscription.
             sequence = copy.sequence
-            while True:
+            # nats-py can swallow the cancellation that comes when the last watcher goes.
+            while self._followers.get(copy) is asyncio.current_task():
                 if missed.is_set() or sequence == copy.sequence:
                     missed.clear()
                     with suppress(Unavailable, Exhausted):
@@ -185,18 +187,9 @@ class Watching:
                 if copy.version:
                     await self._take_roll(copy)
                 sequence = copy.sequence
-                if not missed.is_set():
-                    await _woken(missed, CHECK_SECONDS)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(missed.wait(), CHECK_SECONDS)
 
 
 def _has_ended(copy: TableCopy, request: GetTableRequest | WatchRequest) -> bool:
     return copy.table.is_closed and bool(copy.table.seating.rematch_id or not request.until_rematch)
-
-
-async def _woken(event: asyncio.Event, seconds: float) -> bool:
-    event.clear()
-    try:
-        async with asyncio.timeout(seconds):
-            return await event.wait()
-    except TimeoutError:
-        return False
