@@ -135,6 +135,11 @@ def _timestamp(milliseconds: int) -> bytes:
     return _SECONDS(milliseconds // 1000) + _NANOS(milliseconds % 1000 * 1_000_000)
 
 
+def notice_type(change: TableChange) -> str:
+    """Empty for a change that players are not told of."""
+    return _NOTICES.get(change.WhichOneof("change") or "", ("", ""))[0]
+
+
 def _notice(table: Table, change: TableChange, names: Names) -> Notice | None:
     if (known := _NOTICES.get(change.WhichOneof("change") or "")) is None:
         return None
