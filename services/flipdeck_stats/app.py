@@ -51,6 +51,8 @@ async def serve(settings: Settings) -> None:
         for projection in projections:
             projector = Projector(database, ownership, projection, service.telemetry.tracing, entries)
             service.spawn(f"{projection.name} projection", projector.run)
+        if settings.feed:
+            service.spawn("feed", partial(log.feed.create, settings))
         handlers = StatsHandlers(
             settings,
             Results(log, database),

@@ -12,6 +12,7 @@ from flipdeck.errors import BadInput, Unavailable, quoted
 from flipdeck.log.arena import ArenaLog
 from flipdeck.log.batch_jobs import BatchJobs
 from flipdeck.log.client import LastingClient
+from flipdeck.log.feed import Feed
 from flipdeck.log.limits import create_within_room
 from flipdeck.log.loads import LoadLog
 from flipdeck.log.matches import MatchNotes
@@ -48,6 +49,8 @@ class Log:
         self.matches = MatchNotes(client)
         self.presence = PresenceLists(client)
         self.restore_mark = RestoreMark(client)
+        # Not among `streams`: only the stats service makes it, and nobody else needs it.
+        self.feed = Feed(client, self.tables.stream)
         self.js = self.runs.stream.js
         self.streams = (
             *(part.stream for part in (self.runs, self.arena, self.batch_jobs, self.alarms, self.seat_jobs)),

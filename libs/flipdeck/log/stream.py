@@ -98,6 +98,10 @@ class NoRoom(BadInput):
     """NATS cannot reserve a stream's limit."""
 
 
+def is_out_of_room(error: APIError) -> bool:
+    return error.err_code in _NO_ROOM_TO_RESERVE
+
+
 class Usage(NamedTuple):
     messages: int
     bytes: int
@@ -148,7 +152,7 @@ class Stream:
                 await self.js.update_stream(replace(existing, max_bytes=config.max_bytes))
         except APIError as error:
             # A stream with no limit reserves nothing: then a cluster is still waiting for its nodes.
-            if error.err_code in _NO_ROOM_TO_RESERVE and config.max_bytes != -1:
+            if is_out_of_room(error) and config.max_bytes != -1:
                 message = f"NATS has too little room for {self.name}. {MORE_ROOM}"
                 raise NoRoom("NATS_TOO_SMALL", message) from None
             if error.err_code == _LIMIT_REQUIRED:

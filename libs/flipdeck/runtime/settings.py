@@ -21,6 +21,7 @@ DEFAULT_ADDRESSES = {
     "stats": "127.0.0.1:7702",
     "web": "127.0.0.1:7780",
 }
+LEAST_FEED_BYTES = 1_000_000
 _UNITS = {"": 1} | {
     letter + binary: (1024 if binary else 1000) ** power
     for power, letter in enumerate("kmgt", start=1)
@@ -86,6 +87,12 @@ def _size(text: str) -> int:
     match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]+)?) *((?:[kmgt]i?)?)b?", text.lower())
     if not match or (size := int(float(match[1]) * _UNITS[match[2]])) >= 2**63:
         raise ValueError("Write a size, such as 500MB, 10GB or 2GiB.")
+    return size
+
+
+def _feed_size(text: str) -> int:
+    if 0 < (size := _size(text)) < LEAST_FEED_BYTES:
+        raise ValueError("Give the feed at least 1MB, or turn it off with FLIPDECK_FEED=off.")
     return size
 
 
@@ -155,6 +162,11 @@ class Settings:
     arena_log_bytes: int = _setting(0, _size, "Arena log limit, such as 10GB; 0 is 32GiB or what fits.")
     table_log_bytes: int = _setting(0, _size, "Live tables' log limit; 0 is 8GiB or what fits.")
     load_log_bytes: int = _setting(0, _size, "Load tests' log limit; 0 is 4GiB or what fits.")
+    feed: bool = _setting(True, _switch, "Publish the public feed to NATS, on or off.")
+    feed_seconds: int = _setting(
+        7 * 24 * 3600, _between(0, 10**9), "How long the feed in NATS keeps a message; 0 is until it is full."
+    )
+    feed_bytes: int = _setting(0, _feed_size, "The limit of the feed in NATS; 0 is 1GiB or what fits.")
     max_commands: int = _setting(10_000, _between(1, 10**7), "Commands under way on one table replica.")
     max_open_tables: int = _setting(100_000, _between(1, 10**9), "Open tables, over all replicas.")
     max_streams: int = _setting(20_000, _between(1, 10**7), "Watches and Play streams on one table replica.")
