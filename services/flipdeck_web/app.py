@@ -11,7 +11,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.middleware.gzip import GZipMiddleware
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -22,6 +22,7 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import PLAYER_HEADER
 from flipdeck.wire.addresses import is_loopback, split_address
 from flipdeck.wire.certificates import read_key_pair
+from flipdeck_web import connect
 from flipdeck_web.answers import refusal
 from flipdeck_web.bridge import Bridge
 from flipdeck_web.credentials import Credentials
@@ -34,6 +35,8 @@ logger = structlog.get_logger()
 # Longer than gateways keep an idle connection: commonly 60 to 600 s. If we closed it first, a request that
 # the gateway sent at that moment would fail with 502.
 KEEP_ALIVE_SECONDS = 620
+# Connect forbids compressing a stream as a whole, and a compressor for each watcher would take much memory.
+_NOT_COMPRESSED = (*DEFAULT_EXCLUDED_CONTENT_TYPES, connect.JSON.stream_type, connect.BINARY.stream_type)
 
 
 async def serve(settings: Settings) -> None:
@@ -57,6 +60,7 @@ def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> AS
         Route("/api/v1/games/{game_id}/log", pages.log),
         Route("/api/v1/tables/{table_id}/events", bridge.spectate),
         Route("/api/v1/{service}/{method}", bridge.post, methods=["POST"]),
+        Route(connect.PREFIX + "{service}/{method}", bridge.post, methods=["POST"]),
         Route("/healthz", pages.health),
         Mount("/static", StaticFiles(directory=STATIC)),
         Route("/{page:path}", pages.index),
@@ -66,10 +70,16 @@ def _site(service: Service, channel: grpc.aio.Channel, settings: Settings) -> AS
             CORSMiddleware,
             allow_origins=origins,
             allow_methods=["GET", "POST"],
-            allow_headers=["authorization", PLAYER_HEADER, "last-event-id", "traceparent"],
+            allow_headers=[
+                "authorization",
+                PLAYER_HEADER,
+                "last-event-id",
+                "traceparent",
+                *connect.REQUEST_HEADERS,
+            ],
         ),
         Middleware(LimitVisitors, visitors),
-        Middleware(GZipMiddleware, minimum_size=2000, compresslevel=3),
+        Middleware(GZipMiddleware, minimum_size=2000, compresslevel=3, exclude_content_types=_NOT_COMPRESSED),
     ]
     app = Starlette(
         routes=routes,

@@ -1,4 +1,7 @@
-"""Spectators all see the same updates, so those of one table share one Watch, and each is encoded once."""
+"""Spectators all see the same updates, so those of one table share one Watch, and each is encoded once.
+
+What is shared is the encoded bytes, so there is one gallery for each dialect.
+"""
 
 import asyncio
 from collections import deque
@@ -10,17 +13,17 @@ from flipdeck.errors import Exhausted, FlipdeckError
 from flipdeck.runtime.tokens import Metadata
 from flipdeck.v1.table_service_pb2 import WatchRequest, WatchResponse
 from flipdeck.wire.status import error_from_rpc
-from flipdeck_web.answers import as_event
+from flipdeck_web.dialect import Dialect
 from flipdeck_web.streams import Events
 
 KEPT_VERSIONS = 128
-_HEARTBEAT = as_event(WatchResponse(heartbeat=True))
 
 
 class _Shared:
     """A table's latest versions. Readers take from it at their own pace, so none holds another up."""
 
-    def __init__(self, call: Any, first: WatchResponse) -> None:
+    def __init__(self, call: Any, first: WatchResponse, dialect: Dialect) -> None:
+        self.heartbeat = dialect.event(WatchResponse(heartbeat=True))
         self.recent: deque[bytes] = deque(maxlen=KEPT_VERSIONS)
         self.version = first.update.version
         self.readers = 0
@@ -28,6 +31,7 @@ class _Shared:
         self.has_ended = False
         self.error: FlipdeckError | None = None
         self.call = call
+        self._dialect = dialect
         self._latest = first
         self._snapshot: bytes | None = None
         self.task = asyncio.create_task(self._follow())
@@ -36,7 +40,7 @@ class _Shared:
         if self._snapshot is None:
             self._latest.update.ClearField("events")
             self._latest.update.ClearField("notices")
-            self._snapshot = as_event(self._latest, self.version)
+            self._snapshot = self._dialect.event(self._latest, self.version)
         return self._snapshot
 
     async def _follow(self) -> None:
@@ -44,7 +48,7 @@ class _Shared:
             while (response := await self.call.read()) is not grpc.aio.EOF:
                 if not response.heartbeat:
                     self.version, self._latest, self._snapshot = response.update.version, response, None
-                    self.recent.append(as_event(response, self.version))
+                    self.recent.append(self._dialect.event(response, self.version))
                 self._wake()
         except grpc.RpcError as error:
             self.error = error_from_rpc(error)
@@ -58,7 +62,8 @@ class _Shared:
 
 
 class Gallery:
-    def __init__(self, table_stub: Any) -> None:
+    def __init__(self, table_stub: Any, dialect: Dialect) -> None:
+        self._dialect = dialect
         self._stub = table_stub
         self._tables: dict[str, _Shared] = {}
 
@@ -77,7 +82,7 @@ class Gallery:
         call = self._stub.Watch(request, metadata=credential)
         try:
             async for response in call:
-                yield as_event(response, response.update.version)
+                yield self._dialect.event(response, response.update.version)
         finally:
             call.cancel()
 
@@ -88,7 +93,7 @@ class Gallery:
                 first = await call.read()
                 # Another spectator may have got there meanwhile.
                 if (shared := self._open(table_id)) is None:
-                    shared = self._tables[table_id] = _Shared(call, first)
+                    shared = self._tables[table_id] = _Shared(call, first, self._dialect)
             finally:
                 if shared is None or shared.call is not call:
                     call.cancel()
@@ -125,4 +130,4 @@ async def _read(shared: _Shared, sent: int | None) -> Events:
         else:
             await shared.changed.wait()
             if shared.version == sent and not shared.has_ended:
-                yield _HEARTBEAT
+                yield shared.heartbeat

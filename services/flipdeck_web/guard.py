@@ -7,6 +7,7 @@ import re
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flipdeck.errors import Forbidden
@@ -47,7 +48,8 @@ class Guard:
             await send(message)
 
         objection = self._objection(scope["method"], Headers(scope=scope))
-        await (refusal(None, objection) if objection else self._app)(scope, receive, send_with_headers)
+        app = refusal(Request(scope), objection) if objection else self._app
+        await app(scope, receive, send_with_headers)
 
     def _objection(self, method: str, headers: Headers) -> Forbidden | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")

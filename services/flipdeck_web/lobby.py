@@ -4,7 +4,7 @@ Otherwise a few thousand idle pages would use up the rate that `table` allows th
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 
 _FRESH_SECONDS = 1
@@ -12,16 +12,16 @@ _FRESH_SECONDS = 1
 
 class SharedAnswers:
     def __init__(self) -> None:
-        self._answers: dict[bytes, asyncio.Task[bytes]] = {}
+        self._answers: dict[Hashable, asyncio.Task[bytes]] = {}
 
-    async def get(self, question: bytes, ask: Callable[[], Coroutine[Any, Any, bytes]]) -> bytes:
+    async def get(self, question: Hashable, ask: Callable[[], Coroutine[Any, Any, bytes]]) -> bytes:
         if question not in self._answers:
             self._answers[question] = asyncio.create_task(ask())
             self._answers[question].add_done_callback(lambda task: self._expire(question, task))
         # One asker who goes away must not cancel it for the rest.
         return await asyncio.shield(self._answers[question])
 
-    def _expire(self, question: bytes, task: asyncio.Task[bytes]) -> None:
+    def _expire(self, question: Hashable, task: asyncio.Task[bytes]) -> None:
         if task.cancelled() or task.exception():
             del self._answers[question]
         else:

@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from flipdeck.errors import Exhausted
 from flipdeck.runtime.buckets import COSTLY, HEAVY_READS, Buckets
 from flipdeck.runtime.settings import Settings
+from flipdeck_web import connect
 from flipdeck_web.answers import refusal
 
 logger = structlog.get_logger()
@@ -94,7 +95,7 @@ class Visitors:
 
 
 class LimitVisitors:
-    """Middleware for the routes under /api/. The site's own files are small, and a page needs dozens."""
+    """Middleware for /api/ and for Connect. The site's own files are small, and a page needs dozens."""
 
     def __init__(self, app: ASGIApp, visitors: Visitors) -> None:
         self._app = app
@@ -104,12 +105,12 @@ class LimitVisitors:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
         with ExitStack() as limits:
-            if scope["path"].startswith("/api/") and (visitor := visitor_of(scope)):
+            if scope["path"].startswith(("/api/", connect.PREFIX)) and (visitor := visitor_of(scope)):
                 try:
                     limits.enter_context(self._visitors.call(visitor, scope["path"]))
                 except Exhausted as error:
                     self._warn_of_unknown_proxy(scope)
-                    app = refusal(None, error)
+                    app = refusal(Request(scope), error)
             await app(scope, receive, send)
 
     def _warn_of_unknown_proxy(self, scope: Scope) -> None:

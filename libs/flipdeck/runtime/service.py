@@ -16,13 +16,13 @@ from typing import Any, Self, TypeVar
 import grpc
 import structlog
 from grpc_health.v1 import health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 from prometheus_client.core import GaugeMetricFamily
 
 from flipdeck.errors import BadInput, FlipdeckError, Unavailable
 from flipdeck.runtime.handlers import Calls, Method, MethodRecorder
 from flipdeck.runtime.health import Health
 from flipdeck.runtime.logs import configure_logs
+from flipdeck.runtime.reflection import add_reflection
 from flipdeck.runtime.retry import Attempts
 from flipdeck.runtime.settings import DEFAULT_ADDRESSES, Settings
 from flipdeck.runtime.tasks import cancel, running
@@ -147,7 +147,7 @@ class Service:
     async def run(self) -> None:
         """Serves until `stopping` is set. When it returns, no call or task uses the caller's resources."""
         self.add(health_pb2_grpc.add_HealthServicer_to_server, self._health)
-        reflection.enable_server_reflection([*self._names, reflection.SERVICE_NAME], self._server)
+        add_reflection(self._names, self._server)
         try:
             if self._credentials:
                 self._server.add_secure_port(self.address, self._credentials)

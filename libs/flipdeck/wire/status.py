@@ -55,16 +55,22 @@ def _error_with(code: int, reason: str, message: str, retry_seconds: float) -> F
     return kind(reason, message)
 
 
+def details_of(error: FlipdeckError) -> list[Message]:
+    details: list[Message] = [error_details_pb2.ErrorInfo(reason=error.reason, domain=DOMAIN)]
+    if isinstance(error, errors.Exhausted) and error.retry_seconds:
+        retry = error_details_pb2.RetryInfo()
+        retry.retry_delay.FromMilliseconds(round(error.retry_seconds * 1000))
+        details.append(retry)
+    return details
+
+
 async def abort(context: grpc.aio.ServicerContext[Any, Any], error: FlipdeckError) -> NoReturn:
     """Ends the call with the error."""
     code = code_for(error)
     message = error.message.encode(errors="replace")[:_MAX_MESSAGE_BYTES].decode(errors="ignore")
     status = status_pb2.Status(code=code.value[0], message=message)
-    status.details.add().Pack(error_details_pb2.ErrorInfo(reason=error.reason, domain=DOMAIN))
-    if isinstance(error, errors.Exhausted) and error.retry_seconds:
-        retry = error_details_pb2.RetryInfo()
-        retry.retry_delay.FromMilliseconds(round(error.retry_seconds * 1000))
-        status.details.add().Pack(retry)
+    for detail in details_of(error):
+        status.details.add().Pack(detail)
     await context.abort(code, message, ((_DETAILS_KEY, status.SerializeToString()),))
 
 
