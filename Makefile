@@ -7,7 +7,7 @@ WITH_TOOLS := PATH="$(CURDIR)/.tools/deploy/bin:$(CURDIR)/.tools/apiserver/bin:$
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/odds libs/flipdeck/arena -name '*.py')
 # Debian 13 has NATS 2.10, and Debian unstable the newest.
 NATS_SUITES := trixie sid
-NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy)
+NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy reader)
 
 .PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install check-release proto baseline vendor lock build servers browser
 
@@ -17,7 +17,7 @@ help:
 demo: servers ## Play a million games through NATS and Postgres
 	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
 
-test: servers browser examples/node/node_modules/.installed examples/browser/node_modules/.installed ## Run the tests, against real servers
+test: servers browser examples/node/node_modules/.installed examples/browser/node_modules/.installed examples/achievements/node_modules/.installed ## Run the tests, against real servers
 	$(BIN)/pytest -n 2
 
 lint: build web/node_modules/.installed ## Check style, types, imports, the protos and the site
@@ -40,14 +40,14 @@ chaos: servers ## Harm processes, links and disks under load, then audit
 chaos-campaign: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## The same, with 200 faults on three versions of NATS
 	$(BIN)/python -m tests.chaos --faults 40 --seed 1 2 3 4 5 --nats $(NATS_SUITES:%=.tools/nats-%) usual
 
-check-nats: servers $(NATS_SUITES:%=.tools/nats-%/nats-server) ## Run the tests that touch NATS on 2.10 and on Debian's newest
+check-nats: servers examples/achievements/node_modules/.installed $(NATS_SUITES:%=.tools/nats-%/nats-server) ## Run the tests that touch NATS on 2.10 and on Debian's newest
 	@failed=0; for suite in $(NATS_SUITES); do \
 		.tools/nats-$$suite/nats-server --version && \
 		FLIPDECK_PROGRAM_PATH= PATH="$(CURDIR)/.tools/nats-$$suite:$$PATH" $(BIN)/pytest -n 2 $(NATS_TESTS) || failed=1; \
 	done; exit $$failed
 
 check-nats-quick: ## The part of check-nats that CI runs
-	@$(MAKE) --no-print-directory check-nats NATS_TESTS="tests/log tests/stats/test_reader.py"
+	@$(MAKE) --no-print-directory check-nats NATS_TESTS="tests/log tests/stats/test_reader.py tests/reader/test_refusals.py"
 
 check-disks: servers .tools/nats-trixie/nats-server ## Fill small disks under NATS 2.10, and check that no move is lost
 	FLIPDECK_PROGRAM_PATH= PATH="$(CURDIR)/.tools/nats-trixie:$$PATH" $(BIN)/pytest tests/local/check_disks.py

@@ -105,6 +105,10 @@ services:
     environment:
       # NATS parses a variable's value, and would take a leading digit for a number.
       QUOTED_PASSWORD: '"${NATS_PASSWORD:?run make secrets}"'
+      # With no password of its own, the reader is open only to those who have the services'.
+      QUOTED_READER_PASSWORD: '"${NATS_READER_PASSWORD:-${NATS_PASSWORD:?run make secrets}}"'
+    # For consumers of the feed. A NATS that is installed on this machine may have 4222.
+    ports: ["127.0.0.1:7722:4222"]
     volumes:
       - ./deploy/nats.conf:/etc/nats/nats.conf:ro
       - nats:/data

@@ -17,10 +17,18 @@ spec:
       containers:
         - name: nats
           image: nats:2.15.3-alpine
-          command: [nats-server, --config, /etc/nats/nats.conf]
+          # With no password of its own, the reader is open only to those who have the services'.
+          # That takes a shell: Kubernetes would pass a missing variable's name on as the password.
+          command:
+            - sh
+            - -c
+            - export QUOTED_READER_PASSWORD="\"${NATS_READER_PASSWORD:-$NATS_PASSWORD}\""; exec "$0" "$@"
+          args: [nats-server, --config, /etc/nats/nats.conf]
           env:
             - name: NATS_PASSWORD
               valueFrom: {secretKeyRef: {name: flipdeck, key: NATS_PASSWORD}}
+            - name: NATS_READER_PASSWORD
+              valueFrom: {secretKeyRef: {name: flipdeck, key: NATS_READER_PASSWORD, optional: true}}
             # NATS parses a variable's value, and would take a leading digit for a number.
             - name: QUOTED_PASSWORD
               value: '"$(NATS_PASSWORD)"'

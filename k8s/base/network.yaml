@@ -61,7 +61,7 @@ spec:
             matchLabels: {flipdeck/clients: "true"}
       ports: [{port: 7780}]
 ---
-# Whoever can read NATS can see every card.
+# Whoever has the services' NATS password can see every card. Consumers of the feed have the reader's.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -78,6 +78,10 @@ spec:
         - podSelector:
             matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [nats]}]
       ports: [{port: 6222}]
+    - from:
+        - namespaceSelector:
+            matchLabels: {flipdeck/feed: "true"}
+      ports: [{port: 4222}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

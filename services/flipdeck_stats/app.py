@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from flipdeck.log.connection import connect
+from flipdeck.log.connection import connect, connected
+from flipdeck.log.reader_gate import ReaderGate
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.audit_service_pb2_grpc import add_AuditServiceServicer_to_server
@@ -33,6 +34,7 @@ async def serve(settings: Settings) -> None:
     async with (
         Service("stats", settings) as service,
         connect(settings) as log,
+        connected(ReaderGate(), settings) as gate,
         Database(settings.postgres_url) as database,
         Replays(games := Games(log)) as replays,
     ):
@@ -68,6 +70,7 @@ async def serve(settings: Settings) -> None:
         audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
         service.add(add_AuditServiceServicer_to_server, audits)
         service.health_check("NATS", log.check)
+        service.spawn("the readers' gate", gate.run)
         # Games can still be read from the log.
         service.health_check("Postgres", ownership.check, stops_calls=False)
         await service.run()

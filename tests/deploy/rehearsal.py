@@ -69,8 +69,8 @@ class Rehearsal:
     @contextmanager
     def running(self):
         try:
-            for wanted in (["nats-server", "--config"], ["flipdeck", "serve"]):
-                wave = [c for c in self.containers.values() if c.command[:2] == wanted]
+            for wanted in ("nats-server", "serve"):
+                wave = [c for c in self.containers.values() if wanted in c.command]
                 for container in wave:
                     self._start(container)
                 for container in wave:
@@ -99,6 +99,8 @@ class Rehearsal:
             made = server["POSTGRES_USER"], server["POSTGRES_PASSWORD"], "/" + server["POSTGRES_DB"]
             assert (url.username, url.password, url.path) == made
             return self._database_url
+        if text == "nats-server":
+            return str(self.nats)
         if text in container.files:
             path = self._folder / container.name / "config"
             config = self._mapped(container.files[text], container).replace('"/data"', '"."')

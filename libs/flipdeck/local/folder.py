@@ -34,6 +34,8 @@ class StackState:
     supervisor: int
     lease_port: int
     lease_secret: str = field(repr=False)
+    # The read-only NATS user's URL. Empty with an outside NATS, whose operator makes that user.
+    feed: str = field(default="", repr=False)
 
 
 class Folder:

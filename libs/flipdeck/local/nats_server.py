@@ -24,7 +24,20 @@ LEAST_ROOM_TO_START = 128_000_000
 _CONFIG = """\
 listen: "{host}:{port}"
 max_payload: 8MB
-authorization {{ user: flipdeck, password: "{password}", timeout: 10 }}
+authorization {{
+  timeout: 10
+  users: [
+    {{ user: flipdeck, password: "{password}" }}
+    {{ user: reader, password: "{reader_password}"
+      permissions: {{ publish: "flipdeck.reader.>", subscribe: "_READER.>" }} }}
+  ]
+}}
+# The reader asks JetStream only through the stats service, which checks its acknowledgements too.
+mappings {{
+  "$JS.ACK.FLIPDECK_EVENTS.>": "flipdeck.reader.ACK.FLIPDECK_EVENTS.>"
+  "$JS.ACK._.*.FLIPDECK_EVENTS.>": "flipdeck.reader.ACK._.$1.FLIPDECK_EVENTS.>"
+  "flipdeck.checked-acks.>": "$JS.ACK.>"
+}}
 jetstream {{ store_dir: ".", max_file_store: {disk}, max_memory_store: 64MB{sync} }}
 """
 _CLUSTER_CONFIG = """\
@@ -52,6 +65,7 @@ class NatsServer(Child):
         self._folder = folder
         self._nodes = nodes
         self._password = password_in(folder.path / nodes[0] / "password")
+        self._reader_password = password_in(folder.path / nodes[0] / "reader-password")
 
         # Left alone, NATS allows a share of the disk that is free now. That shrinks as the log grows, until
         # NATS will not reopen a stream whose limit it once accepted. So the allowance never goes down.
@@ -60,6 +74,7 @@ class NatsServer(Child):
         self._allowance = max(folder.recall(f"{name} disk"), share, reserved)
         folder.remember(f"{name} disk", self._allowance)
         self.url = self._write_config("nats.conf", self.port, self._allowance)
+        self.reader_url = f"nats://reader:{self._reader_password}@{LOOPBACK}:{self.port}"
 
     @property
     def is_running(self) -> bool:
@@ -93,7 +108,7 @@ class NatsServer(Child):
 
     def _write_config(self, file: str, port: int, disk: int) -> str:
         password = self._password
-        config = _CONFIG.format(host=LOOPBACK, port=port, password=password, disk=disk, sync=_sync_option())
+        config = _CONFIG.format(host=LOOPBACK, port=port, password=password, reader_password=self._reader_password, disk=disk, sync=_sync_option())
         if len(self._nodes) > 1:
             ports = {node: self._folder.port(f"{node} routes") for node in self._nodes}
             peers = (ports[node] for node in self._nodes if node != self.name)

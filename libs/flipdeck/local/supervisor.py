@@ -110,6 +110,7 @@ class Supervisor:
             supervisor=os.getpid(),
             lease_port=self._port,
             lease_secret=self._secret,
+            feed=",".join(node.reader_url for node in self._plan.nats_nodes),
         )
 
 

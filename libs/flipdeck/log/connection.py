@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import structlog
 from nats.errors import Error as NatsError
@@ -28,6 +28,8 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tasks import running
 from flipdeck.wire.addresses import redact
 from flipdeck.wire.certificates import client_context, read_credential
+
+C = TypeVar("C", bound=LastingClient)
 
 PATIENCE_SECONDS = 10.0
 
@@ -85,12 +87,17 @@ class Log:
 
 @asynccontextmanager
 async def connect(settings: Settings) -> AsyncIterator[Log]:
-    client = LastingClient()
-    try:
-        await _connect(client, settings)
+    async with connected(LastingClient(), settings) as client:
         log = Log(client, settings)
         await _create_streams(log, settings)
         yield log
+
+
+@asynccontextmanager
+async def connected(client: C, settings: Settings) -> AsyncIterator[C]:
+    try:
+        await _connect(client, settings)
+        yield client
     finally:
         if client.is_connected or client.is_reconnecting:
             with suppress(NatsError, OSError, TimeoutError):

@@ -11,6 +11,7 @@ from flipdeck.errors import BadInput, Unavailable
 from flipdeck.local.lease import Lease, check_replicas, lease
 from flipdeck.local.nats_server import CLUSTER_NODES
 from flipdeck.local.plan import outside_url
+from flipdeck.log.reader_rules import API_PREFIX, INBOX_PREFIX
 from flipdeck.wire.addresses import redact
 
 Tables = Annotated[int | None, typer.Option(metavar="N", help="Replicas of the table service; by default 1.")]
@@ -62,11 +63,16 @@ def _announce(held: Lease, json: bool) -> None:
     places = {name: getattr(state, name) for name in ("web", "table", "bot", "stats", "nats", "postgres")}
     places["data"] = str(held.folder.path)
     if json:
-        print_json(places | {"metrics": state.metrics, "pids": state.pids, "supervisor": state.supervisor})
+        processes = {"metrics": state.metrics, "pids": state.pids, "supervisor": state.supervisor}
+        print_json(places | {"feed": state.feed} | processes)
         return
     print(f"Flipdeck is up. Open {state.web} to play. gRPC clients connect to {state.table}.\n")
     for name, place in places.items():
         print(f"  {name:<9} {redact(place)}")
+    if state.feed:
+        # With its password, since this user can read only what any spectator can.
+        print(f"\nThe feed of public tables, for NATS clients:\n\n  {'feed':<9} {state.feed}")
+        print(f"  {'':<9} with the inbox prefix {INBOX_PREFIX} and the JetStream API prefix {API_PREFIX}")
     print("\nMetrics for Prometheus:\n")
     for name, address in state.metrics.items():
         print(f"  {name:<9} http://{address}/metrics")
