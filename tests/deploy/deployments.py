@@ -30,7 +30,9 @@ class Container:
 
 def compose_services():
     text = re.sub(r"\$\{(\w+):\?[^}]*\}", lambda m: SECRETS[m[1]], (ROOT / "docker-compose.yml").read_text())
-    return yaml.safe_load(re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", text))["services"]
+    return yaml.safe_load(re.sub(r"\$\{(\w+):-([^}]*)\}", lambda m: SECRETS.get(m[1]) or m[2], text))[
+        "services"
+    ]
 
 
 def from_compose():

@@ -45,6 +45,9 @@ class Rehearsal:
     def own_address(self, name, port):
         return self._addresses[name, port]
 
+    def reader_url(self):
+        return f"nats://reader:{SECRETS.get('NATS_READER_PASSWORD')}@{self.address('nats', 4222)}"
+
     def program(self, container, name):
         return {"flipdeck": FLIPDECK, "nats-server": [self.nats], "sh": ["sh"]}[name]
 

@@ -32,6 +32,8 @@ class Stack:
         self.announced = json.loads(line)
         for name in ("web", "table", "bot", "stats", "nats", "postgres", "metrics", "supervisor"):
             setattr(self, name, self.announced[name])
+        # The first release, which some tests start, has none.
+        self.feed = self.announced.get("feed")
         return self
 
     def cli(self, *arguments, env=None, **options):

@@ -108,7 +108,14 @@ class NatsServer(Child):
 
     def _write_config(self, file: str, port: int, disk: int) -> str:
         password = self._password
-        config = _CONFIG.format(host=LOOPBACK, port=port, password=password, reader_password=self._reader_password, disk=disk, sync=_sync_option())
+        config = _CONFIG.format(
+            host=LOOPBACK,
+            port=port,
+            password=password,
+            reader_password=self._reader_password,
+            disk=disk,
+            sync=_sync_option(),
+        )
         if len(self._nodes) > 1:
             ports = {node: self._folder.port(f"{node} routes") for node in self._nodes}
             peers = (ports[node] for node in self._nodes if node != self.name)

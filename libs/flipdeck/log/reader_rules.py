@@ -15,12 +15,13 @@ import re
 from typing import Any, NamedTuple
 
 from flipdeck.errors import BadInput, quoted
+from flipdeck.log import feed
 
-STREAM = "FLIPDECK_EVENTS"
-PUBLIC = "flipdeck.events.public."
+STREAM = feed.NAME
+PUBLIC = f"{feed.PREFIX}.public."
 API_PREFIX = "flipdeck.reader"
 INBOX_PREFIX = "_READER"
-# No client may publish on a subject that is mapped away, so NATS maps this one back to `$JS.ACK`.
+# What the gate published on `$JS.ACK` would come back to it, so NATS maps this subject there instead.
 CHECKED_ACKS = "flipdeck.checked-acks"
 # The name of each reader's consumer gets this, so that no request can reach one that sees private tables.
 NAME_PREFIX = "reader-"
@@ -29,7 +30,7 @@ MOST_PENDING = 10_000
 _NAME = r"([A-Za-z0-9_-]{1,100})"
 _CREATE = re.compile(rf"CONSUMER\.(?:DURABLE\.)?CREATE\.{STREAM}\.{_NAME}(?:\..+)?")
 _USE = re.compile(rf"(CONSUMER\.(?:MSG\.NEXT|INFO|DELETE)\.{STREAM})\.{_NAME}")
-# The longer form, with no domain and the account's hash, is an option of NATS 2.14 and later.
+# The longer form, with no domain and the account's hash, is an option of newer servers.
 _ACK = re.compile(rf"ACK\.((?:_\.\w+\.)?{STREAM}\.[^.]+(?:\.\d+){{5}})")
 # Not +NXT, which pulls a message.
 _ACK_KINDS = (b"", b"+ACK", b"-NAK", b"+WPI", b"+TER")

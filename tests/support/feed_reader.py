@@ -1,0 +1,45 @@
+"""The read-only NATS user, connected as docs/feed.md says."""
+
+from contextlib import asynccontextmanager
+
+import nats
+
+from flipdeck.v1.feed_pb2 import TableEvents
+
+STREAM = "FLIPDECK_EVENTS"
+PUBLIC = "flipdeck.events.public.>"
+
+
+class Reader:
+    def __init__(self, client, errors):
+        self.client, self.errors = client, errors
+        self.js = client.jetstream(prefix="flipdeck.reader", timeout=15)
+
+
+@asynccontextmanager
+async def reading(url):
+    errors = []
+
+    async def note(error):
+        errors.append(str(error))
+
+    client = await nats.connect(
+        url.split(","), inbox_prefix="_READER", error_cb=note, connect_timeout=15, allow_reconnect=False
+    )
+    try:
+        yield Reader(client, errors)
+    finally:
+        await client.close()
+
+
+async def game_from_feed(url, table_id):
+    """Every version of a public table of Flip 7, up to its result."""
+    versions = []
+    async with reading(url) as reader:
+        pulls = await reader.js.pull_subscribe(f"flipdeck.events.public.flip7.{table_id}", table_id)
+        while not (versions and versions[-1].HasField("result")):
+            (message,) = await pulls.fetch(timeout=60)
+            versions.append(TableEvents.FromString(message.data))
+            await message.ack_sync(timeout=15)
+        await reader.js.delete_consumer(STREAM, table_id)
+    return versions
