@@ -35,6 +35,6 @@ def test_the_bot_is_under_twenty_lines_and_is_the_one_in_the_guide():
     assert source in (EXAMPLES.parent / "docs/sdk.md").read_text()
 
 
-@pytest.mark.parametrize("example", ["node", "browser"])
+@pytest.mark.parametrize("example", ["node", "browser", "achievements"])
 def test_the_lock_file_names_no_registry(example):
     assert '"resolved"' not in (EXAMPLES / example / "package-lock.json").read_text()

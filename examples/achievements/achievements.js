@@ -53,8 +53,9 @@ await manager.consumers.add("FLIPDECK_EVENTS", {
 });
 const consumer = await manager.jetstream().consumers.get("FLIPDECK_EVENTS", "achievements");
 
-// Short pulls, so that one that is lost in a restart of the server is soon asked again.
-for await (const message of await consumer.consume({ expires: 2000 })) {
+// Pulls are short, so that one that is lost in a restart of the server is soon asked again. If the feed is filled
+// afresh, its consumers are deleted: this then ends with an error, and its next start makes a new one.
+for await (const message of await consumer.consume({ expires: 2000, abort_on_missing_resource: true })) {
   const version = TableEvents.decode(message.data);
   for (const [achievement, earners] of Object.entries(ACHIEVEMENTS)) {
     for (const seat of earners(version)) {

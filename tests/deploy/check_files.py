@@ -27,8 +27,8 @@ def schema_faults(objects):
     return json.loads(subprocess.check_output(command, input=json.dumps(objects), text=True))
 
 
-def compose_config(secrets):
-    command = ["docker-compose", "--env-file", os.devnull, "--profile", "observe", "config", "--services"]
+def compose_config(secrets, output="--services"):
+    command = ["docker-compose", "--env-file", os.devnull, "--profile", "observe", "config", output]
     env = {"PATH": os.environ["PATH"], **secrets}
     return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=60)
 
@@ -38,6 +38,16 @@ def test_compose_accepts_its_file():
 
     assert (result.returncode, result.stderr) == (0, "")
     assert {"table", "grafana"} < set(result.stdout.split())
+
+
+@pytest.mark.parametrize("own", [{}, {"NATS_READER_PASSWORD": ""}, {"NATS_READER_PASSWORD": "its-own"}])
+def test_the_readers_password_is_its_own_or_else_the_services(own):
+    older = {name: value for name, value in SECRETS.items() if name != "NATS_READER_PASSWORD"}
+
+    nats = json.loads(compose_config(older | own, "--format=json").stdout)["services"]["nats"]
+
+    expected = own.get("NATS_READER_PASSWORD") or SECRETS["NATS_PASSWORD"]
+    assert nats["environment"]["QUOTED_READER_PASSWORD"] == f'"{expected}"'
 
 
 def test_compose_will_not_start_without_secrets():

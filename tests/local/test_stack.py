@@ -44,7 +44,7 @@ def survivors(pids):
 
 def test_everything_is_on_loopback_and_behind_private_passwords(stack):
     sockets = [s for pid in stack.pids().values() for s in psutil.Process(pid).net_connections()]
-    passwords = [urlsplit(url).password for url in (stack.nats, stack.postgres)]
+    passwords = [urlsplit(url).password for url in (stack.nats, stack.postgres, stack.feed)]
 
     assert {s.laddr.ip.removeprefix("::ffff:") for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
     assert set(stack.announced["pids"]) == CHILDREN | {"bot-2"}
@@ -52,7 +52,13 @@ def test_everything_is_on_loopback_and_behind_private_passwords(stack):
         sql(stack.postgres.replace(passwords[1], "wrong"), "select 1")
     with socket.create_connection(("127.0.0.1", urlsplit(stack.nats).port)) as nats:
         assert b'"auth_required":true' in nats.recv(4096)
-    for name in ("stack.json", "nats/nats.conf", "nats/password", "postgres/password"):
+    for name in (
+        "stack.json",
+        "nats/nats.conf",
+        "nats/password",
+        "nats/reader-password",
+        "postgres/password",
+    ):
         assert (stack.data / name).stat().st_mode & 0o777 == 0o600
     logs = "".join(log.read_text() for log in (stack.data / "logs").iterdir())
     assert not any(password in logs for password in passwords)
