@@ -7,16 +7,19 @@ import asyncio
 import json
 import subprocess
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from types import SimpleNamespace
 
 import nats
 import pytest
 from nats.js.errors import APIError, NotFoundError
 
+from flipdeck.errors import Unavailable
 from flipdeck.local.folder import Folder
 from flipdeck.local.nats_server import nats_servers
 from flipdeck.log.connection import connect, connected
 from flipdeck.log.reader_gate import MOST_CONSUMERS, ReaderGate
+from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tasks import running
 from tests.deploy.deployments import K8S, ROOT, SECRETS, from_compose, from_manifests, unbuilt
@@ -51,18 +54,26 @@ def deployed(folder, name):
 @pytest.fixture(scope="module", params=[1, 3, *DEPLOYMENTS])
 def server(request, tmp_path_factory):
     start = deployed if request.param in DEPLOYMENTS else embedded
-    with start(tmp_path_factory.mktemp("nats"), request.param) as (url, reader_url):
-        small = dict.fromkeys(("arena_log_bytes", "table_log_bytes", "load_log_bytes"), 200_000_000)
-        settings = Settings(nats_url=url, nats_replicas=3 if request.param == 3 else 1, **small)
-        asyncio.run(fill(settings))
-        yield SimpleNamespace(settings=settings, reader_url=reader_url)
+    small = dict.fromkeys(("arena_log_bytes", "table_log_bytes", "load_log_bytes"), 200_000_000)
+    # Now and then a new NATS 2.10 cluster never finds peers for a stream. The keeper also starts again.
+    for _ in range(4):
+        with start(tmp_path_factory.mktemp("nats"), request.param) as (url, reader_url):
+            settings = Settings(nats_url=url, nats_replicas=3 if request.param == 3 else 1, **small)
+            try:
+                asyncio.run(retry(partial(fill, settings), 0.1, patience=15))
+            except Unavailable:
+                continue
+            yield SimpleNamespace(settings=settings, reader_url=reader_url)
+            return
+    pytest.fail("NATS made no streams.")
 
 
 async def fill(settings):
     async with connect(settings) as log:
         await log.feed.create(settings)
         for table, private in (("first", False), (SECRET_ID, True), ("second", False)):
-            await log.feed.stream.append(log.feed.subject(table, "flip7", private), table.encode(), None)
+            subject = log.feed.subject(table, "flip7", private)
+            await log.feed.stream.append(subject, table.encode(), None, once=table)
 
 
 @pytest.fixture
