@@ -7,12 +7,14 @@ from flipdeck.log.reader_gate import ReaderGate
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.audit_service_pb2_grpc import add_AuditServiceServicer_to_server
+from flipdeck.v1.feed_source_service_pb2_grpc import add_FeedSourceServiceServicer_to_server
 from flipdeck.v1.player_records_service_pb2_grpc import add_PlayerRecordsServiceServicer_to_server
 from flipdeck.v1.stats_service_pb2_grpc import add_StatsServiceServicer_to_server
 from flipdeck_stats.arena_projection import ArenaProjection
 from flipdeck_stats.audit import Auditor
 from flipdeck_stats.audit_handlers import AuditHandlers
 from flipdeck_stats.database import Database
+from flipdeck_stats.following.handlers import FeedSourceHandlers
 from flipdeck_stats.games import Games
 from flipdeck_stats.handlers import StatsHandlers
 from flipdeck_stats.history import History
@@ -69,6 +71,7 @@ async def serve(settings: Settings) -> None:
         service.add(add_PlayerRecordsServiceServicer_to_server, records)
         audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
         service.add(add_AuditServiceServicer_to_server, audits)
+        service.add(add_FeedSourceServiceServicer_to_server, FeedSourceHandlers(settings, log))
         service.health_check("NATS", log.check)
         service.spawn("the readers' gate", gate.run)
         # Games can still be read from the log.

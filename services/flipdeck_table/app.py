@@ -4,6 +4,7 @@ from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
+from flipdeck.v1.feed_service_pb2_grpc import add_FeedServiceServicer_to_server
 from flipdeck.v1.player_service_pb2_grpc import add_PlayerServiceServicer_to_server
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_service_pb2_grpc import add_TableServiceServicer_to_server
@@ -11,6 +12,7 @@ from flipdeck_table.absent_hosts import AbsentHosts
 from flipdeck_table.copies import Copies
 from flipdeck_table.directory import Directory
 from flipdeck_table.executor import Executor
+from flipdeck_table.feed_handlers import FeedHandlers
 from flipdeck_table.follow_ups import FollowUps
 from flipdeck_table.handlers import Handlers
 from flipdeck_table.identity import Identities
@@ -81,5 +83,6 @@ async def serve(settings: Settings) -> None:
             (to_stats, stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),
         ):
             service.add_methods(upstream.full_name, relay.methods(upstream))
+        service.add(add_FeedServiceServicer_to_server, FeedHandlers(settings, identities, to_stats, rates))
         service.health_check("NATS", log.check)
         await service.run()

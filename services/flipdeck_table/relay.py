@@ -5,7 +5,7 @@ for those that take real work: the bot service must stay free to move for its bo
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -15,6 +15,7 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from flipdeck.errors import Unavailable
 from flipdeck.runtime.buckets import COSTLY, HEAVY_READS
 from flipdeck.runtime.handlers import Context, Method
+from flipdeck.runtime.tokens import Metadata
 from flipdeck.runtime.tracing import passed_on
 from flipdeck_table.limits import Lane, Rates, Streams
 
@@ -44,11 +45,21 @@ class Relay:
     def methods(self, service: ServiceDescriptor) -> dict[str, Method]:
         return {method.name: self._method(method) for method in service.methods}
 
+    async def responses(
+        self, method: MethodDescriptor, request: bytes, metadata: Metadata, context: Context
+    ) -> AsyncGenerator[bytes, None]:
+        """For a stream that we ask for on a caller's behalf, once they have been admitted and charged."""
+        upstream: Any = self._channel.unary_stream(_path(method))
+        with self._streams.one():
+            async with self._call(upstream, request, context, COSTLY, metadata) as call:
+                async for response in call:
+                    yield response
+
     def _method(self, method: MethodDescriptor) -> Method:
         kind = "_".join(
             "stream" if s else "unary" for s in (method.client_streaming, method.server_streaming)
         )
-        upstream = getattr(self._channel, kind)(f"/{method.containing_service.full_name}/{method.name}")
+        upstream = getattr(self._channel, kind)(_path(method))
         lane, cost = (self._heavy_lane, COSTLY) if method.name in HEAVY_READS else (self._lane, 1)
 
         async def one_response(request: Any, context: Context) -> Any:
@@ -70,9 +81,11 @@ class Relay:
         return handler
 
     @asynccontextmanager
-    async def _call(self, upstream: Any, request: Any, context: Context, cost: int) -> AsyncIterator[Any]:
+    async def _call(
+        self, upstream: Any, request: Any, context: Context, cost: int, own: Metadata | None = None
+    ) -> AsyncIterator[Any]:
         await self._reachable()
-        metadata: Any = context.invocation_metadata() or ()
+        metadata: Any = (context.invocation_metadata() or ()) if own is None else own
         call = upstream(request, metadata=passed_on(metadata), timeout=context.time_remaining())
         try:
             if headers := tuple(await call.initial_metadata()):
@@ -94,3 +107,7 @@ class Relay:
             await asyncio.wait_for(self._channel.channel_ready(), self._wait)
         except TimeoutError:
             raise Unavailable("SERVICE_DOWN", f"The {self._name} service cannot be reached.") from None
+
+
+def _path(method: MethodDescriptor) -> str:
+    return f"/{method.containing_service.full_name}/{method.name}"

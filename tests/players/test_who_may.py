@@ -1,4 +1,4 @@
-"""Every RPC of the table and player services, tried by each kind of caller.
+"""Every RPC of the table, player and feed services, tried by each kind of caller.
 
 Each try gets a private table of its own. The owner is its host in seat 1 and has the first turn, and another
 player has seat 2. The namesake is a player with the owner's name, the removed player once had seat 3, and
@@ -12,6 +12,8 @@ import grpc
 import pytest
 
 from flipdeck.client import AsyncClient, new_guest_key
+from flipdeck.errors import FlipdeckError
+from flipdeck.v1 import feed_service_pb2 as feed
 from flipdeck.v1 import player_service_pb2 as players
 from flipdeck.v1 import table_service_pb2 as tables
 from flipdeck.v1.player_service_pb2_grpc import PlayerServiceStub
@@ -75,6 +77,12 @@ RULES = [
     ("ForgetMe", "lobby", lambda t: {}, ANY_PLAYER),
     ("ListMyTables", "lobby", lambda t: {}, ("listed", "listed", *["not listed"] * 3, "CREDENTIAL_NEEDED")),
     ("GetLeaderboard", "lobby", lambda t: {}, ANYBODY),
+    (
+        "WatchEvents",
+        "playing",
+        lambda t: {"table_ids": [t.id]},
+        ("versions 1 to 5", "versions 2 to 5", "nothing", "versions 3 to 4", "nothing", "PRIVATE_TABLE"),
+    ),
 ]
 
 
@@ -94,8 +102,18 @@ async def table_in(phase, address, keys):
     return SimpleNamespace(id=host.table_id, code=host.code, version=host.update.version, events=events)
 
 
+async def versions_heard(fields, channel, key):
+    try:
+        heard = [each.version async for each in AsyncClient(channel, player=key).events(follow=False, **fields)]
+    except FlipdeckError as error:
+        return error.reason
+    return f"versions {heard[0]} to {heard[-1]}" if heard else "nothing"
+
+
 async def outcomes_of(rpc, fields, channel, key, table):
     """All the ways in which the answer can be described."""
+    if rpc == "WatchEvents":
+        return {await versions_heard(fields, channel, key)}
     api, stub = (
         (tables, TableServiceStub) if hasattr(tables, f"{rpc}Request") else (players, PlayerServiceStub)
     )
@@ -126,7 +144,7 @@ async def test_who_may_call(stack, rpc, phase, fields, expected):
 
 
 def test_every_rpc_has_a_rule():
-    services = [*tables.DESCRIPTOR.services_by_name.values(), *players.DESCRIPTOR.services_by_name.values()]
+    services = [each for api in (tables, players, feed) for each in api.DESCRIPTOR.services_by_name.values()]
 
     # tests/identity tries the operator's RPC, since this stack has no admin token.
     tried = {rule[0] for rule in RULES} | {"ForgetPlayer"}

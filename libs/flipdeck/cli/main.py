@@ -31,6 +31,7 @@ COMMANDS = {
     "play": ("flipdeck.cli.commands.play", "Play at a live table in the terminal."),
     "games": ("flipdeck.cli.commands.games", "List the games, with their rules and bots."),
     "history": ("flipdeck.cli.commands.history", "List live games, and who has won them."),
+    "events": ("flipdeck.cli.commands.events", "Print or follow what happens at live tables."),
     "leaderboard": ("flipdeck.cli.commands.leaderboard", "Rank a game's players by their ratings."),
     "me": ("flipdeck.cli.commands.me", "Show your player id, change your name, or be forgotten."),
     "replay": ("flipdeck.cli.commands.replay", "Show a game from its log, or verify it."),

@@ -109,7 +109,7 @@ def needing_players() -> Iterator[None]:
             raise type(error)(error.reason, f"{error.message} Put your JWT in {PLAYER_VARIABLE}.") from None
         if error.reason != "UNIMPLEMENTED":
             raise
-        message = "This server is too old for that: it has no players, quick matches or rematches."
+        message = "This server is too old for that: it has no players, quick matches, rematches or feed."
         raise NotNow("SERVER_TOO_OLD", message) from None
 
 

@@ -13,6 +13,7 @@ from typing import Any, Self, TypeVar, Unpack
 import grpc
 
 from flipdeck.client.credentials import PlayerCredential, metadata_for
+from flipdeck.client.feed import FeedCalls
 from flipdeck.client.options import Rules, TableOptions, new_token, rules_as_text, table_settings
 from flipdeck.client.players import PlayerCalls
 from flipdeck.client.seat import AsyncSeat, resume_seat
@@ -37,7 +38,7 @@ T = TypeVar("T")
 Cards = str | Sequence[str | int]
 
 
-class AsyncClient(PlayerCalls):
+class AsyncClient(PlayerCalls, FeedCalls):
     """`server` is HOST:PORT, a comma-separated list of them, or a channel that the caller will close.
 
     It defaults to FLIPDECK_SERVER. `patience` is how many seconds of outage a call waits through.

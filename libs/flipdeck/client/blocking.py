@@ -12,18 +12,21 @@ import threading
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from copy import copy
 from functools import wraps
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
 
 from flipdeck.client.async_client import AsyncClient
 from flipdeck.client.credentials import PlayerCredential
+from flipdeck.client.feed import FeedOptions
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.errors import NotNow
 from flipdeck.games.view import View
 from flipdeck.plugins.deciding import Decide, with_generator
+from flipdeck.v1.feed_pb2 import TableEvents
 from flipdeck.v1.table_pb2 import Update
 from flipdeck.wire.certificates import Tls
 
 A = TypeVar("A")
+A_co = TypeVar("A_co", covariant=True)
 T = TypeVar("T")
 P = ParamSpec("P")
 
@@ -62,8 +65,8 @@ def _run(function: Callable[P, Coroutine[Any, Any, T]], /, *args: P.args, **kwar
         future.cancel()
 
 
-class _Twin(Generic[A]):
-    def __init__(self, twin: A) -> None:
+class _Twin(Generic[A_co]):
+    def __init__(self, twin: A_co) -> None:
         self._twin = twin
 
 
@@ -201,6 +204,12 @@ class Client(_Twin[AsyncClient]):
         other._twin = self._twin.for_user(user)
         return other
 
+    def events(self, after: str = "", **options: Unpack[FeedOptions]) -> Generator[TableEvents, None, None]:
+        """As AsyncClient.events. Whole batches cross from the loop's thread, which is far quicker."""
+        for batch in self.event_batches(after, **options):
+            yield from batch.messages
+
+    event_batches = _iterating(AsyncClient.event_batches)
     close = _blocking(AsyncClient.close)
     list_games = _blocking(AsyncClient.list_games)
     create_table = _seating(AsyncClient.create_table)

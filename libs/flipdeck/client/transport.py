@@ -25,6 +25,7 @@ from flipdeck.errors import BadInput, Exhausted
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
 from flipdeck.v1.audit_service_pb2_grpc import AuditServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
+from flipdeck.v1.feed_service_pb2_grpc import FeedServiceStub
 from flipdeck.v1.load_service_pb2_grpc import LoadServiceStub
 from flipdeck.v1.player_service_pb2_grpc import PlayerServiceStub
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
@@ -58,6 +59,7 @@ class Replica:
         self.name = name
         self.tables = TableServiceStub(channel)
         self.players = PlayerServiceStub(channel)
+        self.feed = FeedServiceStub(channel)
         self.bots = BotServiceStub(channel)
         self.advice = AdviceServiceStub(channel)
         self.stats = StatsServiceStub(channel)
