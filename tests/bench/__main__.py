@@ -10,6 +10,7 @@ USUAL = (
     "act",
     "credentials",
     "spectators",
+    "followers",
     "players",
     "advice",
     "live",

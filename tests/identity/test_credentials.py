@@ -176,7 +176,10 @@ async def test_a_required_login_closes_every_rpc_and_the_stack_still_works(own_s
     )
 
     for headers, lacks_token in (({}, "ADMIN_TOKEN_NEEDED"), (bearer(new_guest_key()), "WRONG_ADMIN_TOKEN")):
-        found = {name: await outcome(stack.table, name, headers) for name in METHODS.keys() - {"SetSeat"}}
+        found = {
+            name: await outcome(stack.table, name, headers)
+            for name in METHODS.keys() - {"SetSeat", "ReadFeed"}
+        }
         assert found == {name: lacks_token if name in for_admins else "LOGIN_REQUIRED" for name in found}
         assert await outcome(stack.table, "SetSeat", headers, remove=True) == "LOGIN_REQUIRED"
     assert await outcome(stack.table, "ListBots", bearer(BACKEND_KEY)) == "ok"

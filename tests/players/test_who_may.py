@@ -104,7 +104,9 @@ async def table_in(phase, address, keys):
 
 async def versions_heard(fields, channel, key):
     try:
-        heard = [each.version async for each in AsyncClient(channel, player=key).events(follow=False, **fields)]
+        heard = [
+            each.version async for each in AsyncClient(channel, player=key).events(follow=False, **fields)
+        ]
     except FlipdeckError as error:
         return error.reason
     return f"versions {heard[0]} to {heard[-1]}" if heard else "nothing"

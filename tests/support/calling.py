@@ -3,14 +3,30 @@
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 
-from flipdeck.v1 import advice_pb2, bot_service_pb2, feed_service_pb2, feed_source_service_pb2, player_service_pb2, stats_service_pb2, table_service_pb2
+from flipdeck.v1 import (
+    advice_pb2,
+    bot_service_pb2,
+    feed_service_pb2,
+    feed_source_service_pb2,
+    player_service_pb2,
+    stats_service_pb2,
+    table_service_pb2,
+)
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 
 ADMIN_TOKEN, BACKEND_KEY = "the-admin-token-of-tests", "the-backend-key-of-tests"
 METHODS = {
     method.name: method
-    for file in (table_service_pb2, player_service_pb2, advice_pb2, bot_service_pb2, stats_service_pb2, feed_service_pb2, feed_source_service_pb2)
+    for file in (
+        table_service_pb2,
+        player_service_pb2,
+        advice_pb2,
+        bot_service_pb2,
+        stats_service_pb2,
+        feed_service_pb2,
+        feed_source_service_pb2,
+    )
     for service in file.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }

@@ -84,7 +84,7 @@ class OtherLog(NotNow):
 
 
 async def position_at(stream: Stream, sequence: int) -> StreamPosition:
-    entry = await stream.at(sequence)
+    entry = await stream.at(sequence) if sequence else None
     return StreamPosition(sequence, zlib.crc32(entry.data or b"") if entry else None)
 
 
