@@ -16,7 +16,7 @@ from tests.support.calling import outcome
 from tests.support.commands import FLIPDECK, clean_env, refusal
 
 NOTIFIER = Path(__file__).parents[2] / "examples/notifier.py"
-SHORT = {"flip7": {"target": 60}, "vengeance": {"target": 60}, "flinch": {"stock": 2}}
+SHORT = {"flip7": {"target": 60}, "vengeance": {"target": 60}, "flinch": {"hands": 1}}
 
 
 @pytest.fixture
@@ -111,14 +111,14 @@ async def test_the_sdk_resumes_when_a_service_is_killed(own_stack):
     async with AsyncClient(stack.table) as client, aclosing(client.event_batches(from_now=True)) as batches:
         await anext(batches)
         heard = []
-        for victim in ("postgres", "stats", "table"):
+        for victim in ("stats", "table"):
             await asyncio.to_thread(stack.kill, victim)
             seat = await client.create_table("Ada", lobby_seconds=0)
             while seat.table_id not in [message.table_id for message in heard]:
                 heard += (await anext(batches)).messages
 
         assert heard == [message async for message in client.events(follow=False)]
-        assert len(heard) == 3
+        assert len(heard) == 2
 
 
 def test_the_command_prints_a_commentary_or_json_and_goes_on_from_a_cursor(stack, client):

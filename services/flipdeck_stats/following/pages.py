@@ -6,10 +6,9 @@ A message needs its table's state, so open tables are kept, up to a limit. Any o
 import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Collection
-from itertools import takewhile
 
 from flipdeck.log.connection import Log
-from flipdeck.log.reader import Entry
+from flipdeck.log.reader import Entry, OtherLog, StreamPosition
 from flipdeck.tables.feed import table_events
 from flipdeck.tables.history import table_from
 from flipdeck.tables.table import Table, evolve
@@ -106,8 +105,10 @@ class PageMaker:
             )
 
     async def _rebuild(self, table_id: str, before: int) -> None:
-        stored = takewhile(lambda commit: commit.sequence < before, await self._log.tables.read(table_id))
-        self._keep(table_from(table_id, (commit.data for commit in stored)))
+        stored = await self._log.tables.read(table_id)
+        if before not in [commit.sequence for commit in stored[1:]]:
+            raise OtherLog(self._log.tables.stream.name, StreamPosition(before))
+        self._keep(table_from(table_id, (commit.data for commit in stored if commit.sequence < before)))
 
     def _evict(self, used: set[str]) -> None:
         for table_id in used:
