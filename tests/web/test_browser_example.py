@@ -14,7 +14,7 @@ from playwright.async_api import expect
 from flipdeck.client import Client
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from flipdeck.wire.addresses import split_address
-from tests.support import free_address
+from tests.support import eventually_async, free_address
 from tests.support.replica import Replica
 
 ROOT = Path(__file__).parents[2]
@@ -28,7 +28,11 @@ def built(tmp_path_factory):
     shutil.copytree(ROOT / "proto", root / "proto")
     copy = shutil.copytree(EXAMPLE, root / "examples/browser", ignore=shutil.ignore_patterns("node_modules"))
     (copy / "node_modules").symlink_to(EXAMPLE / "node_modules")
-    done = subprocess.run(["npm", "run", "build"], cwd=copy, capture_output=True, text=True, timeout=150)
+    [from_the_docs] = re.findall(r"```ts\n(.*?)```", (ROOT / "docs/feed.md").read_text(), re.DOTALL)
+    (copy / "feed.ts").write_text(from_the_docs)
+    # What follows "--" goes to the bundler, as one more entry point.
+    command = ["npm", "run", "build", "--", "feed.ts"]
+    done = subprocess.run(command, cwd=copy, capture_output=True, text=True, timeout=150)
     assert done.returncode == 0, done.stdout + done.stderr
     return copy
 
@@ -77,3 +81,28 @@ async def test_the_example_rides_out_a_lost_call_and_shows_a_refusal(new_page, o
     await page.goto(f"/?site={site}&pace=-1")
 
     await expect(page.get_by_role("status")).to_contain_text(re.compile("Error: .*pace"))
+
+
+async def test_the_feed_guides_code_hears_of_a_game_that_ended_while_its_page_was_away(
+    stack, built, new_page, origin, site
+):
+    script = (built / "public/feed.js").read_text().replace("http://127.0.0.1:7780", site)
+    (built / "public/feed.html").write_text('<link rel="icon" href="data:,">')
+    page, heard = await new_page(origin), []
+    page.on("console", lambda message: heard.append(message.text))
+    await page.goto("/feed.html")
+    await page.add_script_tag(content=script, type="module")
+    await page.wait_for_function("sessionStorage.cursor")
+    await page.goto("/feed.html")
+
+    settings = {"rules": {"target": "20"}, "botPaceSeconds": 0}
+    request = {"botsOnly": True, "start": True, "settings": settings}
+    made = await page.request.post(f"{site}/flipdeck.v1.TableService/CreateTable", data=request)
+    with Client(stack.table) as client:
+        table = list(client.watch((await made.json())["update"]["table"]["id"], 0))[-1].table
+    await page.add_script_tag(content=script, type="module")
+
+    async def has_heard():
+        return f"Seat {' and '.join(map(str, table.winners))} won at {table.id}." in heard
+
+    await eventually_async(has_heard)

@@ -13,6 +13,7 @@ from google.protobuf.json_format import Parse
 from google.rpc.error_details_pb2 import ErrorInfo
 
 from flipdeck.client import new_guest_key
+from flipdeck.v1.feed_service_pb2 import WatchEventsResponse
 from flipdeck.v1.table_service_pb2 import GetTableRequest, ListTablesResponse, WatchRequest, WatchResponse
 from flipdeck_web.connect import REQUEST_HEADERS
 from tests.support import eventually_async
@@ -143,6 +144,22 @@ async def test_a_credential_is_passed_on_and_a_request_may_be_compressed(site):
     await site.post("/flipdeck.v1.PlayerService/UpdateMe", content=renaming, headers=headers | GZIP)
 
     assert '"Ada"' in (await site.post("/flipdeck.v1.PlayerService/GetMe", json={}, headers=headers)).text
+
+
+async def test_the_feed_is_the_same_by_connect_and_on_the_json_routes(site, seat):
+    method, request = "FeedService/WatchEvents", {"tableIds": [seat["tableId"]], "untilCaughtUp": True}
+    async with streaming(site, f"/flipdeck.v1.{method}", request) as envelopes:
+        by_connect = [data async for flags, data in envelopes if not flags]
+    lines = (await site.post(f"/api/v1/{method}", json=request)).text.splitlines()
+    on_routes = [line.removeprefix("data: ") for line in lines if line.startswith("data: ")]
+
+    def messages_in(responses):
+        return [message for text in responses for message in Parse(text, WatchEventsResponse()).messages]
+
+    assert [message.version for message in messages_in(by_connect)] == [1]
+    assert messages_in(by_connect) == messages_in(on_routes)
+    async with streaming(site, f"/flipdeck.v1.{method}", {"after": "nonsense"}) as envelopes:
+        assert why((await ending_of(envelopes))["error"]) == ("invalid_argument", "BAD_CURSOR")
 
 
 LARGE = GetTableRequest(table_id="x" * 1_100_000).SerializeToString()
