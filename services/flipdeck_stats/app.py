@@ -13,6 +13,7 @@ from flipdeck.v1.stats_service_pb2_grpc import add_StatsServiceServicer_to_serve
 from flipdeck_stats.arena_projection import ArenaProjection
 from flipdeck_stats.audit import Auditor
 from flipdeck_stats.audit_handlers import AuditHandlers
+from flipdeck_stats.backfill import backfill
 from flipdeck_stats.database import Database
 from flipdeck_stats.following.handlers import FeedSourceHandlers
 from flipdeck_stats.games import Games
@@ -57,6 +58,7 @@ async def serve(settings: Settings) -> None:
             service.spawn(f"{projection.name} projection", projector.run)
         if settings.feed:
             service.spawn("feed", partial(log.feed.create, settings))
+        service.spawn("filling in earlier tables", partial(backfill, log.tables, database))
         handlers = StatsHandlers(
             settings,
             Results(log, database),

@@ -27,7 +27,9 @@ from flipdeck_stats.load_projection import OF_LOAD
 PATIENCE_SECONDS = 60.0
 # Other calls get their turn after this many commits or tables.
 _AT_A_TIME = 512
-_ROWS = f"SELECT table_id, version, events FROM load_states JOIN load_tables USING (table_id) WHERE {OF_LOAD}"
+_ROWS = f"""
+    SELECT table_id, version, events FROM load_progress JOIN load_tables USING (table_id) WHERE {OF_LOAD}
+"""
 
 
 class Auditor:

@@ -8,18 +8,18 @@ from flipdeck.errors import BadInput, Unavailable, unknown
 from flipdeck.games.registry import game_named
 from flipdeck.log.connection import Log
 from flipdeck.runtime.paging import page_number, page_size
-from flipdeck.tables.messages import table_message, update_for
-from flipdeck.tables.names import Names, name_of
+from flipdeck.tables.messages import update_for
+from flipdeck.tables.names import name_of
 from flipdeck.tables.policy import LIVE, LOAD, Policy, policy_of
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Update
-from flipdeck_stats import live_tables, profile_projection
+from flipdeck_stats import live_lists, live_tables, profile_projection
 from flipdeck_stats.database import Database
 from flipdeck_stats.games import no_such_table
 from flipdeck_stats.intervals import win_rate_interval
 from flipdeck_stats.lag import caught_up, wait_for
-from flipdeck_stats.live_tables import Projected, phase_name
+from flipdeck_stats.live_tables import phase_name
 from flipdeck_stats.names import names_of
 from flipdeck_stats.schema import Connection
 
@@ -67,10 +67,10 @@ class History:
             await self._wait_for_profiles()
         async with self._snapshot() as db:
             rows = await db.fetch(_SEARCH.format(_WITH_PLAYER if player else ""), *arguments)
-            found = await live_tables.load_for_list(db, [row["table_id"] for row in rows[:size]])
-        names = await self._names_at(found)
+            found = await live_lists.lines(db, [row["table_id"] for row in rows[:size]])
+        await live_lists.add_names(self._log, self._database, found)
         return pb.SearchTablesResponse(
-            tables=[table_message(known.table, names) for known in found],
+            tables=[line.table for line in found],
             next_page_token=str(found[-1].sequence) if len(rows) > size else "",
         )
 
@@ -100,11 +100,8 @@ class History:
                 advice = "Try again, or ask for its state from the log."
                 raise Unavailable("PROJECTION_BEHIND", f"Table {table_id} is not in Postgres yet. {advice}")
             raise await no_such_table(self._log, table_id)
-        return update_for(found[0].table, SPECTATOR, 0, await self._names_at(found))
-
-    async def _names_at(self, tables: list[Projected]) -> Names:
-        players = (player for known in tables for player in known.seats_of_players)
-        return await names_of(self._log, self._database, players)
+        names = await names_of(self._log, self._database, found[0].seats_of_players)
+        return update_for(found[0].table, SPECTATOR, 0, names)
 
     async def _wait_for_profiles(self) -> None:
         await wait_for(self._database, profile_projection.NAME, self._log.profiles.stream, self._patience)

@@ -1,8 +1,10 @@
-"""The projection of live tables. Each commit evolves a table in memory, with no engine, and each table that a
-chunk touched is then written once, however often it moved."""
+"""The projection of live tables. Each commit evolves a table in memory and adds its rows of events. Each
+table that a chunk touched is then written once, however often it moved, and only then does the engine run."""
 
 import asyncio
 from collections import Counter
+
+import orjson
 
 from flipdeck.errors import Unavailable
 from flipdeck.log.connection import Log
@@ -12,15 +14,19 @@ from flipdeck.log.stream import Stream
 from flipdeck.log.tables import CommitLog
 from flipdeck.tables.history import table_from
 from flipdeck.tables.policy import LIVE
-from flipdeck.tables.redaction import public_changes
-from flipdeck.tables.table import Table, evolve
+from flipdeck.tables.redaction import public_changes, visible_view
+from flipdeck.tables.table import SPECTATOR, Table, evolve
 from flipdeck.v1.log_pb2 import Commit
-from flipdeck_stats import live_tables, player_rows, ratings
+from flipdeck_stats import live_events, live_tables, player_rows, ratings
 from flipdeck_stats.live_tables import Projected
 from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
 _BETWEEN_QUERIES = 1024
+_LOCK_UNFILLED = """
+    SELECT table_id, version, (SELECT sequence FROM {kind}_tables WHERE table_id = progress.table_id)
+    FROM {kind}_progress AS progress WHERE table_id = ANY($1) AND state_head IS NULL FOR NO KEY UPDATE {skip}
+"""
 
 
 class LiveProjection:
@@ -69,7 +75,7 @@ class TableApplier:
                 if known := touched.get(table_id):
                     _move_on(known, Commit.FromString(entry.data), entry.sequence)
                 else:
-                    touched[table_id] = _opened(entry, Commit.FromString(await self._log.upcast(entry.data)))
+                    touched[table_id] = _opened(table_id, await self._log.upcast(entry.data), entry.sequence)
             except Unavailable:
                 raise
             except UNREADABLE as error:
@@ -85,6 +91,11 @@ class TableApplier:
             read["games"] += had == 0 < has
             if known.table.is_closed and not known.table.seed:
                 await self._reveal(known)
+            if known.is_detailed:
+                try:
+                    known.view = _view_json(known.table)
+                except UNREADABLE as error:
+                    raise Unreadable(stream, [e for e in entries if e.id == table_id], error) from error
         await live_tables.save(db, list(touched.values()), self._kind)
         if self._kind == LIVE.name:
             await player_rows.save(db, list(touched.values()))
@@ -108,8 +119,16 @@ class TableApplier:
             else:
                 missing.append(table_id)
         if missing:
-            found |= {known.table.id: known for known in await live_tables.load(db, missing, self._kind)}
+            found |= await self._load(db, missing)
         return found
+
+    async def _load(self, db: Connection, ids: list[str]) -> dict[str, Projected]:
+        found = await live_tables.load(db, ids, self._kind)
+        brief = [known.table for known in found if not known.is_detailed]
+        if unfilled := [table.id for table in brief if table.policy.projected_in_detail]:
+            await fill_in(self._log, db, unfilled, self._kind, wait=True)
+            found += await live_tables.load(db, unfilled, self._kind)
+        return {known.table.id: known for known in found}
 
     def _remember(self, touched: dict[str, Projected]) -> None:
         for table_id, known in touched.items():
@@ -120,11 +139,37 @@ class TableApplier:
             self._cache = dict(list(self._cache.items())[excess:])
 
 
-def _opened(entry: Entry, first: Commit) -> Projected:
+async def fill_in(log: CommitLog, db: Connection, table_ids: list[str], kind: str, *, wait: bool) -> None:
+    """Gives tables the details that they lack, as of the version that their rows have. See backfill.py.
+
+    Unless it is to `wait`, it passes over those that another transaction is filling in.
+    """
+    filled, query = [], _LOCK_UNFILLED.format(kind=kind, skip="" if wait else "SKIP LOCKED")
+    for table_id, version, sequence in await db.fetch(query, table_ids):
+        commits = (await log.read(table_id, sequence - 1))[:version]
+        # If the log has fewer, it has gone back in time, and the projection is about to start afresh.
+        if len(commits) == version:
+            known = _opened(table_id, commits[0].data, sequence)
+            for stored in commits[1:]:
+                _move_on(known, Commit.FromString(stored.data), stored.sequence)
+            # Its result has been counted already.
+            known.closed_at, known.view = 0, _view_json(known.table)
+            filled.append(known)
+    await live_tables.save(db, filled, kind)
+
+
+def _view_json(table: Table) -> str | None:
+    # The standard library's encoder would take a third of the time that a move costs here.
+    return orjson.dumps(visible_view(table, SPECTATOR)).decode() if table.has_started else None
+
+
+def _opened(table_id: str, data: bytes, sequence: int) -> Projected:
+    first = Commit.FromString(data)
     if not first.changes or not first.changes[0].HasField("opened"):
         raise _OutOfOrder("its table was never opened")
-    known = Projected(Table(entry.id, first.changes[0].opened), entry.sequence)
-    _move_on(known, first, entry.sequence)
+    table = Table(table_id, first.changes[0].opened)
+    known = Projected(table, sequence, table.policy.projected_in_detail)
+    _move_on(known, first, sequence)
     return known
 
 
@@ -136,7 +181,10 @@ def _move_on(known: Projected, commit: Commit, sequence: int) -> None:
         raise _OutOfOrder(f"its table goes from version {table.version} to {commit.version}")
     # Only deciding needs the command ids, and they would take most of the cache.
     commit.command_id = ""
+    rounds_before = len(table.rounds)
     evolve(table, commit)
+    if known.is_detailed:
+        known.event_rows += live_events.latest_rows(table, commit.events, rounds_before)
     if commit.changes:
         known.changes += public_changes(table, commit.changes)
         known.reshaped = True

@@ -14,7 +14,7 @@ from flipdeck_stats.live_projection import TableApplier
 from flipdeck_stats.projection import Apply
 from flipdeck_stats.schema import Connection
 
-TABLES = ("load_tables", "load_states", "load_seats")
+TABLES = ("load_tables", "load_progress", "load_seats", "load_events")
 # The ids that begin "load-$1-", as a range of the key: "." is the character after "-".
 OF_LOAD = "table_id >= 'load-' || $1 || '-' AND table_id < 'load-' || $1 || '.'"
 

@@ -23,7 +23,7 @@ from flipdeck_stats.schema import SILENCE_SECONDS, Connection
 HEARTBEAT_SECONDS = 0.5
 # Long enough for a shard's last owner to hear of the change, and let go by itself.
 _HANDOVER_SECONDS = 1.5
-# A migration ends the connections that hold a lock of the first class.
+# A migration ends the connections that hold a lock of either class.
 _OWNER, _REPLICA = 7001, 7003
 _LOCKS = """
     FROM pg_locks WHERE locktype = 'advisory' AND granted AND classid = $1::int::oid

@@ -2,15 +2,12 @@
 
 from flipdeck.log.connection import Log
 from flipdeck.runtime.paging import page_number, page_size
-from flipdeck.tables.messages import table_message
-from flipdeck.tables.names import Names
 from flipdeck.tables.policy import LIVE
 from flipdeck.v1 import player_service_pb2 as pb
-from flipdeck_stats import leaderboard, live_tables, profile_projection
+from flipdeck_stats import leaderboard, live_lists, profile_projection
 from flipdeck_stats.database import Database
 from flipdeck_stats.history import AFTER_ALL, PATIENCE_SECONDS, PHASES, game_filter, phase_filter
 from flipdeck_stats.lag import caught_up, wait_for
-from flipdeck_stats.live_tables import Projected
 from flipdeck_stats.names import names_of
 
 _USUAL_GAME = "flip7"
@@ -36,11 +33,10 @@ class PlayerRecords:
         arguments = player_id, phase_filter(asked.phases or PHASES), before, game_filter(asked.game), size + 1
         async with caught_up(self._database, LIVE.name, self._log.tables.stream, self._patience) as (db, _):
             rows = await db.fetch(_TABLES, *arguments)
-            found = await live_tables.load_for_list(db, [row["table_id"] for row in rows[:size]])
-        players = (player for known in found for player in known.seats_of_players)
-        names = await names_of(self._log, self._database, players)
+            found = await live_lists.lines(db, [row["table_id"] for row in rows[:size]])
+        await live_lists.add_names(self._log, self._database, found)
         return pb.ListMyTablesResponse(
-            tables=[_my_table(known, player_id, names) for known in found],
+            tables=[_my_table(line, player_id) for line in found],
             next_page_token=str(found[-1].sequence) if len(rows) > size else "",
         )
 
@@ -68,11 +64,9 @@ class PlayerRecords:
         )
 
 
-def _my_table(known: Projected, player_id: str, names: Names) -> pb.MyTable:
-    table, seat = known.table, known.seats_of_players[player_id]
-    message = pb.MyTable(
-        table=table_message(table, names, seat), seat=seat, turn=table.turn, my_turn=table.turn == seat
-    )
-    if table.deadline_ms and not table.is_untimed:
-        message.deadline.FromMilliseconds(table.deadline_ms)
+def _my_table(line: live_lists.Line, player_id: str) -> pb.MyTable:
+    seat = next(player.seat for player in line.table.players if player.player_id == player_id)
+    message = pb.MyTable(table=line.table, seat=seat, turn=line.turn, my_turn=line.turn == seat)
+    if line.deadline:
+        message.deadline.FromDatetime(line.deadline)
     return message

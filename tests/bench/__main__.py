@@ -14,6 +14,7 @@ USUAL = (
     "players",
     "advice",
     "live",
+    "rows",
     "shares",
     "sync",
     "telemetry",

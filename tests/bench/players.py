@@ -40,10 +40,11 @@ FILL = """
     INSERT INTO ratings SELECT player, 'flip7', skill - 9, skill, 3, 3, 1 FROM made;
     INSERT INTO player_results SELECT player, 'flip7', 3, 1 FROM made;
     INSERT INTO live_tables
-        SELECT copy, 1000 + n, game, rules, seats, phase, listed, counted, seed_hash, create_time, end_time
+        SELECT copy, 1000 + n, game, rules, seats, phase, listed, counted, seed_hash, create_time, end_time,
+            summary
         FROM made, live_tables;
-    INSERT INTO live_states
-        SELECT copy, version, events, update_time, score_sheet, state FROM made, live_states;
+    INSERT INTO live_progress
+        SELECT copy, version, events, update_time, score_sheet, state FROM made, live_progress;
     INSERT INTO player_tables
         SELECT copy, left(md5('p' || (n + seat) % {players} + 1), 12), 1000 + n, 'flip7', 'finished'
         FROM made, generate_series(1, 3) AS seat

@@ -16,7 +16,7 @@ import pytest
 from flipdeck.client import Client, new_guest_key
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
 from tests.bench.builds import unpack_release
-from tests.support import clean_env, refusal
+from tests.support import clean_env, eventually_async, refusal
 
 PRELUDE = """
 import json, sys
@@ -89,12 +89,16 @@ def released_sdk(release, stack, program):
     return json.loads(done.stdout)
 
 
-async def has_table(stack, name):
+async def ask(stack, query, *arguments):
     connection = await asyncpg.connect(stack.postgres)
     try:
-        return await connection.fetchval("SELECT to_regclass($1) IS NOT NULL", f"flipdeck.{name}")
+        return await connection.fetchval(query, *arguments)
     finally:
         await connection.close()
+
+
+async def has_table(stack, name):
+    return await ask(stack, "SELECT to_regclass($1) IS NOT NULL", f"flipdeck.{name}")
 
 
 def test_the_released_sdk_plays_a_whole_game_here(release, stack):
@@ -139,6 +143,12 @@ async def test_what_the_release_left_open_plays_on_after_an_upgrade(release, own
         assert [mine.table.id for mine in guest.my_tables(PHASE_FINISHED)] == [cy.table_id]
         assert [table.id for table in client.history(player="Di")] == [left["done"]]
     assert await has_table(new, "player_tables")
+    every_event_has_a_row = """
+        SELECT count(*) > 3 AND bool_and(
+            events = (SELECT count(*) FROM flipdeck.live_events WHERE table_id = states.table_id)
+        ) FROM flipdeck.live_states AS states
+    """
+    await eventually_async(lambda: ask(new, every_event_has_a_row))
     assert new.cli("replay", ada.table_id, "--verify").returncode == 0
 
 

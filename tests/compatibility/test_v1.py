@@ -3,12 +3,13 @@
 import json
 from pathlib import Path
 
+import asyncpg
 import pytest
 
 from flipdeck.client import Client
 from flipdeck.games.registry import GAMES
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
-from tests.support import Stack, cli, eventually
+from tests.support import Stack, cli, eventually, eventually_async
 
 V1 = Path(__file__).parent / "v1"
 EXPECTED = json.loads((V1 / "expected.json").read_text())
@@ -91,6 +92,21 @@ def test_the_restored_games_export_the_same(restored):
 
         del then[0]["checksum"]  # It covers the header's keys, new ones too.
         assert known_keys(now, then) == then
+
+
+async def test_the_restored_games_have_their_events_in_sql(restored):
+    query = "SELECT number, type, seat FROM flipdeck.live_events WHERE table_id = $1 ORDER BY number"
+    db = await asyncpg.connect(restored.postgres)
+    try:
+        for header, *events in (exported(name) for name in FINISHED if not name.endswith("arena")):
+            then = [(event["number"], event["type"], event.get("seat")) for event in events]
+
+            async def are_there(table_id=header["id"], then=then):
+                return list(map(tuple, await db.fetch(query, table_id))) == then
+
+            await eventually_async(are_there)
+    finally:
+        await db.close()
 
 
 def test_the_restored_open_table_goes_on_from_where_it_was(restored):

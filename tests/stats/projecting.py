@@ -6,8 +6,23 @@ from flipdeck.runtime.tasks import first_to_end
 from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.projector import Projector
 
-# Undoes the migrations that came after release 1.0.
-AS_RELEASED = """
+# These undo the migrations that came after the seventh, and after release 1.0.
+AS_AT_007 = "".join(
+    f"""
+    UPDATE {kind}_progress AS old SET state = whole.state
+        FROM {kind}_states AS whole WHERE whole.table_id = old.table_id;
+    DROP VIEW {kind}_states;
+    DROP TABLE {kind}_events;
+    ALTER TABLE {kind}_tables DROP summary, DROP state_changes;
+    ALTER TABLE {kind}_progress DROP turn, DROP deadline, DROP view, DROP state_head,
+        ALTER state SET NOT NULL;
+    ALTER TABLE {kind}_progress RENAME TO {kind}_states;
+    DELETE FROM migrations WHERE version > 7;
+    """
+    for kind in ("live", "load")
+)
+AS_RELEASED = f"""
+    {AS_AT_007}
     DROP TABLE profiles, player_tables, player_results, pending_ratings, ratings;
     ALTER TABLE live_seats DROP COLUMN player_id;
     ALTER TABLE load_seats DROP COLUMN player_id;

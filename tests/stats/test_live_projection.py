@@ -150,9 +150,10 @@ async def test_the_secrets_in_the_rows_of_release_1_are_redacted_in_place(log, d
     forks = [await stored_fork(log, private) for private in (True, False)]
     await history.search(SearchTablesRequest())
     await background.stop(projecting)
-    redacted = await every_row(database)
-    states = await select(database, "SELECT * FROM live_states ORDER BY 1")
+    states = "SELECT table_id, version, state FROM live_states ORDER BY 1"
+    redacted = await select(database, states)
     async with database.writer() as db:
+        await db.execute(AS_RELEASED)
         for scribe in (flinch, *(fork for _, fork in forks)):
             state = Commit.FromString(await db.fetchval(STATE, scribe.id))
             state.events, state.changes[0].opened.forked_from = (
@@ -160,11 +161,10 @@ async def test_the_secrets_in_the_rows_of_release_1_are_redacted_in_place(log, d
                 scribe.opened.forked_from,
             )
             await db.execute(SET_STATE, scribe.id, state.SerializeToString())
-        await db.execute(AS_RELEASED)
-    assert await select(database, "SELECT * FROM live_states ORDER BY 1") != states
+        assert bytes(flinch.table.events) in await db.fetchval(STATE, flinch.id)
 
     async with database.writer():
-        assert await every_row(database) == redacted
+        assert await select(database, states) == redacted
 
     background(project(database, log))
     await flinch.finish().store(log)
@@ -247,7 +247,7 @@ async def test_what_a_failed_transaction_cached_is_forgotten(log, database, hist
             CREATE FUNCTION fail_once() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
                 IF nextval('tries') = 1 THEN RAISE serialization_failure; END IF; RETURN NULL;
             END $$;
-            CREATE CONSTRAINT TRIGGER fail_once AFTER UPDATE ON live_states INITIALLY DEFERRED
+            CREATE CONSTRAINT TRIGGER fail_once AFTER UPDATE ON live_progress INITIALLY DEFERRED
                 FOR EACH ROW EXECUTE FUNCTION fail_once()
         """)
 

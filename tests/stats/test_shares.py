@@ -142,7 +142,7 @@ async def test_a_deleted_run_or_load_test_leaves_no_row_in_any_share(log, databa
     await play(log, "gone", *range(32))
     kept = [await Played(slot, moves=2).store(log) for slot in range(12)]
     await asyncio.gather(*(Played(slot, moves=2, load_id="gone").store(log) for slot in range(24)))
-    assert len((await all_rows(log, database))["load_states"]) == 36
+    assert len((await all_rows(log, database))["load_progress"]) == 36
 
     await asyncio.gather(
         log.tables.delete_load("gone"),
@@ -152,7 +152,7 @@ async def test_a_deleted_run_or_load_test_leaves_no_row_in_any_share(log, databa
     )
 
     rows = await assert_a_rebuild_changes_nothing(log, database)
-    assert (len(rows["load_states"]), rows["run_totals"]) == (12, [])
+    assert (len(rows["load_progress"]), rows["run_totals"]) == (12, [])
 
 
 async def test_a_database_of_the_release_goes_on_from_where_it_stood(log, database, background):

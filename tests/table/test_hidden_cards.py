@@ -21,7 +21,7 @@ from flipdeck.v1 import stats_service_pb2 as stats_api
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.log_pb2 import Commit, TableOpened
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
-from flipdeck.v1.table_pb2 import SeatGrant, TableSettings
+from flipdeck.v1.table_pb2 import SeatGrant, Table, TableSettings
 from flipdeck.wire.channels import open_channel
 from tests.support.tables import Seat, refused
 
@@ -61,12 +61,20 @@ async def rows_in_postgres(stack, table_id):
     db = await asyncpg.connect(stack.postgres)
     try:
         state = await db.fetchval("SELECT state FROM flipdeck.live_states WHERE table_id = $1", table_id)
-        others = """
-            SELECT to_jsonb(live_tables) - '{sequence,create_time}'::text[], to_jsonb(live_seats), score_sheet
-            FROM flipdeck.live_tables JOIN flipdeck.live_seats USING (table_id)
-            JOIN flipdeck.live_states USING (table_id) WHERE table_id = $1 ORDER BY seat
-        """
-        return [Commit.FromString(state), *map(tuple, await db.fetch(others, table_id))]
+        # Ids, times and sequences differ. What `summary` and the pieces of `state` hold is compared parsed.
+        summary = await db.fetchval("SELECT summary FROM flipdeck.live_tables WHERE table_id = $1", table_id)
+        rows = [Commit.FromString(state), Table.FromString(summary)]
+        for name, left_out in {
+            "live_tables": ["sequence", "create_time", "summary", "state_changes"],
+            "live_states": ["update_time", "deadline", "state"],
+            "live_seats": [],
+            "live_events": ["time"],
+        }.items():
+            query = f"SELECT to_jsonb(r) - $2::text[] FROM flipdeck.{name} r WHERE table_id = $1 ORDER BY 1"
+            found = await db.fetch(query, table_id, left_out)
+            assert found, name
+            rows += map(tuple, found)
+        return rows
     finally:
         await db.close()
 

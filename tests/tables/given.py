@@ -45,7 +45,7 @@ class Given:
             self.log.append(commit.SerializeToString())
             assert self._views() == self._views(table_from(table.id, self.log)), "the log gives another table"
             self.changes += public_changes(table, commit.changes)
-            snapshot = table_from(table.id, [public_snapshot(table, self.changes).SerializeToString()])
+            snapshot = table_from(table.id, [public_snapshot(table, self.changes)])
             snapshot.seed_hash = table.seed_hash
             assert self._views(snapshot)[0] == self._views()[0], "Postgres gives another table"
         return commit

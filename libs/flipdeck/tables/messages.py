@@ -10,7 +10,13 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from flipdeck.games.packing import split_events
 from flipdeck.ids import PRIVATE_SOURCE
 from flipdeck.tables.names import NO_NAMES, Names, name_of
-from flipdeck.tables.redaction import visible_events, visible_rematch_id, visible_seed
+from flipdeck.tables.redaction import (
+    visible_deadline_ms,
+    visible_events,
+    visible_rematch_id,
+    visible_seed,
+    visible_view,
+)
 from flipdeck.tables.table import SPECTATOR, Table
 from flipdeck.v1 import table_pb2
 from flipdeck.v1.events_pb2 import LiveDeal
@@ -67,13 +73,10 @@ class UpdateWriter:
             self._summary, self._summary_of = _TABLE(summary.SerializeToString()), now
         parts = [_VERSION(table.version), _SEAT(viewer), self._summary, _TIME(_timestamp(table.time_ms))]
         parts += map(_EVENT, serialized_events_after(table, viewer, after_version))
-        if table.deadline_ms and not table.is_untimed:
-            parts.append(_DEADLINE(_timestamp(table.deadline_ms)))
+        if deadline_ms := visible_deadline_ms(table):
+            parts.append(_DEADLINE(_timestamp(deadline_ms)))
         if table.has_started:
-            view = table.setup.view(table.game, viewer)
-            if table.is_closed:
-                view.turn, view.decision, view.legal = 0, "", []
-            parts.append(_VIEW(serialized_view(view)))
+            parts.append(_VIEW(serialized_view(visible_view(table, viewer))))
         for change in changes:
             if notice := _notice(table, change, self._names):
                 parts.append(_NOTICE(notice.SerializeToString()))

@@ -16,11 +16,27 @@ class Policy:
     brings_own_bots: bool
     # An alarm is set before its table is stored. If no table has come after this many looks, none will.
     looks_for_table: int
+    # Postgres gets each event, the turn, the deadline and the view. Otherwise it gets only the state.
+    projected_in_detail: bool
 
 
-LIVE = Policy("live", counts_in_results=True, may_be_private=True, brings_own_bots=False, looks_for_table=40)
-# Deleting a load test leaves thousands of alarms with no table, so these give up sooner.
-LOAD = Policy("load", counts_in_results=False, may_be_private=False, brings_own_bots=True, looks_for_table=5)
+LIVE = Policy(
+    "live",
+    counts_in_results=True,
+    may_be_private=True,
+    brings_own_bots=False,
+    looks_for_table=40,
+    projected_in_detail=True,
+)
+LOAD = Policy(
+    "load",
+    counts_in_results=False,
+    may_be_private=False,
+    brings_own_bots=True,
+    # Deleting a load test leaves thousands of alarms with no table, so these give up sooner.
+    looks_for_table=5,
+    projected_in_detail=False,
+)
 
 
 def policy_of(table_id: str) -> Policy:

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from flipdeck.games import packing
 from flipdeck.games.notation import Notation
+from flipdeck.games.view import View
 from flipdeck.tables.table import SPECTATOR, Table
 from flipdeck.v1.log_pb2 import Commit, TableChange
 
@@ -19,6 +20,18 @@ def visible_seed(table: Table) -> str:
 def visible_rematch_id(table: Table, viewer: int) -> str:
     """Somebody who was told a private table's id has not been told the next one's."""
     return table.seating.rematch_id if viewer or not table.settings.private else ""
+
+
+def visible_deadline_ms(table: Table) -> int:
+    """0 if there is none. That of a person whose clock does not run is only for closing the table."""
+    return 0 if table.is_untimed else table.deadline_ms
+
+
+def visible_view(table: Table, viewer: int) -> View:
+    view = table.setup.view(table.game, viewer)
+    if table.is_closed:
+        view.turn, view.decision, view.legal = 0, "", []
+    return view
 
 
 def visible_events(table: Table, viewer: int, events: list[bytes]) -> list[bytes]:
@@ -40,16 +53,32 @@ def public_changes(table: Table, changes: Iterable[TableChange]) -> bytes:
             change.taken.token_hash = b""
         elif change.HasField("held"):
             change.held.token_hash = b""
-    return commit.SerializeToString()
+    return commit.SerializeToString(deterministic=True)
 
 
-def public_snapshot(table: Table, changes: bytes) -> Commit:
-    """One commit that evolves into a table which looks the same to a spectator."""
-    commit = Commit.FromString(changes)
-    commit.version, commit.time_ms, commit.deadline_ms = table.version, table.time_ms, table.deadline_ms
-    commit.packing, commit.events = packing.VERSION, _for_spectators(table, bytes(table.events))
-    commit.changes[0].opened.seed = visible_seed(table)
-    return commit
+def public_snapshot(table: Table, changes: bytes) -> bytes:
+    """One serialized commit that evolves into a table which looks the same to a spectator."""
+    if seed := visible_seed(table):
+        commit = Commit.FromString(changes)
+        commit.changes[0].opened.seed = seed
+        changes = commit.SerializeToString(deterministic=True)
+    return changes + _without_changes(table, _for_spectators(table, bytes(table.events)))
+
+
+def snapshot_head(table: Table) -> bytes:
+    """What stands between the changes and the events in an open table's `public_snapshot`."""
+    blank = bytes(len(table.events))
+    return _without_changes(table, blank).removesuffix(blank)
+
+
+def _without_changes(table: Table, events: bytes) -> bytes:
+    return Commit(
+        version=table.version,
+        time_ms=table.time_ms,
+        deadline_ms=table.deadline_ms,
+        packing=packing.VERSION,
+        events=events,
+    ).SerializeToString()
 
 
 def _for_spectators(table: Table, events: bytes) -> bytes:

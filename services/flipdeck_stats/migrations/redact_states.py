@@ -24,5 +24,5 @@ async def redact_states(db: "Connection") -> None:
             table, changes = table_from(table_id, [state]), Commit.FromString(state).changes
             if await db.fetchval(_IS_PRIVATE, table.opened.forked_from):
                 changes[0].opened.forked_from = PRIVATE_SOURCE
-            redacted = public_snapshot(table, public_changes(table, changes)).SerializeToString()
+            redacted = public_snapshot(table, public_changes(table, changes))
             await db.execute(f"UPDATE {kind}_states SET state = $2 WHERE table_id = $1", table_id, redacted)
