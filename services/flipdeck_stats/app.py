@@ -15,6 +15,7 @@ from flipdeck_stats.audit import Auditor
 from flipdeck_stats.audit_handlers import AuditHandlers
 from flipdeck_stats.backfill import backfill
 from flipdeck_stats.database import Database
+from flipdeck_stats.feed_projector import FeedProjector
 from flipdeck_stats.following.handlers import FeedSourceHandlers
 from flipdeck_stats.games import Games
 from flipdeck_stats.handlers import StatsHandlers
@@ -50,14 +51,15 @@ async def serve(settings: Settings) -> None:
         projections: list[Projection] = [arena, *others]
         entries = entries_counter()
         service.telemetry.metrics += [arena.games, entries]
-        service.poll(partial(lag_gauges, database, projections))
         ownership = Ownership(database)
+        feeds = [FeedProjector(log.feed, log.tables, ownership, settings, entries)] if settings.feed else []
+        service.poll(partial(lag_gauges, database, projections, feeds))
         service.spawn("sharing the projections", ownership.run)
         for projection in projections:
             projector = Projector(database, ownership, projection, service.telemetry.tracing, entries)
             service.spawn(f"{projection.name} projection", projector.run)
-        if settings.feed:
-            service.spawn("feed", partial(log.feed.create, settings))
+        for feed in feeds:
+            service.spawn(f"{feed.name} projection", feed.run)
         service.spawn("filling in earlier tables", partial(backfill, log.tables, database))
         handlers = StatsHandlers(
             settings,
@@ -71,7 +73,7 @@ async def serve(settings: Settings) -> None:
         service.add(add_StatsServiceServicer_to_server, handlers)
         records = PlayerRecordsHandlers(settings, PlayerRecords(log, database))
         service.add(add_PlayerRecordsServiceServicer_to_server, records)
-        audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections))
+        audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections, feeds))
         service.add(add_AuditServiceServicer_to_server, audits)
         service.add(add_FeedSourceServiceServicer_to_server, FeedSourceHandlers(settings, log))
         service.health_check("NATS", log.check)

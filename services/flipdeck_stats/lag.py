@@ -12,6 +12,7 @@ from flipdeck.runtime.retry import Attempts
 from flipdeck.v1.audit_service_pb2 import ProjectionLag
 from flipdeck_stats import positions
 from flipdeck_stats.database import Database
+from flipdeck_stats.feed_projector import FeedProjector
 from flipdeck_stats.projection import Projection
 from flipdeck_stats.schema import Connection
 
@@ -19,7 +20,9 @@ _FIRST_PAUSE_SECONDS = 0.01
 _PAUSE_SECONDS = 0.1
 
 
-async def lags(database: Database, projections: Sequence[Projection]) -> list[ProjectionLag]:
+async def lags(
+    database: Database, projections: Sequence[Projection], feeds: Sequence[FeedProjector] = ()
+) -> list[ProjectionLag]:
     async with database.snapshot() as db:
         reached = await positions.all_sequences(db)
     found = []
@@ -30,15 +33,21 @@ async def lags(database: Database, projections: Sequence[Projection]) -> list[Pr
             lag.entries += entries
             lag.seconds = max(lag.seconds, seconds)
         found.append(lag)
-    return found
+    return found + [await feed.lag() for feed in feeds]
 
 
-async def lag_gauges(database: Database, projections: Sequence[Projection]) -> list[GaugeMetricFamily]:
-    found = await lags(database, projections)
+async def lag_gauges(
+    database: Database, projections: Sequence[Projection], feeds: Sequence[FeedProjector]
+) -> list[GaugeMetricFamily]:
+    found = await lags(database, projections, feeds)
+    usages = {feed.name: await feed.usage() for feed in feeds}
+    stored, limits = {n: u.bytes for n, u in usages.items()}, {n: u.limit for n, u in usages.items()}
     entries, seconds = {lag.name: lag.entries for lag in found}, {lag.name: lag.seconds for lag in found}
     return [
-        gauge("flipdeck_projection_lag_entries", "Log entries not yet in Postgres.", "projection", entries),
+        gauge("flipdeck_projection_lag_entries", "Log entries not yet projected.", "projection", entries),
         gauge("flipdeck_projection_lag_seconds", "Age of the oldest such entry.", "projection", seconds),
+        gauge("flipdeck_feed_bytes", "What the feed in NATS holds.", "projection", stored),
+        gauge("flipdeck_feed_limit_bytes", "Its limit; 0 while the stream is missing.", "projection", limits),
     ]
 
 

@@ -65,6 +65,10 @@ class Ownership:
         finally:
             self._have(Share(0))
 
+    @property
+    def is_cut_off(self) -> bool:
+        return self._failure is not None
+
     async def check(self) -> None:
         """Raises the reason that this replica cannot use Postgres, while that is so."""
         if self._failure:

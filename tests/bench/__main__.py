@@ -15,6 +15,7 @@ USUAL = (
     "advice",
     "live",
     "rows",
+    "feed",
     "shares",
     "sync",
     "telemetry",

@@ -18,6 +18,7 @@ from tests.chaos import players
 from tests.chaos.faults import Fault, Saboteur
 from tests.chaos.ledger import Ledger
 from tests.chaos.load import under_load
+from tests.support.feed import feed_problems
 
 ARENA_GAMES = 4_000
 SETTLE_SECONDS = 120
@@ -88,6 +89,7 @@ class _Trial:
                 limit.reschedule(asyncio.get_running_loop().time() + 2 * SETTLE_SECONDS)
             self._measure_pauses()
             await self._audit_people()
+            self._outcome.problems += await feed_problems(self._log, SETTLE_SECONDS / 2)
             await self._audit_loads()
             await self._audit_runs(expected)
         return self._outcome

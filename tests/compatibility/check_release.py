@@ -14,9 +14,12 @@ import asyncpg
 import pytest
 
 from flipdeck.client import Client, new_guest_key
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
 from tests.bench.builds import unpack_release
 from tests.support import clean_env, eventually_async, refusal
+from tests.support.feed import feed_problems
 
 PRELUDE = """
 import json, sys
@@ -149,6 +152,8 @@ async def test_what_the_release_left_open_plays_on_after_an_upgrade(release, own
         ) FROM flipdeck.live_states AS states
     """
     await eventually_async(lambda: ask(new, every_event_has_a_row))
+    async with connect(Settings(nats_url=new.nats)) as log:
+        assert await feed_problems(log) == []
     assert new.cli("replay", ada.table_id, "--verify").returncode == 0
 
 

@@ -8,8 +8,11 @@ import pytest
 
 from flipdeck.client import Client
 from flipdeck.games.registry import GAMES
+from flipdeck.log.connection import connect
+from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.support import Stack, cli, eventually, eventually_async
+from tests.support.feed import by_table, feed_problems
 
 V1 = Path(__file__).parent / "v1"
 EXPECTED = json.loads((V1 / "expected.json").read_text())
@@ -45,7 +48,7 @@ def has_todays_rules(header):
 
 @pytest.fixture(scope="module")
 def restored(tmp_path_factory):
-    stack = Stack(tmp_path_factory.mktemp("v1"), workers=1)
+    stack = Stack(tmp_path_factory.mktemp("v1"), {"FLIPDECK_FEED_SECONDS": "0"}, workers=1)
     try:
         output(stack.wait_until_ready().cli("restore", V1 / "log.backup"))
         yield stack
@@ -107,6 +110,12 @@ async def test_the_restored_games_have_their_events_in_sql(restored):
             await eventually_async(are_there)
     finally:
         await db.close()
+
+
+async def test_the_restored_tables_gain_a_feed(restored):
+    async with connect(Settings(nats_url=restored.nats)) as log:
+        assert await feed_problems(log) == []
+        assert (await by_table(log.feed.stream)).keys() >= {exported(OPEN)[0]["id"]}
 
 
 def test_the_restored_open_table_goes_on_from_where_it_was(restored):

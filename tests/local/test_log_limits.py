@@ -142,3 +142,53 @@ async def test_a_tiny_server_is_blamed_and_no_setting_is(nats_with):
         await limits(nats_with(20 * MB))
 
     assert "FLIPDECK_" not in str(refused.value)
+
+
+async def feed_limit(url, **settings):
+    async with connect(chosen := Settings(nats_url=url, **settings)) as log:
+        await log.feed.create(chosen)
+        await log.feed.set_span(chosen)
+        return (await log.feed.stream.usage()).limit
+
+
+@pytest.mark.parametrize("account", ["", "max_file: 4GB, max_bytes_required: true"])
+async def test_the_feed_fits_beside_the_log_and_leaves_room(nats_with, account):
+    url = nats_with((20 if account else 4) * GB, account)
+    _, tables, _, _ = before = await limits(url)
+
+    await asyncio.gather(feed_limit(url), feed_limit(url))
+
+    assert tables // 8 <= await feed_limit(url) <= tables // 4
+    assert await limits(url) == before
+
+
+async def test_the_feed_takes_at_most_half_of_what_chosen_limits_leave(nats_with):
+    chosen = {"arena_log_bytes": GB, "table_log_bytes": 8 * GB, "load_log_bytes": GB // 2}
+    url = nats_with(11 * GB)
+    left = 11 * GB - sum(await limits(url, **chosen))
+
+    assert left // 4 <= await feed_limit(url, **chosen) <= left // 2
+
+
+async def test_a_feed_that_does_not_fit_is_named_and_the_log_still_works(nats_with):
+    url = nats_with(GB)
+
+    with pytest.raises(BadInput, match="FLIPDECK_FEED_BYTES"):
+        await feed_limit(url, feed_bytes=GB)
+
+    async with connect(Settings(nats_url=url, feed_bytes=GB)) as log:
+        await log.check()
+    assert await feed_limit(url, feed_bytes=20 * MB, feed_seconds=5) == 20 * MB
+    with pytest.raises(BadInput, match="FLIPDECK_FEED_BYTES"):
+        await feed_limit(url, feed_bytes=GB)
+
+
+async def test_the_feed_can_give_its_room_to_the_log(nats_with):
+    url = nats_with(10 * GB)
+    larger = {"table_log_bytes": (await limits(url))[1] + 3 * GB // 2}
+    await feed_limit(url, feed_bytes=3 * GB // 2)
+
+    with pytest.raises(BadInput, match="FLIPDECK_EVENTS reserves 1,610,612,736 bytes"):
+        await limits(url, **larger)
+
+    assert (await limits(url, feed_bytes=MB, **larger))[1] == larger["table_log_bytes"]

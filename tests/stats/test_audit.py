@@ -244,5 +244,5 @@ async def test_the_service_tells_anyone_the_lag_and_audits_only_for_the_admin(ow
 
     assert (faults(verdict), verdict.finished_tables) == ((0, 0, 0), 1)
     assert [(each.name, each.entries) for each in lag.projections] == [
-        (name, 0) for name in ("arena", "live", "load", "profiles")
+        (name, 0) for name in ("arena", "live", "load", "profiles", "feed")
     ]

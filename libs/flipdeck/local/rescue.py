@@ -11,7 +11,7 @@ So before any node starts:
 4. When every stream is seen to be whole, what was set aside is deleted.
 
 Until the last step, a rescue that is cut short can simply be run again. Consumers are not kept: the services
-make them anew, and jobs may be delivered twice in any case.
+make them anew, and jobs may be delivered twice in any case. Nor is the feed, which fills again.
 """
 
 import asyncio
@@ -28,6 +28,7 @@ from nats.errors import Error as NatsError
 from flipdeck.errors import Unavailable
 from flipdeck.local.nats_server import NatsServer
 from flipdeck.local.nats_store import NatsStore, StreamCopy, copies_in
+from flipdeck.log import feed
 from flipdeck.runtime.retry import Attempts
 
 _PATIENCE_SECONDS = 60
@@ -59,6 +60,7 @@ def share_longest_copies(stores: Sequence[NatsStore]) -> dict[StreamCopy, int]:
     """Returns the copies that are set aside, each with its last sequence."""
     folders = [folder for store in stores for folder in (store.rescued, store.streams)]
     names = {copy.path.name for folder in folders for copy in copies_in(folder)}
+    names -= {feed.NAME, feed.NAME + feed.PROGRESS_SUFFIX}
     saved = dict(filter(None, (_set_aside(name, stores) for name in sorted(names))))
     os.sync()
     for store in stores:

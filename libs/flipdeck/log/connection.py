@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import structlog
@@ -82,7 +83,20 @@ class Log:
         await self.matches.create(settings.nats_replicas)
         replicas = settings.nats_replicas
         large = [*self.tables.limited_streams(replicas), self.arena.limited_stream(replicas)]
-        await create_within_room(self.loads.limited_stream(replicas), large, settings)
+        create = partial(create_within_room, self.loads.limited_stream(replicas), large, settings)
+        try:
+            await create()
+        except BadInput as error:
+            if error.reason not in ("LOG_LIMIT_TOO_LARGE", "NATS_TOO_SMALL"):
+                raise
+            if not (feed := await self.feed.stream.existing_config()):
+                raise
+            # The stats service, which would lower the feed's limit, cannot start either.
+            if not 0 < settings.feed_bytes < (feed.max_bytes or 0):
+                taken = f"{feed.name} reserves {feed.max_bytes:,} bytes, which FLIPDECK_FEED_BYTES can lower."
+                raise BadInput(error.reason, f"{error} {taken}") from None
+            await self.feed.set_limit(settings.feed_bytes)
+            await create()
 
 
 @asynccontextmanager

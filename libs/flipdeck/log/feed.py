@@ -14,26 +14,59 @@ from nats.aio.client import Client
 from nats.js.api import DiscardPolicy, StreamConfig
 from nats.js.errors import APIError, NotFoundError
 
-from flipdeck.log.stream import MORE_ROOM, NoRoom, Stream, is_out_of_room, reachable
+from flipdeck.errors import Exhausted
+from flipdeck.log.reader import Entry, StreamPosition, StreamReader
+from flipdeck.log.stream import MORE_ROOM, NoRoom, Stream, is_out_of_room, permanent, reachable
 from flipdeck.runtime.settings import LEAST_FEED_BYTES, Settings
+from flipdeck.v1.feed_pb2 import TableEvents
 
 NAME = "FLIPDECK_EVENTS"
 PREFIX = "flipdeck.events"
+PROGRESS_SUFFIX = "_PROGRESS"
 DEFAULT_LIMIT = 1 << 30
 _DEDUPE_SECONDS = 120
+_HEADERS = {"Content-Type": "application/protobuf", "Flipdeck-Type": TableEvents.DESCRIPTOR.full_name}
 
 
 class Feed:
     def __init__(self, client: Client, source: Stream, name: str = NAME, prefix: str = PREFIX) -> None:
         """`source` is the stream of commits that it is filled from."""
         self.stream, self.source = Stream(client, name), source
+        # See feed_progress.py.
+        self.progress = Stream(client, name + PROGRESS_SUFFIX)
+        self.progress_subject = f"flipdeck.progress.{name}"
         self._prefix = prefix
 
     def subject(self, table_id: str, game: str, private: bool) -> str:
         return f"{self._prefix}.{'private' if private else 'public'}.{game}.{table_id}"
 
+    async def filling(self) -> str:
+        """Differs each time that the stream is made. Raises Unavailable if it is missing."""
+        return (await self.stream.info()).config.description or ""
+
+    async def append(self, subject: str, version: int, data: bytes, after: int) -> int:
+        """Stores a serialized TableEvents, or raises Conflict if the subject's last is not at `after`."""
+        headers = _HEADERS | {"Flipdeck-Version": str(version)}
+        try:
+            return await self.stream.append(subject, data, after, headers=headers)
+        except Exhausted as error:
+            if error.reason != "RECORD_TOO_LARGE":
+                raise
+        # A fork of a very long game has all of its past in one version. That must not stop other tables.
+        message = TableEvents.FromString(data)
+        message.ClearField("events")
+        headers["Flipdeck-Omitted"] = "events"
+        return await self.stream.append(subject, message.SerializeToString(), after, headers=headers)
+
+    async def newest(self, most: int) -> list[Entry]:
+        head = await self.stream.head()
+        async with StreamReader(self.stream, StreamPosition(max(head - most, 0))) as reader:
+            return [entry async for chunk in reader.catch_up(head) for entry in chunk.entries][-most:]
+
     async def create(self, settings: Settings) -> None:
-        """Makes the stream if it is missing. Raises NoRoom if it cannot."""
+        """Makes the streams that are missing. Raises NoRoom if it cannot."""
+        progress = permanent(self.progress.name, self.progress_subject, settings.nats_replicas)
+        await self.progress.create(replace(progress, max_msgs_per_subject=1))
         if existing := await self.stream.existing_config():
             return await self.stream.create(existing)
         config = StreamConfig(
@@ -55,20 +88,22 @@ class Feed:
             with suppress(NoRoom):
                 # Asking for double proves that as much again stays free, for streams that are made later.
                 await self.stream.create(config, default_limit=2 * size)
-                made = (await self.stream.info()).config
-                if made.description == config.description:
-                    await self._update(replace(made, max_bytes=size))
+                if await self.filling() == config.description:
+                    await self.set_limit(size)
                 return None
             size //= 2
         raise NoRoom("NATS_TOO_SMALL", f"NATS has no room left for the feed, {self.stream.name}. {MORE_ROOM}")
 
     async def set_span(self, settings: Settings) -> None:
         """A shorter span drops the oldest messages. Raises NoRoom if a larger limit does not fit."""
-        if existing := await self.stream.existing_config():
-            if (existing.max_age or 0) != settings.feed_seconds:
-                await self._update(existing := _with_age(existing, settings.feed_seconds))
-            if settings.feed_bytes not in (0, existing.max_bytes):
-                await self._update(replace(existing, max_bytes=settings.feed_bytes))
+        if ((config := (await self.stream.info()).config).max_age or 0) != settings.feed_seconds:
+            await self._update(_with_age(config, settings.feed_seconds))
+        if settings.feed_bytes:
+            await self.set_limit(settings.feed_bytes)
+
+    async def set_limit(self, limit: int) -> None:
+        if (config := (await self.stream.info()).config).max_bytes != limit:
+            await self._update(replace(config, max_bytes=limit))
 
     async def delete(self) -> None:
         with reachable(), suppress(NotFoundError):

@@ -191,7 +191,14 @@ class Stream:
         messages = min(state.last_seq - oldest.seq + 1, state.messages)
         return max(messages, 1), max(time.time() - oldest.time.timestamp(), 0.0)
 
-    async def append(self, subject: str, data: bytes, after: int | None, once: str = "") -> int:
+    async def append(
+        self,
+        subject: str,
+        data: bytes,
+        after: int | None,
+        once: str = "",
+        headers: dict[str, str] | None = None,
+    ) -> int:
         """Stores a message if the subject's last one has the sequence `after`, 0 being none at all.
 
         After a Conflict, the winner's message can be read. For two minutes, another message with the same
@@ -202,7 +209,9 @@ class Stream:
                 f"A record of {len(data):,} bytes is over NATS's max_payload of {self.client.max_payload:,}."
             )
             raise Exhausted("RECORD_TOO_LARGE", message)
-        headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        headers = dict(headers) if headers else {}
+        if after is not None:
+            headers["Nats-Expected-Last-Subject-Sequence"] = str(after)
         if after and self._is_replicated and self.is_on_nats_2_9:
             # A NATS 2.9 cluster checks a sequence other than 0 only before it replicates, so appends that
             # are in flight together all pass. Ids are checked after, and rivals share this one.

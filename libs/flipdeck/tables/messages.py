@@ -71,10 +71,10 @@ class UpdateWriter:
         if self._summary_of != (now := (table.seating, len(table.rounds), names, table.is_closed and viewer)):
             summary = table_message(table, self._names, viewer)
             self._summary, self._summary_of = _TABLE(summary.SerializeToString()), now
-        parts = [_VERSION(table.version), _SEAT(viewer), self._summary, _TIME(_timestamp(table.time_ms))]
+        parts = [_VERSION(table.version), _SEAT(viewer), self._summary, _TIME(serialized_time(table.time_ms))]
         parts += map(_EVENT, serialized_events_after(table, viewer, after_version))
         if deadline_ms := visible_deadline_ms(table):
-            parts.append(_DEADLINE(_timestamp(deadline_ms)))
+            parts.append(_DEADLINE(serialized_time(deadline_ms)))
         if table.has_started:
             parts.append(_VIEW(serialized_view(visible_view(table, viewer))))
         for change in changes:
@@ -134,7 +134,7 @@ def serialized_events_after(table: Table, viewer: int, version: int) -> list[byt
     return serialized_events(table.setup.spec.notation, events, table.event_count - len(events) + 1)
 
 
-def _timestamp(milliseconds: int) -> bytes:
+def serialized_time(milliseconds: int) -> bytes:
     return _SECONDS(milliseconds // 1000) + _NANOS(milliseconds % 1000 * 1_000_000)
 
 

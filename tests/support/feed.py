@@ -1,0 +1,61 @@
+"""Reads the feed in NATS, and compares it with the log."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from flipdeck.errors import Unavailable
+from flipdeck.log.backup import entries_of
+from flipdeck.runtime.retry import Attempts
+from flipdeck.tables.feed import table_events
+from flipdeck.tables.history import replayed
+from flipdeck.v1.feed_pb2 import TableEvents
+from tests.support.waiting import eventually_async
+
+
+async def by_table(stream):
+    tables = defaultdict(list)
+    async for entry in entries_of(stream):
+        tables[entry.id].append(entry)
+    return tables
+
+
+async def feed_of(log, table_id, version):
+    """The table's messages, once there are so many."""
+
+    async def enough():
+        with suppress(Unavailable):
+            found = (await by_table(log.feed.stream))[table_id]
+            return len(found) >= version and [TableEvents.FromString(entry.data) for entry in found]
+
+    return await eventually_async(enough, interval=0.1)
+
+
+async def feed_problems(log, patience=30):
+    """How the feed still differs from the log, after waiting for it to be the same."""
+    async for _ in Attempts(0.05, 1, patience=patience):
+        try:
+            problems = differences(await by_table(log.tables.stream), await by_table(log.feed.stream))
+        except Unavailable as error:
+            problems = [f"The feed cannot be read: {error}"]
+        if not problems:
+            break
+    return problems
+
+
+def differences(commits, messages):
+    problems = [
+        f"The feed has {table_id}, and the log does not" for table_id in messages.keys() - commits.keys()
+    ]
+    for table_id, entries in commits.items():
+        expected = [table_events(*each) for each in replayed(table_id, (entry.data for entry in entries))]
+        published = messages.get(table_id, [])
+        found = [TableEvents.FromString(entry.data) for entry in published]
+        if (versions := [message.version for message in found]) != list(range(1, len(expected) + 1)):
+            problems.append(f"{table_id} has {len(expected)} versions, and its feed has {versions}")
+        elif found != expected or [entry.subject for entry in published] != list(map(_subject, expected)):
+            problems.append(f"The feed of {table_id} differs from its log")
+    return problems
+
+
+def _subject(message):
+    return f"flipdeck.events.{'private' if message.private else 'public'}.{message.game}.{message.table_id}"
