@@ -9,7 +9,7 @@ from flipdeck.errors import NotNow, Unavailable
 from flipdeck.games.packing import split_events
 from flipdeck.log.connection import connect
 from flipdeck.log.reader import StreamReader
-from flipdeck.tables.feed import table_events
+from flipdeck.tables.feed import TableEventsWriter, table_events
 from flipdeck.tables.history import replayed
 from flipdeck.v1.feed_service_pb2 import WatchEventsRequest, WatchEventsResponse
 from flipdeck.v1.log_pb2 import TableChange
@@ -108,8 +108,8 @@ async def test_each_cursor_gives_just_what_follows_it(log):
 
 
 async def test_followers_at_the_head_share_one_rendering(log, monkeypatch):
-    rendered = []
-    monkeypatch.setattr(pages, "table_events", lambda *given: rendered.append(1) or table_events(*given))
+    rendered, render = [], TableEventsWriter.serialized
+    monkeypatch.setattr(TableEventsWriter, "serialized", lambda *given: rendered.append(1) or render(*given))
     feed = Feed(log, 100)
     streams = [responses(feed, from_now=True) for _ in range(10)]
     for stream in streams:

@@ -9,9 +9,10 @@ from collections.abc import AsyncIterator, Collection
 
 from flipdeck.log.connection import Log
 from flipdeck.log.reader import Entry, OtherLog, StreamPosition
-from flipdeck.tables.feed import table_events
+from flipdeck.tables.feed import TableEventsWriter
 from flipdeck.tables.history import table_from
 from flipdeck.tables.table import Table, evolve
+from flipdeck.v1.feed_pb2 import TableEvents
 from flipdeck.v1.feed_service_pb2 import WatchEventsResponse
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.wire.fields import nested
@@ -24,6 +25,7 @@ _PAGE_BYTES = 256 * 1024
 _REBUILDS_AT_ONCE = 16
 _SELECTIONS_KEPT = 4
 _MESSAGE = nested(WatchEventsResponse, "messages")
+_CURSOR = nested(TableEvents, "cursor")
 
 
 class Page:
@@ -48,13 +50,32 @@ class Page:
         return data
 
 
+class _OpenTable:
+    def __init__(self, table: Table) -> None:
+        self.table, self._writer = table, TableEventsWriter(table)
+        self._private, self._players = table.settings.private, self._seated()
+
+    def item(self, sequence: int, commit: Commit) -> Item:
+        table, players = self.table, self._players
+        evolve(table, commit)
+        if commit.changes:
+            self._players = self._seated()
+            players |= self._players
+        cursor = _CURSOR(str(Cursor.of(sequence, commit)).encode())
+        data = _MESSAGE(self._writer.serialized(commit) + cursor)
+        return Item(sequence, data, table.id, table.setup.spec.name, self._private, players, commit.events)
+
+    def _seated(self) -> frozenset[str]:
+        return frozenset(who.player_id for who in self.table.seating.occupants.values() if who.player_id)
+
+
 class PageMaker:
     """Give it the log's entries in order, from any point. With `only`, it skips all other tables."""
 
     def __init__(self, log: Log, most_tables: int, only: Collection[str] = ()) -> None:
         self._log, self._most_tables, self._only = log, most_tables, only
-        # The least recently used first, each with the ids of its players.
-        self._tables: OrderedDict[str, tuple[Table, frozenset[str]]] = OrderedDict()
+        # The least recently used first.
+        self._tables: OrderedDict[str, _OpenTable] = OrderedDict()
 
     async def pages(self, entries: list[Entry]) -> AsyncIterator[Page]:
         if not entries:
@@ -68,29 +89,14 @@ class PageMaker:
         items: list[Item] = []
         size = 0
         for sequence, table_id, commit in commits:
-            items.append(item := self._item(sequence, table_id, commit))
+            if commit.version == 1:
+                self._tables[table_id] = _OpenTable(Table(table_id, commit.changes[0].opened))
+            items.append(item := self._tables[table_id].item(sequence, commit))
             if (size := size + len(item.data)) >= _PAGE_BYTES:
                 yield Page(items, Cursor.of(sequence, commit))
                 items, size = [], 0
         self._evict({table_id for _, table_id, _ in commits})
         yield Page(items, Cursor.of(entries[-1].sequence, Commit.FromString(entries[-1].data)))
-
-    def _item(self, sequence: int, table_id: str, commit: Commit) -> Item:
-        if commit.version == 1:
-            self._tables[table_id] = Table(table_id, commit.changes[0].opened), frozenset()
-        table, players = self._tables[table_id]
-        evolve(table, commit)
-        if commit.changes:
-            self._keep(table)
-            players |= self._tables[table_id][1]
-        message = table_events(table, commit)
-        message.cursor = str(Cursor.of(sequence, commit))
-        data, types = _MESSAGE(message.SerializeToString()), tuple([event.type for event in message.events])
-        return Item(sequence, data, table_id, table.setup.spec.name, message.private, players, types)
-
-    def _keep(self, table: Table) -> None:
-        occupants = table.seating.occupants.values()
-        self._tables[table.id] = table, frozenset(who.player_id for who in occupants if who.player_id)
 
     async def _rebuild_missing(self, commits: list[tuple[int, str, Commit]]) -> None:
         firsts = {table_id: (sequence, commit) for sequence, table_id, commit in reversed(commits)}
@@ -108,11 +114,12 @@ class PageMaker:
         stored = await self._log.tables.read(table_id)
         if before not in [commit.sequence for commit in stored[1:]]:
             raise OtherLog(self._log.tables.stream.name, StreamPosition(before))
-        self._keep(table_from(table_id, (commit.data for commit in stored if commit.sequence < before)))
+        earlier = (commit.data for commit in stored if commit.sequence < before)
+        self._tables[table_id] = _OpenTable(table_from(table_id, earlier))
 
     def _evict(self, used: set[str]) -> None:
         for table_id in used:
-            if self._tables[table_id][0].is_closed:
+            if self._tables[table_id].table.is_closed:
                 del self._tables[table_id]
             else:
                 self._tables.move_to_end(table_id)

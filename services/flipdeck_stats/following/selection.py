@@ -5,9 +5,11 @@ used. A player sees a private table from the version that seats them to the one 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from flipdeck.errors import BadInput, Forbidden, NotFound, unknown
+from flipdeck.games.packing import split_events
 from flipdeck.games.registry import GAMES, game_named
 from flipdeck.ids import load_of
 from flipdeck.log.connection import Log
@@ -28,7 +30,7 @@ class Item(NamedTuple):
     private: bool
     # Those who had a seat before this version, or have one after it.
     player_ids: frozenset[str]
-    event_types: tuple[str, ...]
+    packed_events: bytes
 
 
 class Access(NamedTuple):
@@ -52,8 +54,15 @@ class Selection(NamedTuple):
         if games:
             items = [item for item in items if item.game in games]
         if event_types:
-            items = [item for item in items if not event_types.isdisjoint(item.event_types)]
+            items = [
+                item for item in items if not event_types.isdisjoint(_types(item.game, item.packed_events))
+            ]
         return items if sees_all else [item for item in items if not item.private or me in item.player_ids]
+
+
+@lru_cache(maxsize=8192)
+def _types(game: str, packed_events: bytes) -> frozenset[str]:
+    return frozenset(GAMES[game].notation.type_of(event).name for event in split_events(packed_events))
 
 
 async def selection_for(log: Log, asked: WatchEventsRequest, access: Access) -> Selection:
