@@ -3,6 +3,7 @@
 A name that no container has, or a port that its Service does not list, is an error here as in a cluster.
 """
 
+import asyncio
 import json
 import os
 import re
@@ -21,6 +22,7 @@ from flipdeck.local.nats_server import can_sync_always
 from flipdeck.local.programs import find_nats, find_postgres
 from tests.deploy.deployments import ROOT, SECRETS
 from tests.support import FLIPDECK, clean_env, cli, eventually, free_address
+from tests.support.feed_reader import game_from_feed
 
 _ADDRESS = re.compile(r"(?<![\w.-])([a-z0-9][a-z0-9.-]*):([0-9]{4,5})\b")
 
@@ -152,7 +154,7 @@ def new_database(stack):
 
 
 def play_through(rehearsal):
-    """An arena run, a live game, a call through the site, and each service's metrics. Gives the game's id."""
+    """An arena run, a live game and its feed, a call through the site, and metrics. Gives the game's id."""
     table, web = rehearsal.address("table", 7700), rehearsal.address("web", 7780)
     admin = {"FLIPDECK_ADMIN_TOKEN": SECRETS["FLIPDECK_ADMIN_TOKEN"]}
 
@@ -164,6 +166,8 @@ def play_through(rehearsal):
     game = re.match(r"Game (\w+) was won", subprocess.check_output(example, env=clean_env(), text=True))[1]
     for path in (f"api/v1/games/{game}/log", "api/v1/rules/flip7", "static/app.js"):
         assert httpx.get(f"http://{web}/{path}", trust_env=False, timeout=30).is_success
+
+    assert asyncio.run(game_from_feed(rehearsal.reader_url(), game))[-1].result.winners
 
     eventually(lambda: _metrics_in_use() <= _metrics_served(rehearsal), interval=0.5)
     return game
