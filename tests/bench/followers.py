@@ -7,6 +7,7 @@ from contextlib import aclosing, contextmanager
 from statistics import median, quantiles
 
 import psutil
+import uvloop
 
 from flipdeck.client import AsyncClient, Client
 from flipdeck.v1.feed_service_pb2 import WatchEventsRequest, WatchEventsResponse
@@ -39,7 +40,7 @@ async def follow(address, ready, stop, counted):
 
 
 def run_followers(*arguments):
-    asyncio.run(follow(*arguments))
+    uvloop.run(follow(*arguments))
 
 
 @contextmanager
@@ -65,7 +66,7 @@ def cpu_seconds(stack):
 
 def played(stack, what):
     before = cpu_seconds(stack)
-    latencies = asyncio.run(play_real_tables(stack.table, SECONDS))
+    latencies = uvloop.run(play_real_tables(stack.table, SECONDS))
     cpu = ", ".join(f"{name} {spent - before[name]:.1f} s" for name, spent in cpu_seconds(stack).items())
     report(f"1,000 moves a second, {what}", f"{spread(latencies)}; CPU: {cpu}")
     return median(latencies), quantiles(latencies, n=100)[-1]
@@ -113,7 +114,7 @@ def run():
         report(f"{FOLLOWERS} followers cost players (at most +10%)", f"{p50:+.0%} at p50, {p99:+.0%} at p99")
         report(
             "from a move's call until a lone follower has it",
-            spread(asyncio.run(delays_for_one(stack.table))),
+            spread(uvloop.run(delays_for_one(stack.table))),
         )
         stored = load(stack, "--tables", 200, "--seconds", SECONDS)["moves_per_second"]
         report(
