@@ -96,7 +96,7 @@ def run(seconds=SECONDS):
         answered, heard = uvloop.run(delays(stack, seconds))
         report("1,000 moves a second on real tables, until the answer", spread(answered))
         report("until a NATS consumer has the flip; at most 250 ms at p99", spread(heard))
-        stored = load(stack, "--tables", 2000, "--seconds", seconds / 2)["moves_per_second"]
+        stored = load(stack, "--tables", 2000, "--seconds", seconds)["moves_per_second"]
         report("flipdeck load, flat out", f"{stored:,.0f} moves a second")
         stats = psutil.Process(stack.pids()["stats"])
         for times in (1, 4):
