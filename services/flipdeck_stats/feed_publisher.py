@@ -70,7 +70,7 @@ class FeedPublisher:
         self._cache: dict[str, _Followed] = {}
         self._reads = asyncio.Semaphore(_READS_AT_ONCE)
         self._oldest_ms = 0.0
-        self._turn_checked = -math.inf
+        self._turn_checked, self._checking_turn = -math.inf, asyncio.Lock()
 
     async def check_newest(self) -> None:
         """Raises OtherLog if the feed ends with versions that the log has since lost."""
@@ -156,10 +156,7 @@ class FeedPublisher:
         if not message:
             # The subject is new, or its messages have been dropped. Then nothing in NATS would refuse a
             # repeat, nor a later version in a feed that has just been made again.
-            if table.version > 1 or time.monotonic() - self._turn_checked > _TURN_TRUSTED_SECONDS:
-                asked = time.monotonic()
-                await self._check_turn()
-                self._turn_checked = asked
+            await self._check_turn_since(time.monotonic() - _TURN_TRUSTED_SECONDS * (table.version == 1))
             return _Tip()
         tip = _tip_from(message.seq or 0, message.data or b"")
         if tip.version < before.version and before.time_ms >= self._oldest_ms:
@@ -167,6 +164,14 @@ class FeedPublisher:
         if (tip.version, tip.time_ms) not in (before[1:], (table.version, table.time_ms)):
             await self._confirm(table.id, tip)
         return tip
+
+    async def _check_turn_since(self, moment: float) -> None:
+        """Tables that ask together share one check."""
+        async with self._checking_turn:
+            if self._turn_checked < moment:
+                asked = time.monotonic()
+                await self._check_turn()
+                self._turn_checked = asked
 
     async def _confirm(self, table_id: str, tip: _Tip) -> None:
         """Raises OtherLog unless the log has this version of the table, made at this time."""
