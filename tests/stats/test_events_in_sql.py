@@ -240,6 +240,27 @@ async def test_the_upgrade_keeps_an_analysts_grants_and_views_and_ends_older_rep
     assert not older.share
 
 
+async def test_an_analysts_view_still_has_an_open_tables_state(log, database, history, background):
+    projecting = background(replica(database, LiveProjection(log, 10)))
+    await history.state_of((await Scribe("Ada").start().store(log)).id)
+    whole = await select(database, "SELECT state FROM live_states")
+    await background.stop(projecting)
+    async with database.writer() as db:
+        await db.execute(f"""
+            {AS_AT_007}
+            CREATE VIEW "My states" WITH (security_barrier) AS SELECT * FROM live_states;
+            CREATE VIEW plain AS SELECT state FROM live_states;
+            CREATE VIEW by_key AS SELECT table_id, state FROM live_states GROUP BY table_id
+        """)
+
+    await rebuild(database, [LiveProjection(log, 10)])
+
+    assert await select(database, 'SELECT state FROM "My states"') == whole
+    assert await select(database, "SELECT state FROM plain") == whole
+    options = "SELECT reloptions FROM pg_class WHERE relname = 'My states'"
+    assert await select(database, options) == [(["security_barrier=true"],)]
+
+
 async def test_the_documented_queries_give_the_right_answers(log, database, history, background, monkeypatch):
     background(replica(database, LiveProjection(log, 10), ProfileProjection(log)))
     page = (Path(__file__).parents[2] / "docs/feed.md").read_text()

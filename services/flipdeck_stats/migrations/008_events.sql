@@ -40,8 +40,22 @@ DO $$
 DECLARE
     kind text;
     granted record;
+    definitions text[];
+    definition text;
 BEGIN
     FOREACH kind IN ARRAY ARRAY['live', 'load'] LOOP
+        -- Users' views would follow the table to its new name. Those that select `state` are made again below.
+        SELECT coalesce(array_agg(format(
+            'CREATE OR REPLACE VIEW %s %s AS %s',
+            theirs.oid::regclass, 'WITH (' || array_to_string(theirs.reloptions, ', ') || ')', pg_get_viewdef(theirs.oid)
+        )), '{}') INTO definitions
+        FROM pg_class AS ours
+        JOIN pg_attribute ON attrelid = ours.oid AND attname = 'state'
+        JOIN pg_depend ON refobjid = ours.oid AND refobjsubid = attnum AND classid = 'pg_rewrite'::regclass
+        JOIN pg_rewrite ON pg_rewrite.oid = objid
+        JOIN pg_class AS theirs ON theirs.oid = ev_class AND theirs.relkind = 'v'
+        WHERE ours.oid = (kind || '_states')::regclass AND NOT ours.relrowsecurity;
+
         EXECUTE replace($each$
             ALTER TABLE KIND_states RENAME TO KIND_progress;
             ALTER TABLE KIND_progress
@@ -79,6 +93,15 @@ BEGIN
             WHERE oid = (kind || '_progress')::regclass AND privilege_type = 'SELECT' AND NOT relrowsecurity
         LOOP
             EXECUTE format('GRANT SELECT %s ON %s_states TO %s', granted.columns, kind, granted.reader);
+        END LOOP;
+
+        FOREACH definition IN ARRAY definitions LOOP
+            BEGIN
+                EXECUTE definition;
+            EXCEPTION WHEN syntax_error_or_access_rule_violation THEN
+                -- It is another role's, or it groups by the table's key. That must not stop the upgrade.
+                RAISE WARNING 'An open table''s state is now null in this view (%): %', SQLERRM, definition;
+            END;
         END LOOP;
     END LOOP;
 END $$;
