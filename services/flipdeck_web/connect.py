@@ -111,9 +111,10 @@ class _Connect(Dialect):
         return _wrapped(as_json({"error": _described(error)} if error else {}), _LAST)
 
     def refusal(self, error: FlipdeckError, streams: bool) -> Response:
-        if streams:
+        is_wrong_type = error.reason == "BAD_CONTENT_TYPE"
+        if streams and not is_wrong_type:
             return Response(self.ending(error), media_type=self.stream_type)
-        status = 415 if error.reason == "BAD_CONTENT_TYPE" else _STATUSES.get(_code(error), 500)
+        status = 415 if is_wrong_type else _STATUSES.get(_code(error), 500)
         return Response(as_json(_described(error)), status, media_type="application/json")
 
 

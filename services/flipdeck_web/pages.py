@@ -15,6 +15,7 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.v1.stats_service_pb2 import GetGameLogRequest
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.wire.status import answer_to
+from flipdeck_web import connect
 from flipdeck_web.bridge import CALL_SECONDS
 from flipdeck_web.credentials import Credentials
 
@@ -40,6 +41,8 @@ class Pages:
     async def index(self, request: Request) -> Response:
         if request.url.path.startswith("/api/"):
             raise NotFound("UNKNOWN_ROUTE", f"There is no route GET {quoted(request.url.path, 80)}.")
+        if request.url.path.startswith(connect.PREFIX):
+            raise NotFound("UNKNOWN_METHOD", "A Connect call must be a POST.")
         return HTMLResponse(self.index_html)
 
     async def site(self, _: Request) -> Response:

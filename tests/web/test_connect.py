@@ -22,6 +22,7 @@ from tests.support.replica import Replica
 TABLES = "/flipdeck.v1.TableService/"
 FRIEND = "https://friend.example"
 PROTO, GZIP = {"content-type": "application/proto"}, {"content-encoding": "gzip"}
+STREAM = {"content-type": "application/connect+json"}
 
 
 def client_for(url):
@@ -175,6 +176,7 @@ BAD = {
     "cut gzip": (gzip.compress(b"{}")[:-4], GZIP, 400, "invalid_argument", "BAD_REQUEST"),
     "brotli": (b"{}", {"content-encoding": "br"}, 501, "unimplemented", "UNKNOWN_ENCODING"),
     "form": (b"{}", {"content-type": "text/plain"}, 415, "invalid_argument", "BAD_CONTENT_TYPE"),
+    "stream": (envelope(b"{}"), STREAM, 415, "invalid_argument", "BAD_CONTENT_TYPE"),
     "version": (b"{}", {"connect-protocol-version": "2"}, 400, "invalid_argument", "BAD_REQUEST"),
     "timeout": (b"{}", {"connect-timeout-ms": "-1"}, 400, "invalid_argument", "BAD_REQUEST"),
     "origin": (b"{}", {"origin": FRIEND}, 403, "permission_denied", "WRONG_ORIGIN"),
@@ -206,6 +208,12 @@ async def test_a_method_that_the_json_routes_lack_is_not_served(site, method):
     response = await site.post(f"/flipdeck.v1.{method}", json={})
 
     assert why(response.json()) == ("unimplemented", "UNKNOWN_METHOD")
+
+
+async def test_a_get_is_refused_and_not_answered_with_the_sites_page(site):
+    response = await site.get(TABLES + "ListGames?encoding=json&message=%7B%7D")
+
+    assert (response.status_code, *why(response.json())) == (501, "unimplemented", "UNKNOWN_METHOD")
 
 
 async def test_a_callers_timeout_ends_a_wait_and_a_stream(site, seat):
