@@ -22,6 +22,8 @@ async function retrying<T>(attempt: () => Promise<T>): Promise<T> {
       const { code, cause } = ConnectError.from(thrown);
       const isUnreachable = cause instanceof TypeError; // as fetch reports it
       if (!(isUnreachable || OUTAGES.includes(code)) || failures === 30) throw thrown;
+      // A browser reports a refused origin as it does an outage, so say what to check without waiting.
+      if (isUnreachable && !document.querySelector("#seats li")) showError(thrown);
       await new Promise((resolve) => setTimeout(resolve, 500 + Math.random() * 500));
     }
   }

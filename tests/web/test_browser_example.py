@@ -83,6 +83,16 @@ async def test_the_example_rides_out_a_lost_call_and_shows_a_refusal(new_page, o
     await expect(page.get_by_role("status")).to_contain_text(re.compile("Error: .*pace"))
 
 
+async def test_the_example_names_the_setting_while_it_still_tries(stack, new_page, origin):
+    page = await new_page(origin, failed_requests=True)
+    # With its timers stopped, the page cannot have got here by running out of tries.
+    await page.add_init_script("window.setTimeout = () => {}")
+    await page.route("**/CreateTable", lambda route: route.abort())
+    await page.goto(f"/?site={stack.web}")
+
+    await expect(page.get_by_role("status")).to_contain_text(f"{origin} in FLIPDECK_WEB_ORIGINS")
+
+
 async def test_the_feed_guides_code_hears_of_a_game_that_ended_while_its_page_was_away(
     stack, built, new_page, origin, site
 ):
