@@ -10,6 +10,8 @@ from flipdeck.errors import BadInput, quoted
 MOST_REQUEST_ID_BYTES = 128
 # What a fork names in place of a private table. No table has this id.
 PRIVATE_SOURCE = "private"
+# The feed's streams in NATS. The embedded stack knows them too, to leave them out of a rescue.
+FEED_STREAM, FEED_PROGRESS_SUFFIX = "FLIPDECK_EVENTS", "_PROGRESS"
 
 _ID = re.compile(r"[a-z0-9]{1,32}|load-[a-z0-9]{1,32}-[0-9]{1,9}-[0-9]{1,9}")
 _NUMBER = re.compile(r"[0-9]{1,18}")

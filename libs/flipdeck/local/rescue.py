@@ -26,9 +26,9 @@ from nats.aio.client import Client
 from nats.errors import Error as NatsError
 
 from flipdeck.errors import Unavailable
+from flipdeck.ids import FEED_PROGRESS_SUFFIX, FEED_STREAM
 from flipdeck.local.nats_server import NatsServer
 from flipdeck.local.nats_store import NatsStore, StreamCopy, copies_in
-from flipdeck.log import feed
 from flipdeck.runtime.retry import Attempts
 
 _PATIENCE_SECONDS = 60
@@ -60,7 +60,7 @@ def share_longest_copies(stores: Sequence[NatsStore]) -> dict[StreamCopy, int]:
     """Returns the copies that are set aside, each with its last sequence."""
     folders = [folder for store in stores for folder in (store.rescued, store.streams)]
     names = {copy.path.name for folder in folders for copy in copies_in(folder)}
-    names -= {feed.NAME, feed.NAME + feed.PROGRESS_SUFFIX}
+    names -= {FEED_STREAM, FEED_STREAM + FEED_PROGRESS_SUFFIX}
     saved = dict(filter(None, (_set_aside(name, stores) for name in sorted(names))))
     os.sync()
     for store in stores:

@@ -15,14 +15,14 @@ from nats.js.api import DiscardPolicy, StreamConfig
 from nats.js.errors import APIError, NotFoundError
 
 from flipdeck.errors import Exhausted
+from flipdeck.ids import FEED_PROGRESS_SUFFIX, FEED_STREAM
 from flipdeck.log.reader import Entry, StreamPosition, StreamReader
 from flipdeck.log.stream import MORE_ROOM, NoRoom, Stream, is_out_of_room, permanent, reachable
 from flipdeck.runtime.settings import LEAST_FEED_BYTES, Settings
 from flipdeck.v1.feed_pb2 import TableEvents
 
-NAME = "FLIPDECK_EVENTS"
+NAME = FEED_STREAM
 PREFIX = "flipdeck.events"
-PROGRESS_SUFFIX = "_PROGRESS"
 DEFAULT_LIMIT = 1 << 30
 _DEDUPE_SECONDS = 120
 _HEADERS = {"Content-Type": "application/protobuf", "Flipdeck-Type": TableEvents.DESCRIPTOR.full_name}
@@ -33,7 +33,7 @@ class Feed:
         """`source` is the stream of commits that it is filled from."""
         self.stream, self.source = Stream(client, name), source
         # See feed_progress.py.
-        self.progress = Stream(client, name + PROGRESS_SUFFIX)
+        self.progress = Stream(client, name + FEED_PROGRESS_SUFFIX)
         self.progress_subject = f"flipdeck.progress.{name}"
         self._prefix = prefix
 
