@@ -84,7 +84,10 @@ async def test_tables_that_do_not_fit_the_cache_are_rebuilt_from_the_log(log):
 
 async def test_the_cache_keeps_to_its_limit_and_lets_closed_tables_go(log):
     closed = games(1)[0]
-    await interleave(log, *[Scribe("Ada") for _ in range(5)], closed)
+    lobbies = [Scribe("Ada") for _ in range(5)]
+    for lobby in lobbies:
+        lobby.waiting[-1].command_id = "only for deciding"
+    await interleave(log, *lobbies, closed)
     maker = pages.PageMaker(log, most_tables=3)
 
     async with StreamReader(log.tables.stream) as reader:
@@ -93,6 +96,18 @@ async def test_the_cache_keeps_to_its_limit_and_lets_closed_tables_go(log):
 
     assert len(maker._tables) == 3
     assert closed.id not in maker._tables
+    assert not any(kept.table.moves for kept in maker._tables.values())
+
+
+async def test_a_broken_private_table_is_not_named_to_followers(log):
+    scribe = Scribe("Ada", private=True)
+    scribe.waiting[-1].version += 1
+    await scribe.store(log)
+
+    with pytest.raises(NotNow, match="lacks a version") as refusal:
+        await stored(Feed(log, 100), access=Access())
+
+    assert scribe.id not in refusal.value.message
 
 
 async def test_each_cursor_gives_just_what_follows_it(log):

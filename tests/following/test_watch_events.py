@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from contextlib import aclosing, contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,16 @@ def test_the_command_prints_a_commentary_or_json_and_goes_on_from_a_cursor(stack
     assert "is not a cursor" in refusal(stack.cli("events", "--after", "yesterday", "--json"))
 
 
+def test_the_command_ends_quietly_when_its_pipe_is_closed(stack, client):
+    table_id = client.create_table("Ada", lobby_seconds=0).table_id
+    command = (*FLIPDECK, "events", "--table", table_id, "--server", stack.table)
+    with subprocess.Popen(
+        command, env=clean_env(), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
 @contextmanager
 def started(*command):
     with subprocess.Popen(command, env=clean_env(), stdout=subprocess.PIPE, text=True) as process:
@@ -178,3 +189,11 @@ def test_the_notifier_says_whose_turn_it_is_and_goes_on_after_a_restart(stack, c
     seat.act("stay")
     with started(*command) as lines:
         assert next(line for line in lines if me in line).endswith("(version 3).\n")
+
+
+def test_up_says_all_that_a_nats_client_needs(stack):
+    with started(*FLIPDECK, "up", "--data", stack.data) as lines:
+        said = "".join(takewhile(lambda line: "Metrics" not in line, lines))
+
+    for needed in (stack.feed, "inbox prefix _READER", "API prefix flipdeck.reader", "time out"):
+        assert needed in said

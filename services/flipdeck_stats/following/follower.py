@@ -12,7 +12,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
-from flipdeck.errors import Unavailable
+from flipdeck.errors import NotNow, Unavailable
 from flipdeck.log.connection import Log
 from flipdeck.log.reader import OtherLog, StreamReader, position_at
 from flipdeck.runtime.tasks import running
@@ -106,7 +106,7 @@ class Follower:
                     await self._catch_up(lambda: head.first)
                     await self._follow(head)
         except Exception as error:
-            await self._outbox.put(_log_changed() if isinstance(error, OtherLog) else error)
+            await self._outbox.put(_for_follower(error))
 
     async def _follow(self, head: Head) -> None:
         """Until the follower has fallen behind the head's pages."""
@@ -162,6 +162,13 @@ class Follower:
             raise _log_changed()
         await self._outbox.put(batch)
         self._cursor = batch.cursor
+
+
+def _for_follower(error: Exception) -> Exception:
+    if isinstance(error, NotNow) and error.reason == "BROKEN_LOG":
+        # Its own words name the table, which may be private.
+        return NotNow(error.reason, "A table in the log lacks a version. Tell the operator.")
+    return _log_changed() if isinstance(error, OtherLog) else error
 
 
 def _log_changed() -> Unavailable:

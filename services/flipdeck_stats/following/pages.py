@@ -57,6 +57,8 @@ class _OpenTable:
 
     def item(self, sequence: int, commit: Commit) -> Item:
         table, players = self.table, self._players
+        # Only deciding needs the command ids, and they would take most of the cache.
+        commit.command_id = ""
         evolve(table, commit)
         if commit.changes:
             self._players = self._seated()

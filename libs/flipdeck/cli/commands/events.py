@@ -12,7 +12,7 @@ from google.protobuf.json_format import MessageToDict
 from flipdeck.cli.common import Data, Json, Name, Server, connect, given_player
 from flipdeck.cli.players import Keys, needing_players
 from flipdeck.client.feed import FeedOptions
-from flipdeck.errors import BadInput
+from flipdeck.errors import BadInput, NotNow
 from flipdeck.games.notation import tell
 from flipdeck.games.registry import GAMES
 from flipdeck.runtime.settings import Settings
@@ -67,6 +67,10 @@ async def command(
                             )
                         sys.stdout.flush()
                         cursor = batch.cursor
+        except (BrokenPipeError, NotNow):
+            # The cursor is no use: nobody knows how much of the pipe was read, or the log has changed.
+            cursor = ""
+            raise
         finally:
             if cursor and not json:
                 print(f"To go on from here: --after {cursor}", file=sys.stderr)
