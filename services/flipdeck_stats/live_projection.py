@@ -22,7 +22,8 @@ from flipdeck_stats.live_tables import Projected
 from flipdeck_stats.projection import UNREADABLE, Apply, Unreadable
 from flipdeck_stats.schema import Connection
 
-_BETWEEN_QUERIES = 1024
+# The feed and the queries share the event loop, and get a turn after this many entries or views.
+_BETWEEN_TURNS = 32
 _LOCK_UNFILLED = """
     SELECT table_id, version, (SELECT sequence FROM {kind}_tables WHERE table_id = progress.table_id)
     FROM {kind}_progress AS progress WHERE table_id = ANY($1) AND state_head IS NULL FOR NO KEY UPDATE {skip}
@@ -81,11 +82,11 @@ class TableApplier:
             except UNREADABLE as error:
                 if not (self.skips_remains and isinstance(error, _OutOfOrder)):
                     raise Unreadable(stream, [entry], error) from error
-            if index % _BETWEEN_QUERIES == 0:
+            if index % _BETWEEN_TURNS == 0:
                 await asyncio.sleep(0)
 
         read: Counter[str] = Counter()
-        for table_id, known in touched.items():
+        for index, (table_id, known) in enumerate(touched.items(), start=1):
             had, has = before.get(table_id, 0), known.table.event_count
             read["events"] += has - had
             read["games"] += had == 0 < has
@@ -96,6 +97,8 @@ class TableApplier:
                     known.view = _view_json(known.table)
                 except UNREADABLE as error:
                     raise Unreadable(stream, [e for e in entries if e.id == table_id], error) from error
+            if index % _BETWEEN_TURNS == 0:
+                await asyncio.sleep(0)
         await live_tables.save(db, list(touched.values()), self._kind)
         if self._kind == LIVE.name:
             await player_rows.save(db, list(touched.values()))
