@@ -4,10 +4,11 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
 from flipdeck.ids import load_table_id
-from flipdeck.runtime.retry import Attempts
+from flipdeck.runtime.retry import Attempts, retry
 from flipdeck.v1.load_service_pb2 import LoadPlan
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.v1.table_pb2 import TableSettings
@@ -58,11 +59,16 @@ async def under_load(client, log, tables, rate, finish=False):
         report.problems.append(f"{audit.finished_tables} load games ended, but {found} exist")
 
 
+async def commits_of(log, table_id):
+    """Just after a fault, NATS can give the read to a node that is not back yet."""
+    return await retry(partial(log.tables.read, table_id), 0.2, patience=60)
+
+
 async def _read_slot(log, load_id, slot, report, stopped):
     times = []
     for game in count():
         table_id = load_table_id(load_id, slot, game)
-        if not (commits := [Commit.FromString(stored.data) for stored in await log.tables.read(table_id)]):
+        if not (commits := [Commit.FromString(stored.data) for stored in await commits_of(log, table_id)]):
             break
         times += [commit.time_ms / 1000 for commit in commits]
         if commits[-1].events and not commits[-1].deadline_ms:

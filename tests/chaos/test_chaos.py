@@ -12,7 +12,7 @@ from tests.chaos import players
 from tests.chaos.cluster import running_cluster
 from tests.chaos.faults import KINDS, LONGEST_PAUSE_SECONDS, Fault, schedule
 from tests.chaos.ledger import Ledger
-from tests.chaos.load import under_load
+from tests.chaos.load import commits_of, under_load
 from tests.chaos.trial import Episode, longest_pauses, run_trial
 from tests.support import eventually_async
 
@@ -47,7 +47,7 @@ async def played(stack):
     async with OperatorClient(stack.table) as client, connect(Settings(nats_url=stack.nats)) as log:
         ledger, seat = Ledger(), await client.create_table("Ada", start=True, seats=1, rules={"target": 50})
         await players.Player(client, ledger).finish(seat)
-        stored, events = await log.tables.read(seat.table_id), (await client.game_log(seat.table_id)).events
+        stored, events = await commits_of(log, seat.table_id), (await client.game_log(seat.table_id)).events
 
     def check(spoil=list):
         return " ".join(ledger.problems_of(seat.table_id, spoil(stored), events))

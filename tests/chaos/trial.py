@@ -17,7 +17,7 @@ from flipdeck.runtime.settings import Settings
 from tests.chaos import players
 from tests.chaos.faults import Fault, Saboteur
 from tests.chaos.ledger import Ledger
-from tests.chaos.load import under_load
+from tests.chaos.load import commits_of, under_load
 from tests.support.feed import feed_problems
 
 ARENA_GAMES = 4_000
@@ -167,7 +167,7 @@ class _Trial:
             problems += found
             return None
         events = (await self._client.game_log(table_id)).events
-        problems += self._ledger.problems_of(table_id, await self._log.tables.read(table_id), events)
+        problems += self._ledger.problems_of(table_id, await commits_of(self._log, table_id), events)
         return seat.update.table
 
     async def _audit_loads(self):
