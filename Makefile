@@ -87,7 +87,7 @@ vendor: web/node_modules/.installed ## Copy the site's libraries from web/node_m
 	node web/vendor.js
 
 lock: | $(UV) ## Pin the dependencies of pyproject.toml in requirements.lock
-	$(UV) pip compile --quiet pyproject.toml --group dev --universal --generate-hashes --no-header \
+	$(UV) pip compile --quiet pyproject.toml --extra lab --group dev --universal --generate-hashes --no-header \
 		--python-version 3.11 --output-file requirements.lock
 
 build: .venv/.built ## Install into .venv, compiling the engine in place
