@@ -42,7 +42,9 @@ class RunLog:
     async def get(self, run_id: str) -> RunRecord:
         return (await self._last(run_id))[0]
 
-    async def end(self, run_id: str, state: RunState.ValueType, failure: str = "") -> RunRecord:
+    async def end(
+        self, run_id: str, state: RunState.ValueType, failure: str = "", bot: str = ""
+    ) -> RunRecord:
         """A run ends once, and after that can only be deleted."""
         while True:
             record, sequence = await self._last(run_id)
@@ -50,7 +52,7 @@ class RunLog:
                 record.run.state != RUN_STATE_RUNNING and state != RUN_STATE_DELETED
             ):
                 return record
-            record.run.state, record.run.failure = state, failure
+            record.run.state, record.run.failure, record.run.failed_bot = state, failure, bot
             record.time.GetCurrentTime()
             try:
                 await self.stream.append(_subject(run_id), record.SerializeToString(), after=sequence)

@@ -37,6 +37,11 @@ _TICK_SECONDS = 0.25
 class BotFailed(Exception):
     """Its text names the bot and the game, and gives the error and the view."""
 
+    def __init__(self, text: str, bot: str = "") -> None:
+        super().__init__(text)
+        # Empty if no one bot is to blame.
+        self.bot = bot
+
 
 class Sandbox:
     def __init__(self) -> None:
@@ -54,7 +59,8 @@ class Sandbox:
             if isinstance(answer, bytes):
                 return answer
             await self.close()
-            raise BotFailed(_report(request, slate.read(), answer))
+            note = slate.read()
+            raise BotFailed(_report(request, note, answer), note.bot)
 
     async def close(self) -> None:
         """The next request starts a new process."""

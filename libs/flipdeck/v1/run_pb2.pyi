@@ -113,6 +113,7 @@ class Run(_message.Message):
     START_TIME_FIELD_NUMBER: _builtins.int
     RULES_REVISION_FIELD_NUMBER: _builtins.int
     BOT_REVISIONS_FIELD_NUMBER: _builtins.int
+    FAILED_BOT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id."""
     game: _builtins.str
@@ -127,6 +128,8 @@ class Run(_message.Message):
     """Why it failed, if it did."""
     rules_revision: _builtins.int
     """The revision of the game's rules."""
+    failed_bot: _builtins.str
+    """The bot whose fault the failure was. Empty if the run has not failed, or if no one bot is to blame."""
     @_builtins.property
     def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The value of every option."""
@@ -157,10 +160,11 @@ class Run(_message.Message):
         start_time: _timestamp_pb2.Timestamp | None = ...,
         rules_revision: _builtins.int = ...,
         bot_revisions: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        failed_bot: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_revisions", b"bot_revisions", "bots", b"bots", "failure", b"failure", "game", b"game", "games", b"games", "id", b"id", "rules", b"rules", "rules_revision", b"rules_revision", "seed", b"seed", "start_time", b"start_time", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_revisions", b"bot_revisions", "bots", b"bots", "failed_bot", b"failed_bot", "failure", b"failure", "game", b"game", "games", b"games", "id", b"id", "rules", b"rules", "rules_revision", b"rules_revision", "seed", b"seed", "start_time", b"start_time", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -77,7 +77,7 @@ class Worker:
                 return await self._play(job, record, *lineup)
             except BotFailed as failure:
                 # A seed fixes the game, so it would fail again.
-                await self._fail(job, str(failure))
+                await self._fail(job, str(failure), failure.bot)
         return None
 
     def _lineup(self, run: Run) -> tuple[Setup, list[AnyBot]] | None:
@@ -141,10 +141,10 @@ class Worker:
             await self._log.batch_jobs.put(*job.part, self._private, note=str(since).encode())
             await job.done()
 
-    async def _fail(self, job: Job, reason: str) -> None:
+    async def _fail(self, job: Job, reason: str, bot: str = "") -> None:
         run_id, _ = job.part
         logger.error("run failed", run=run_id, reason=reason)
-        await self._log.runs.end(run_id, RUN_STATE_FAILED, reason)
+        await self._log.runs.end(run_id, RUN_STATE_FAILED, reason, bot)
         await job.done()
 
 

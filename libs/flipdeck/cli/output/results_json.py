@@ -21,6 +21,7 @@ def run_json(run: Run) -> dict[str, object]:
         "games_planned": run.games,
         "state": state_of(run),
         "failure": run.failure or None,
+        "failed_bot": run.failed_bot or None,
         "start_time": run.start_time.ToJsonString(),
     }
 
