@@ -1,7 +1,10 @@
 """A game as one viewer may see it. It is all that a bot is given. view.proto describes each field."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+Events = list[dict[str, Any]]
 
 
 @dataclass(slots=True)
@@ -30,8 +33,33 @@ class HeldCard:
     waiting: list[str]
 
 
+class _WithEvents:
+    """Events are how a position came about, and no part of it. So they are not among a view's fields:
+    `==`, `repr`, `asdict` and `replace` leave them out."""
+
+    __slots__ = ("_events",)
+    _events: Events | Callable[[], Events]
+
+    @property
+    def events(self) -> Events:
+        """What has happened since this seat's last turn, beginning with its own move, as it may see it."""
+        events = getattr(self, "_events", list)
+        self._events = found = events() if callable(events) else events
+        return found
+
+    @events.setter
+    def events(self, events: Events | Callable[[], Events]) -> None:
+        """Most bots never look, so a function may be given, which is called when one does."""
+        self._events = events
+
+    def __getstate__(self) -> object:
+        # The function may hold cards that the seat cannot see, so a copy gets only what it returns.
+        self._events = self.events
+        return super().__getstate__()
+
+
 @dataclass(slots=True)
-class View:
+class View(_WithEvents):
     game: str
     rules: Mapping[str, str | int | bool]
     seat: int

@@ -1,0 +1,51 @@
+"""Turns what a user wrote into one seat's bot for one game, alike in the arena, the lab and the SDK.
+
+A function is called as it is. A class is made anew for each seat in each game, so it can remember that
+game and no other. An instance is its owner's to share or not, and is used as it is.
+"""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol
+
+from flipdeck.errors import BadInput, quoted
+from flipdeck.games.notation import Notation
+from flipdeck.games.packing import split_events
+from flipdeck.games.view import Events, View
+from flipdeck.plugins.deciding import Decide, with_generator
+
+
+class Decider(Protocol):
+    """It may also have `finish(view)`, which is given the game's last view."""
+
+    @property
+    def decide(self) -> Decide: ...
+
+
+# The last is a class, or a `functools.partial` of one with its arguments.
+UserBot = Decide | Decider | Callable[[], Decider]
+
+
+class Seated:
+    __slots__ = ("decide", "finish")
+
+    def __init__(self, bot: UserBot, rng: random.Random | None = None) -> None:
+        made: Any = bot
+        if isinstance(bot.func if isinstance(bot, partial) else bot, type):
+            made = made()
+        decide = getattr(made, "decide", made)
+        if not callable(decide):
+            raise BadInput(
+                "BAD_BOT",
+                "A bot is a function of the view, or a class with a method decide(self, view). "
+                f"This {quoted(type(made).__name__)} is neither.",
+            )
+        self.decide: Callable[[View], str] = with_generator(decide, rng)
+        # None if the bot has no use for the last view, which then need not be made.
+        self.finish: Callable[[View], object] | None = getattr(made, "finish", None)
+
+
+def events_seen(notation: Notation, packed: bytes, seat: int) -> Callable[[], Events]:
+    """A value for `View.events`, from the part of a game's journal that is new to this seat."""
+    return lambda: [notation.facts(notation.as_seen_by(seat, event)) for event in split_events(packed)]
