@@ -1,16 +1,24 @@
 import asyncio
+from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
-from tests.support import cli, refusal
+from tests.support import cli, eventually_async, refusal
 
 
 async def copies_of_streams(stack):
+    """The stats service may still be making the feed, and a stream with no leader yet holds a list up."""
+
+    async def copies():
+        with suppress(TimeoutError):
+            found = {stream.config.name: stream.config.num_replicas for stream in await log.js.streams_info()}
+            return log.feed.stream.name in found and set(found.values())
+
     async with connect(Settings(nats_url=stack.nats)) as log:
-        return {stream.config.num_replicas for stream in await log.js.streams_info()}
+        return await eventually_async(copies, timeout=60, interval=0.2)
 
 
 def test_a_cluster_keeps_three_copies_and_serves_while_a_replica_is_down(own_stack):
