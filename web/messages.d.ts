@@ -57,6 +57,9 @@ interface View {
   winners: number[];
   stacks: string[];
   finished_stacks: number;
+  resumes_after: number;
+  undealt: number[];
+  idle_turns: number;
 }
 
 interface SeatView {

@@ -65,6 +65,14 @@ class Game:
         self.over = False
         self.winners = 0
 
+    def copy_from(self, other: "Game") -> None:
+        """Takes the position of a game with the same setup, but not its journal or its `chance`."""
+        self.pile.copy_from(other.pile)
+        for seat in range(self.seats):
+            self.totals[seat] = other.totals[seat]
+        self.round, self.turn, self.decision = other.round, other.turn, other.decision
+        self.over, self.winners = other.over, other.winners
+
     def take_events(self) -> bytes:
         """The events since this was last called."""
         events = self.journal.getvalue()

@@ -13,7 +13,9 @@ from flipdeck.games import limits
 from flipdeck.games.chance import Chance
 from flipdeck.games.game import Game
 from flipdeck.games.notation import MOST_SEATS, Notation, tidy
-from flipdeck.games.view import SeatView, View
+from flipdeck.games.sets import only
+from flipdeck.games.view import View
+from flipdeck.games.viewing import shared_view
 
 Value = str | int | bool
 Rules = dict[str, Value]
@@ -90,10 +92,12 @@ class GameSpec:
     new: Callable[[int, Rules, Chance], Game]
     # Fills in what is the game's own in a view, and nothing that the view's seat may not see.
     show: Callable[[Notation, Any, View], None]
-    # Lays a view out on a new game, so that a bot can choose from the view alone.
+    # Lays a view out on a new game, with all that its future depends on except the hidden cards.
     restore: Callable[[Notation, Any, View], None]
     # Lists of games are in this order, and then by name.
     order: int = 100
+    # In a game that hides cards: after `restore`, draws those that the view hides, with the game's chance.
+    deal_hidden: Callable[[Notation, Any, View], None] | None = None
 
     def __post_init__(self) -> None:
         if not self.seats or self.seats[0] < 1 or self.seats[-1] > MOST_SEATS:
@@ -137,20 +141,7 @@ class Setup:
 
     def view(self, game: Game, seat: int) -> View:
         """The game as a seat sees it, counting from 1; 0 is a spectator."""
-        turn = game.turn + 1
-        view = View(
-            game=self.spec.name,
-            rules=self.rules,
-            seat=seat,
-            round=game.round,
-            turn=turn,
-            decision=self.spec.notation.decisions[game.decision] if turn else "",
-            legal=self.legal_moves(game) if turn and seat == turn else [],
-            seats=[SeatView(number, total) for number, total in enumerate(game.totals, 1)],
-            draw_pile=game.pile.size,
-            over=game.over,
-            winners=[winner + 1 for winner in game.winning_seats()] if game.over else [],
-        )
+        view = shared_view(self.spec.name, self.rules, self.spec.notation, game, seat)
         self.spec.show(self.spec.notation, game, view)
         return view
 
@@ -158,6 +149,7 @@ class Setup:
         game = self.new_game()
         game.round, game.turn, game.over = view.round, view.turn - 1, view.over
         game.decision = self.spec.notation.decision(view.decision) if view.turn else 0
+        game.winners = sum(only(winner - 1) for winner in view.winners)
         for index, seat in enumerate(view.seats):
             game.totals[index] = seat.total
         self.spec.restore(self.spec.notation, game, view)

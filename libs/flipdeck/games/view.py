@@ -77,6 +77,9 @@ class View(_WithEvents):
     held: list[HeldCard] = field(default_factory=list)
     stacks: list[str] = field(default_factory=list)
     finished_stacks: int = 0
+    resumes_after: int = 0
+    undealt: list[int] = field(default_factory=list)
+    idle_turns: int = 0
 
     @property
     def me(self) -> SeatView:

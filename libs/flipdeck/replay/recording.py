@@ -48,6 +48,17 @@ class Recording:
             self.move_shown_by(then) for first, then in pairwise(self.events) if is_kind(first, CHOICE_ASKED)
         ]
 
+    def up_to_last_choice(self, number: int) -> list[bytes]:
+        """The past of a game that branches off this one at event `number`."""
+        events = self.events
+        choices = [index + 1 for index, event in enumerate(events) if is_kind(event, CHOICE_ASKED)]
+        if not choices or not choices[0] <= number <= len(events):
+            valid = (
+                f"Choose an event from {choices[0]} to {len(events)}." if choices else "That game had none."
+            )
+            raise BadInput("NO_DECISION", f"There is no decision to fork from at event {number}. {valid}")
+        return events[: max(choice for choice in choices if choice <= number)]
+
     def game(self) -> Game:
         game = self.setup.new_game()
         for number, event in enumerate(self.events, 1):

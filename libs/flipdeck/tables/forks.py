@@ -3,12 +3,10 @@
 from itertools import zip_longest
 
 from flipdeck.errors import BadInput, NotNow
-from flipdeck.games.packing import CHOICE_ASKED
 from flipdeck.games.registry import game_named
 from flipdeck.ids import PRIVATE_SOURCE
 from flipdeck.plugins.catalog import bot_named
 from flipdeck.replay.messages import recording_of
-from flipdeck.replay.recording import is_kind
 from flipdeck.strategies.registry import usual_bots
 from flipdeck.tables.settings import settings_from
 from flipdeck.v1.events_pb2 import GameLog
@@ -35,18 +33,10 @@ def fork_of(source: GameLog, event: int, asked: TableSettings, source_is_private
         seats = zip_longest(header.seats, header.player_ids)
         settings.bots.extend(_bot_like("" if player_id else name, source) for name, player_id in seats)
     return TableOpened(
-        past=b"".join(_up_to_last_choice(recording.events, event)),
+        past=b"".join(recording.up_to_last_choice(event)),
         settings=settings_from(settings),
         forked_from=PRIVATE_SOURCE if source_is_private else header.id,
     )
-
-
-def _up_to_last_choice(events: list[bytes], number: int) -> list[bytes]:
-    choices = [index + 1 for index, event in enumerate(events) if is_kind(event, CHOICE_ASKED)]
-    if not choices or not choices[0] <= number <= len(events):
-        valid = f"Choose an event from {choices[0]} to {len(events)}." if choices else "That game had none."
-        raise BadInput("NO_DECISION", f"There is no decision to fork from at event {number}. {valid}")
-    return events[: max(choice for choice in choices if choice <= number)]
 
 
 def _bot_like(name: str, source: GameLog) -> str:

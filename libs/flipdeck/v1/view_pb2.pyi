@@ -79,6 +79,9 @@ class View(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     STACKS_FIELD_NUMBER: _builtins.int
     FINISHED_STACKS_FIELD_NUMBER: _builtins.int
+    RESUMES_AFTER_FIELD_NUMBER: _builtins.int
+    UNDEALT_FIELD_NUMBER: _builtins.int
+    IDLE_TURNS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The viewer's seat; 0 for a spectator."""
     round: _builtins.int
@@ -95,6 +98,10 @@ class View(_message.Message):
     """True if the game has ended."""
     finished_stacks: _builtins.int
     """In Flinch, the stacks that have reached 15 and wait to be shuffled."""
+    resumes_after: _builtins.int
+    """While cards are held, the seat whose turn they interrupt. Once they are resolved, the next active seat plays."""
+    idle_turns: _builtins.int
+    """In Flinch, the turns in a row, with this one, in which no stock card has been played. 400 block the hand."""
     @_builtins.property
     def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The viewer's moves, exactly as Act takes them. Empty unless it is the viewer's turn."""
@@ -123,6 +130,10 @@ class View(_message.Message):
     def stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In Flinch, the top card of each shared stack, from the lowest up."""
 
+    @_builtins.property
+    def undealt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """While cards are held, the seats that the round's opening deal has not given a card."""
+
     def __init__(
         self,
         *,
@@ -141,10 +152,13 @@ class View(_message.Message):
         winners: _abc.Iterable[_builtins.int] | None = ...,
         stacks: _abc.Iterable[_builtins.str] | None = ...,
         finished_stacks: _builtins.int = ...,
+        resumes_after: _builtins.int = ...,
+        undealt: _abc.Iterable[_builtins.int] | None = ...,
+        idle_turns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "cards_left", b"cards_left", "cards_seen", b"cards_seen", "decision", b"decision", "draw_pile", b"draw_pile", "finished_stacks", b"finished_stacks", "held", b"held", "legal", b"legal", "over", b"over", "round", b"round", "seat", b"seat", "seats", b"seats", "stacks", b"stacks", "turn", b"turn", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "cards_left", b"cards_left", "cards_seen", b"cards_seen", "decision", b"decision", "draw_pile", b"draw_pile", "finished_stacks", b"finished_stacks", "held", b"held", "idle_turns", b"idle_turns", "legal", b"legal", "over", b"over", "resumes_after", b"resumes_after", "round", b"round", "seat", b"seat", "seats", b"seats", "stacks", b"stacks", "turn", b"turn", "undealt", b"undealt", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -31,7 +31,7 @@ _LEGAL, _LEFT, _SEEN, _STACKS = (
     repeated(view_pb2.View, name) for name in ("legal", "cards_left", "cards_seen", "stacks")
 )
 _SEAT = nested(view_pb2.View, "seats")
-_FINISHED = single(view_pb2.View, "finished_stacks")
+_FLINCH = together(view_pb2.View, "finished_stacks", "idle_turns")
 _STANDING = together(view_pb2.SeatView, "seat", "points", "status")
 _TOTAL = single(view_pb2.SeatView, "total")
 _NUMBERS, _MODIFIERS, _HAND = (repeated(view_pb2.SeatView, name) for name in ("numbers", "modifiers", "hand"))
@@ -53,8 +53,8 @@ def serialized_view(view: View) -> bytes:
         _SEEN(view.cards_seen.items()),
         *map(_serialized_seat, view.seats),
     ]
-    if view.stacks or view.finished_stacks:
-        parts += _STACKS(view.stacks), _FINISHED(view.finished_stacks)
+    if view.stacks or view.finished_stacks or view.idle_turns:
+        parts += _STACKS(view.stacks), _FLINCH((view.finished_stacks, view.idle_turns))
     if view.held or view.winners:
         held = [
             view_pb2.HeldCard(
@@ -67,7 +67,10 @@ def serialized_view(view: View) -> bytes:
             )
             for h in view.held
         ]
-        parts.append(view_pb2.View(held=held, winners=view.winners).SerializeToString())
+        rest = view_pb2.View(
+            held=held, winners=view.winners, resumes_after=view.resumes_after, undealt=view.undealt
+        )
+        parts.append(rest.SerializeToString())
     return b"".join(parts)
 
 
@@ -105,6 +108,9 @@ def view_of(update: Update, setup: Setup | None = None, with_seen: bool = True) 
         winners=message.winners[:],
         stacks=message.stacks[:],
         finished_stacks=message.finished_stacks,
+        resumes_after=message.resumes_after,
+        undealt=message.undealt[:],
+        idle_turns=message.idle_turns,
     )
 
 

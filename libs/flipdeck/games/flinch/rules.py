@@ -70,6 +70,17 @@ class Flinch(Game):
         self.wins: Final[i64] = int(rules.get("wins", 0))
         self.hands: Final[i64] = int(rules.get("hands", 0))
 
+    def copy_from(self, other: Game) -> None:
+        assert isinstance(other, Flinch)
+        super().copy_from(other)
+        for seat in range(self.seats):
+            self.spots[seat].copy_from(other.spots[seat])
+        for top in range(HIGHEST + 1):
+            self.stacks[top] = other.stacks[top]
+        self.wanted, self.first, self.player = other.wanted, other.first, other.player
+        self.open_stacks, self.finished_stacks = other.open_stacks, other.finished_stacks
+        self.idle_turns, self.turn_is_idle = other.idle_turns, other.turn_is_idle
+
     def cards_in_play(self) -> list[int]:
         stacked = [card for top in range(HIGHEST + 1) for card in list(range(1, top + 1)) * self.stacks[top]]
         return stacked + [card for spot in self.spots for card in spot.cards()]

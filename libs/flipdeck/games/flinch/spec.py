@@ -82,4 +82,5 @@ FLINCH = GameSpec(
     new=rules.Flinch,
     show=view.show,
     restore=view.restore,
+    deal_hidden=view.deal_hidden,
 )

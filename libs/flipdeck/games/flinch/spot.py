@@ -53,6 +53,19 @@ class Spot:
             self.tops[pile] = HIDDEN
         self.top_values = 0
 
+    def copy_from(self, other: "Spot") -> None:
+        for place in range(i64(STOCK_SIZE)):
+            self.stock[place] = other.stock[place]
+        self.stock_dealt, self.stock_played = other.stock_dealt, other.stock_played
+        for card in range(HIGHEST + 1):
+            self.hand[card] = other.hand[card]
+        self.hand_size, self.hand_values = other.hand_size, other.hand_values
+        for pile in range(PILES):
+            self.heights[pile], self.tops[pile] = other.heights[pile], other.tops[pile]
+            for place in range(pile * _MOST_IN_A_PILE, pile * _MOST_IN_A_PILE + other.heights[pile]):
+                self._reserves[place] = other._reserves[place]
+        self.stock_top, self.top_values, self.discards = other.stock_top, other.top_values, other.discards
+
     def add_to_hand(self, card: Card) -> None:
         self.hand[card] += 1
         self.hand_size += 1

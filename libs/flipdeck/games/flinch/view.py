@@ -5,8 +5,9 @@ The counts of cards left are worked out from those alone, so they cannot give a 
 
 from collections import Counter
 
-from flipdeck.games.flinch.rules import Flinch
-from flipdeck.games.flinch.spot import HIDDEN, HIGHEST, PILES, STOCK_SIZE
+from flipdeck.games.cards import Pile
+from flipdeck.games.flinch.rules import MOST_STACKS, Flinch
+from flipdeck.games.flinch.spot import HIDDEN, HIGHEST, PILES, STOCK_SIZE, Spot
 from flipdeck.games.notation import Notation
 from flipdeck.games.view import View
 
@@ -16,6 +17,7 @@ _VALUES = range(1, HIGHEST + 1)
 def show(notation: Notation, game: Flinch, view: View) -> None:
     view.stacks = [notation.cards[top] for top in _VALUES for _ in range(game.stacks[top])]
     view.finished_stacks = game.finished_stacks
+    view.idle_turns = game.idle_turns + 1 if game.turn_is_idle else 0
     seen: Counter[str] = Counter()
     for seat, spot in zip(view.seats, game.spots, strict=True):
         if seat.seat == view.seat:
@@ -37,6 +39,7 @@ def show(notation: Notation, game: Flinch, view: View) -> None:
 def restore(notation: Notation, game: Flinch, view: View) -> None:
     game.player, game.pile.size = game.turn, view.draw_pile
     game.open_stacks, game.finished_stacks = len(view.stacks), view.finished_stacks
+    game.idle_turns, game.turn_is_idle = max(view.idle_turns - 1, 0), view.idle_turns > 0
     for top in map(notation.card, view.stacks):
         game.add_stack(top)
     for seat, spot in zip(view.seats, game.spots, strict=True):
@@ -48,3 +51,34 @@ def restore(notation: Notation, game: Flinch, view: View) -> None:
         for pile, cards in enumerate(seat.reserves):
             for token in cards:
                 spot.reserve(notation.card(token), pile)
+
+
+def deal_hidden(notation: Notation, game: Flinch, view: View) -> None:
+    """Deals the unseen cards to the hidden hands and to the stocks. The rest are the draw pile."""
+    game.pile.copy_from(Pile([view.cards_left.get(token, 0) for token in notation.cards]))
+    # Ones are played at once, so a seat that has had a turn holds none, unless no stack could be opened.
+    ones = game.pile.counts[1]
+    have_played = [spot for seat, spot in enumerate(game.spots) if spot.discards or seat == game.turn]
+    if game.open_stacks < MOST_STACKS and game.pile.size - ones >= sum(s.hand[HIDDEN] for s in have_played):
+        for _ in range(ones):
+            game.pile.take(1)
+        for spot in have_played:
+            _fill_hand(game, spot)
+        for _ in range(ones):
+            game.pile.put(1)
+    for spot in game.spots:
+        _fill_hand(game, spot)
+        for place in range(spot.stock_played, STOCK_SIZE):
+            spot.stock[place] = spot.stock_top if place == spot.stock_played else _draw(game)
+
+
+def _fill_hand(game: Flinch, spot: Spot) -> None:
+    for _ in range(spot.hand[HIDDEN]):
+        spot.take_from_hand(HIDDEN)
+        spot.add_to_hand(_draw(game))
+
+
+def _draw(game: Flinch) -> int:
+    card = game.chance.draw(game.pile)
+    game.pile.take(card)
+    return card

@@ -63,6 +63,16 @@ class HeldCards:
         if len(held.waiting) > 0:
             held.waiting = vec[i64]()
 
+    def copy_from(self, other: "HeldCards") -> None:
+        self.size = 0
+        for index in range(other.size):
+            theirs = other._entries[index]
+            self.push(theirs.card, theirs.owner)
+            held = self.top()
+            held.target, held.forcing, held.flips_left = theirs.target, theirs.forcing, theirs.flips_left
+            for card in theirs.waiting:
+                held.keep_waiting(card)
+
     def pop(self) -> Held:
         held = self.top()
         self.size -= 1

@@ -117,6 +117,12 @@ class Row:
         self.extra -= self._faces.values[card]
         self._newcomer = NO_CARD
 
+    def copy_from(self, other: "Row") -> None:
+        self.clear()
+        self.status = other.status
+        for index in range(other.size):
+            self.add(other.card_at(index))
+
     def clear(self) -> None:
         self.size = self.numbers = self.sum = self.extra = self.scalers = self.kinds = self.clashes = 0
         self.has_duplicate = False

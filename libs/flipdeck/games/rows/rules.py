@@ -64,6 +64,15 @@ class RowGame(Game):
         # The seat that last flipped a card on its own turn.
         self.cursor: Seat = 0
 
+    def copy_from(self, other: Game) -> None:
+        assert isinstance(other, RowGame)
+        super().copy_from(other)
+        for seat in range(self.seats):
+            self.rows[seat].copy_from(other.rows[seat])
+        self.held.copy_from(other.held)
+        self.active, self.standing = other.active, other.standing
+        self.undealt, self.cursor = other.undealt, other.cursor
+
     # What each game provides
 
     def points(self, seat: Seat) -> i64:

@@ -5,7 +5,7 @@ from mypy_extensions import i64
 from flipdeck.games.notation import Notation
 from flipdeck.games.rows.row import ACTIVE, BUSTED, STATUS_NAMES
 from flipdeck.games.rows.rules import RowGame
-from flipdeck.games.sets import only_if
+from flipdeck.games.sets import includes, only, only_if
 from flipdeck.games.view import HeldCard, View
 
 
@@ -14,9 +14,10 @@ def show(notation: Notation, game: RowGame, view: View) -> None:
     for index in range(game.seats):
         seat, row = seats[index], game.rows[index]
         seat.points, seat.status = game.points(index), STATUS_NAMES[row.status]
+        numbers, modifiers = seat.numbers, seat.modifiers
         for place in range(row.size):
             card = row.card_at(place)
-            (seat.numbers if card < game.faces.numbers else seat.modifiers).append(tokens[card])
+            (numbers if card < game.faces.numbers else modifiers).append(tokens[card])
     for held in game.held.all():
         waiting = [tokens[other] for other in held.waiting]
         view.held.append(
@@ -24,6 +25,9 @@ def show(notation: Notation, game: RowGame, view: View) -> None:
                 tokens[held.card], held.owner + 1, held.target + 1, held.forcing, held.flips_left, waiting
             )
         )
+    if view.turn and game.held.size > 0:
+        view.resumes_after = game.cursor + 1
+        view.undealt = [index + 1 for index in range(game.seats) if includes(game.undealt, index)]
     at_stake = game.card_at_stake() if view.turn else None
     if at_stake is not None:
         view.card = tokens[at_stake.card]
@@ -51,6 +55,10 @@ def restore(notation: Notation, game: RowGame, view: View) -> None:
         held.target, held.forcing, held.flips_left = shown.target - 1, shown.forcing, shown.flips_left
         for token in shown.waiting:
             held.keep_waiting(cards[token])
+    # With no card held, every active seat has been dealt to, and the turn goes on from the one that is asked.
+    game.cursor = (view.resumes_after or view.turn) - 1
+    for number in view.undealt:
+        game.undealt |= only(number - 1)
     for token, card in cards.items():
         game.pile.counts[card] = left.get(token, 0)
     game.pile.size = view.draw_pile

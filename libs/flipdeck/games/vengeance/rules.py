@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from flipdeck.games import packing
 from flipdeck.games.cards import Card
 from flipdeck.games.chance import Chance
+from flipdeck.games.game import Game
 from flipdeck.games.moves import Move, argument, move_of, verb_of
 from flipdeck.games.rows.held import Held
 from flipdeck.games.rows.row import BONUS, BUSTED, FULL_ROW, Row
@@ -43,6 +44,13 @@ class Vengeance(RowGame):
         self.forgiven: Final = vec[i64]([0] * seats)
         self.rewarded: Seat = NOBODY
         self.penalized: Seat = NOBODY
+
+    def copy_from(self, other: Game) -> None:
+        assert isinstance(other, Vengeance)
+        super().copy_from(other)
+        for seat in range(self.seats):
+            self.forgiven[seat] = other.forgiven[seat]
+        self.rewarded, self.penalized = other.rewarded, other.penalized
 
     def points(self, seat: Seat) -> i64:
         row = self.rows[seat]

@@ -64,6 +64,11 @@ def _restore(notation: Notation, game: rules.Vengeance, shown: View) -> None:
     view.restore(notation, game, shown)
     for index, seat in enumerate(shown.seats):
         game.forgiven[index] = game.rows[index].extra - seat.points
+        # A Flip 7's bonus or penalty ends its round, so it shows only in a game's last view.
+        if seat.points > game.points(index):
+            game.rewarded = index
+        elif seat.points < game.points(index):
+            game.penalized = index
 
 
 VENGEANCE = GameSpec(
