@@ -7,6 +7,7 @@ from tests.bench.release import PARTS
 USUAL = (
     "engine",
     "arena",
+    "lab",
     "act",
     "credentials",
     "spectators",

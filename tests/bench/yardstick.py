@@ -8,7 +8,7 @@ from flop7.core.classes.player import Player
 from flop7.core.engine.engine import GameEngine
 
 
-def _play():
+def play_one():
     GameEngine(
         Deck(),
         [Player(str(seat)) for seat in range(4)],
@@ -22,6 +22,6 @@ def yardstick(seconds=0.25):
     """Its games a second."""
     began, played = time.perf_counter(), 0
     while time.perf_counter() - began < seconds:
-        _play()
+        play_one()
         played += 1
     return played / (time.perf_counter() - began)

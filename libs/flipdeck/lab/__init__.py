@@ -1,6 +1,8 @@
 """Games in your own process, for search, training and debugging. docs/lab.md is the manual."""
 
 from flipdeck.games.view import View
-from flipdeck.lab.game import Game, new_game
+from flipdeck.lab.bots import Outcome, bot, play, rollouts
+from flipdeck.lab.files import load, save
+from flipdeck.lab.game import Game, from_view, new_game
 
-__all__ = ["Game", "View", "new_game"]
+__all__ = ["Game", "Outcome", "View", "bot", "from_view", "load", "new_game", "play", "rollouts", "save"]
