@@ -25,7 +25,9 @@ def rate(work, games=1, seconds=0.15):
 
 def compare(what, ours, theirs, name):
     pairs = [(ours(), theirs()) for _ in range(TURNS)]
-    report(what, f"{median(a for a, _ in pairs):,.0f} games/s, {median(a / b for a, b in pairs):.2f} x {name}")
+    report(
+        what, f"{median(a for a, _ in pairs):,.0f} games/s, {median(a / b for a, b in pairs):.2f} x {name}"
+    )
 
 
 def compare_rollouts(name, bot):

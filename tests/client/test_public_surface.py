@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from flipdeck import client
+from flipdeck import client, lab
 from flipdeck.plugins.catalog import GROUP
 
 ROOT = Path(__file__).parents[2]
@@ -21,6 +21,7 @@ RELEASED = {"client", "errors", "v1", "files.game_logs", "replay.verify"}
 def test_the_page_lists_what_was_released_and_all_of_the_sdk():
     assert {f"flipdeck.{module}" for module in RELEASED} <= set(LISTED)
     assert sorted(LISTED["flipdeck.client"]) == sorted(client.__all__)
+    assert sorted(LISTED["flipdeck.lab"]) == sorted(lab.__all__)
     assert f"`{GROUP}`" in PAGE
 
 

@@ -75,7 +75,8 @@ def test_a_clone_has_the_same_position_and_a_future_of_its_own(table):
         before, clone = (game._journal(), game.view(1)), game.clone(1)
         assert all(clone.view(seat) == game.view(seat) for seat in range(table[1] + 1))
         # A copy is rebuilt from the events, so this shows that `copy_from` left nothing out.
-        assert future(copy.deepcopy(clone)) == (first := future(clone))
+        rebuilt, first = future(copy.deepcopy(clone)), future(clone)
+        assert rebuilt == first
         differed |= future(game.clone(2)) != first
         assert (game._journal(), game.view(1)) == before
     assert differed
@@ -102,7 +103,9 @@ def test_sampled_cards_are_conserved_and_can_be_played_out(table):
         for _ in range(2):
             engine = sampled._engine
             cards = Counter(engine.cards_in_play() + list(range(1, 16)) * engine.finished_stacks)
-            assert [cards[card] + left for card, left in enumerate(engine.pile.counts)] == list(engine.deck.counts)
+            assert [cards[card] + left for card, left in enumerate(engine.pile.counts)] == list(
+                engine.deck.counts
+            )
             assert sum(lab.rollouts(sampled, "greedy", 3, seed).win_rates) == pytest.approx(1)
             future(sampled, moves=60)
 

@@ -1,4 +1,4 @@
-"""Bots in the lab. Whole games go through the arena's own loop, so a bot plays here exactly as it does there."""
+"""Bots in the lab. Whole games go through the arena's own loop, so a bot plays here as it does there."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -109,7 +109,9 @@ def rollouts(
     setup, position, seed = game._setup, game._engine, seed_from(seed)
     names = bots if isinstance(bots, list | tuple) else [bots] * setup.seats
     if len(names) != setup.seats or not all(isinstance(name, str) for name in names):
-        message = f"Name one built-in bot, or one for each of the {setup.seats} seats, not {quoted(bots, 200)}."
+        message = (
+            f"Name one built-in bot, or one for each of the {setup.seats} seats, not {quoted(bots, 200)}."
+        )
         raise BadInput("BAD_BOTS", message)
     lineup = [bot_named(name, setup.spec).bot for name in names]
     games = checked(games, "The number of games", 1, 10**9)

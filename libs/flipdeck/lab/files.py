@@ -32,7 +32,9 @@ def save(game: Game, path: str | os.PathLike[str]) -> None:
     try:
         Path(path).write_text("".join(f"{line}\n" for line in log_lines(log)), "utf-8")
     except OSError as error:
-        raise BadInput("UNWRITABLE_FILE", f"Cannot write {quoted(str(path), 200)}: {error.strerror}.") from None
+        raise BadInput(
+            "UNWRITABLE_FILE", f"Cannot write {quoted(str(path), 200)}: {error.strerror}."
+        ) from None
 
 
 def _header(game: Game, events: int) -> "GameHeader":
@@ -59,7 +61,9 @@ def _header(game: Game, events: int) -> "GameHeader":
     return header
 
 
-def load(path: str | os.PathLike[str], at: int | None = None, seed: int | None = None, index: int = 1) -> Game:
+def load(
+    path: str | os.PathLike[str], at: int | None = None, seed: int | None = None, index: int = 1
+) -> Game:
     """The file's game number `index`, as it ends or at the last choice up to event `at`.
 
     If it is not over there, the seed fixes the cards to come.

@@ -96,7 +96,9 @@ class Game:
         return f"<{self._setup.spec.title}, round {self._engine.round}, totals {self.totals}, {state}>"
 
 
-def new_game(game: str = "flip7", seats: int = 4, seed: int | None = None, rules: Rules | None = None) -> Game:
+def new_game(
+    game: str = "flip7", seats: int = 4, seed: int | None = None, rules: Rules | None = None
+) -> Game:
     """A game at its first choice. With no seed, each is different."""
     setup, origin = setup_of(game, seats, rules), Origin(seed_from(seed), 1)
     return Game(setup, origin, engine_at(setup, origin))
@@ -122,12 +124,16 @@ def legal_move(setup: Setup, engine: Engine, move: object) -> int:
     legal = setup.legal_moves(engine)
     more = f", and {len(legal) - _MOVES_LISTED:,} more" if len(legal) > _MOVES_LISTED else ""
     choices = ", ".join(map(repr, legal[:_MOVES_LISTED])) + more
-    raise BadInput("ILLEGAL_MOVE", f"Seat {engine.turn + 1} cannot play {quoted(move)}. Choose from: {choices}.")
+    raise BadInput(
+        "ILLEGAL_MOVE", f"Seat {engine.turn + 1} cannot play {quoted(move)}. Choose from: {choices}."
+    )
 
 
 def setup_of(game: object, seats: object, rules: Rules | None) -> Setup:
     if rules is not None and not isinstance(rules, Mapping):
-        raise BadInput("BAD_RULE", f"Give the rules as a dict, such as {{'target': 100}}, not {quoted(rules)}.")
+        raise BadInput(
+            "BAD_RULE", f"Give the rules as a dict, such as {{'target': 100}}, not {quoted(rules)}."
+        )
     # As text, which is how they are read anyway, so that anything can be a key of the cache.
     return _setup(str(game), str(seats), tuple([(name, str(value)) for name, value in (rules or {}).items()]))
 
@@ -144,7 +150,9 @@ def _setup(game: str, seats: str, rules: tuple[tuple[str, str], ...]) -> Setup:
     return setup_for(game, seats, dict(rules))
 
 
-def _rebuilt(name: str, seats: int, rules: Rules, origin: Origin, names: Sequence[str], moves: list[int]) -> Game:
+def _rebuilt(
+    name: str, seats: int, rules: Rules, origin: Origin, names: Sequence[str], moves: list[int]
+) -> Game:
     setup = setup_of(name, seats, rules)
     game = Game(setup, origin, engine_at(setup, origin), names)
     for move in moves:

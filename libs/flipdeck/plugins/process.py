@@ -5,7 +5,6 @@ import linecache
 import os
 import pickle
 import pkgutil
-import random
 import signal
 import sys
 import traceback
@@ -25,6 +24,7 @@ from flipdeck.games.view import View
 from flipdeck.plugins.catalog import OutsideBot
 from flipdeck.plugins.deciding import with_generator
 from flipdeck.plugins.protocol import LENGTH, LOAD_SECONDS, ChooseMove, Fault, PlayGames, Slate, framed
+from flipdeck.plugins.seating import random_from
 from flipdeck.strategies.bot import Delegate
 from flipdeck.strategies.registry import bot_named
 from flipdeck.text import text_of
@@ -88,7 +88,7 @@ class Host:
     def _load(self, bot: OutsideBot, luck: Generator, events: bytes) -> Callable[[View], str]:
         self._begin(bot, events, loading=True)
         try:
-            return with_generator(_function(bot), _random_from(luck))
+            return with_generator(_function(bot), random_from(luck))
         except _Faulted:
             raise
         except BaseException as error:
@@ -100,12 +100,6 @@ class Host:
             os._exit(1)
         signal.alarm(LOAD_SECONDS + 10 if loading else LOAD_SECONDS // 2)
         self._slate.write(bot.name, self._game_number, events, loading)
-
-
-def _random_from(luck: Generator) -> random.Random:
-    """Hashed, since the generator's own numbers could be worked back to the run's seed and the deck."""
-    drawn = repr([luck.below(1 << 31) for _ in range(3)])
-    return random.Random(int.from_bytes(hashlib.sha256(drawn.encode()).digest()[:16]))
 
 
 def _move(decide: Callable[[View], str], view: View, setup: Setup) -> int:

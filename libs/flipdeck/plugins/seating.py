@@ -4,12 +4,14 @@ A function is called as it is. A class is made anew for each seat in each game, 
 game and no other. An instance is its owner's to share or not, and is used as it is.
 """
 
+import hashlib
 import random
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
 
 from flipdeck.errors import BadInput, quoted
+from flipdeck.games.generator import Generator
 from flipdeck.games.notation import Notation
 from flipdeck.games.packing import split_events
 from flipdeck.games.view import Events, View
@@ -44,6 +46,12 @@ class Seated:
         self.decide: Callable[[View], str] = with_generator(decide, rng)
         # None if the bot has no use for the last view, which then need not be made.
         self.finish: Callable[[View], object] | None = getattr(made, "finish", None)
+
+
+def random_from(luck: Generator) -> random.Random:
+    """Hashed, since the generator's own numbers could be worked back to the run's seed and the deck."""
+    drawn = repr([luck.below(1 << 31) for _ in range(3)])
+    return random.Random(int.from_bytes(hashlib.sha256(drawn.encode()).digest()[:16]))
 
 
 def events_seen(notation: Notation, packed: bytes, seat: int) -> Callable[[], Events]:

@@ -132,7 +132,7 @@ class View(_message.Message):
 
     @_builtins.property
     def undealt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """While cards are held, the seats that the round's opening deal has not given a card."""
+        """While cards are held, the active seats that the round's opening deal has yet to reach."""
 
     def __init__(
         self,

@@ -27,7 +27,8 @@ def show(notation: Notation, game: RowGame, view: View) -> None:
         )
     if view.turn and game.held.size > 0:
         view.resumes_after = game.cursor + 1
-        view.undealt = [index + 1 for index in range(game.seats) if includes(game.undealt, index)]
+        undealt = game.undealt & game.active
+        view.undealt = [index + 1 for index in range(game.seats) if includes(undealt, index)]
     at_stake = game.card_at_stake() if view.turn else None
     if at_stake is not None:
         view.card = tokens[at_stake.card]
