@@ -78,8 +78,8 @@ def test_a_class_is_made_for_each_seat_and_sees_each_event_once_as_its_seat_may(
     assert {e["card"] for e in events if e["type"] == "card_drawn" and e["seat"] == 1} == {"?"}
 
 
-def test_rollouts_find_the_winning_move_and_leave_the_game_alone():
-    game = lab.new_game("flip7", 1, seed=1, rules={"target": 1})
+def test_rollouts_begin_with_the_move_follow_the_seed_and_leave_the_game_alone():
+    game = lab.new_game("flip7", 1, seed=2, rules={"target": 1})
     view = game.view(1)
 
     assert lab.rollouts(game, "gambler", 1500, 1, "stay") == lab.Outcome(1500, [1.0], [view.me.points])
