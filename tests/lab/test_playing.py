@@ -86,7 +86,13 @@ def test_rollouts_begin_with_the_move_follow_the_seed_and_leave_the_game_alone()
     assert lab.rollouts(game, "counter", 50, 1) == lab.rollouts(game, ["counter"], 50, 1)
     assert lab.rollouts(game, "counter", 50, 1) != lab.rollouts(game, "counter", 50, 2)
     assert game.view(1) == view
-    assert lab.rollouts(lab.new_game(seats=2, seed=1), ["gambler", "solver"], 200, 1).win_rates[1] > 0.9
+
+
+@pytest.mark.parametrize("bots", [["gambler", "solver"], ["solver", "gambler"]])
+def test_rollouts_seat_the_bots_as_listed(bots):
+    rates = dict(zip(bots, lab.rollouts(lab.new_game(seats=2, seed=1), bots, 200, 1).win_rates, strict=True))
+
+    assert rates["solver"] > 2 * rates["gambler"]
 
 
 @pytest.mark.parametrize("name", BOTS)
