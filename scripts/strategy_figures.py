@@ -35,7 +35,7 @@ def print_table(bots: list[str], rival: str, sizes: tuple[int, ...]) -> None:
 
 
 def plot_thresholds() -> None:
-    from matplotlib.figure import Figure  # type: ignore[import-not-found]
+    from matplotlib.figure import Figure
 
     sizes, rules = ",".join(map(str, SEATS)), f"freeze={','.join(FREEZES)}"
     results = flipdeck("tournament", "--bots", "threshold:15..39/2", "--seats", sizes, "--rule", rules)

@@ -4,5 +4,21 @@ from flipdeck.games.view import View
 from flipdeck.lab.bots import Outcome, bot, play, rollouts
 from flipdeck.lab.files import load, save
 from flipdeck.lab.game import Game, from_view, new_game
+from flipdeck.lab.training import encoding, env, move_for, observe
 
-__all__ = ["Game", "Outcome", "View", "bot", "from_view", "load", "new_game", "play", "rollouts", "save"]
+__all__ = [
+    "Game",
+    "Outcome",
+    "View",
+    "bot",
+    "encoding",
+    "env",
+    "from_view",
+    "load",
+    "move_for",
+    "new_game",
+    "observe",
+    "play",
+    "rollouts",
+    "save",
+]

@@ -1,0 +1,127 @@
+"""Translates between a game's words and a policy's numbers: views to arrays, and actions back to moves.
+
+The environment and a trained bot both go through an `Encoding`, so the bot sees in the arena exactly what it
+saw in training. It depends only on the game and the number of seats, not on the rules chosen.
+"""
+
+import operator
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import prod
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipdeck.errors import BadInput, quoted
+from flipdeck.games.registry import setup_for
+from flipdeck.games.rows.row import STATUS_NAMES
+from flipdeck.games.view import View
+from flipdeck.lab.actions import action_name, every_action, visible_cards
+from flipdeck.lab.features import DEPTH, VERSION, features_of
+
+Floats = NDArray[np.float32]
+Observation = dict[str, NDArray[Any]]
+
+
+class Encoding:
+    """`actions` names each action, and `cards` each place on a card axis. Get one from `lab.encoding`."""
+
+    version = VERSION
+
+    def __init__(self, game: str, seats: int) -> None:
+        setup = setup_for(game, seats, {})
+        blank = setup.new_game()
+        self.game, self.seats = setup.spec.name, setup.seats
+        self._notation = setup.spec.notation
+        self.cards = visible_cards(self._notation)
+        piles = len(setup.view(blank, 1).me.reserves)
+        self.actions = tuple(every_action(self._notation, self.seats, piles))
+        self._numbers = {name: number for number, name in enumerate(self.actions)}
+        self._features = features_of(self.game)
+        labels: dict[str, Sequence[str | int]] = {
+            "seat": range(1, self.seats + 1),
+            "card": self.cards,
+            "decision": [name for _, name in sorted(self._notation.decisions.items())],
+            "status": STATUS_NAMES,
+            "pile": range(1, piles + 1),
+            "depth": range(DEPTH),
+        }
+        self._places = {axis: {label: at for at, label in enumerate(row)} for axis, row in labels.items()}
+        self.shapes = {each.name: tuple(len(labels[axis]) for axis in each.axes) for each in self._features}
+        self._spans: dict[str, slice] = {}
+        self.size = 0
+        for name, shape in self.shapes.items():
+            self._spans[name] = slice(self.size, self.size + prod(shape))
+            self.size += prod(shape)
+        self.low, self.high = np.zeros(self.size, np.float32), np.zeros(self.size, np.float32)
+        for feature in self._features:
+            self.low[self._spans[feature.name]] = feature.low
+            self.high[self._spans[feature.name]] = feature.high or blank.deck.size
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Features are lambdas, which cannot be pickled, and trainers send environments to other processes.
+        return shared_encoding, (self.game, self.seats)
+
+    def observe(self, view: View) -> Observation:
+        """The mask is 1 for each legal action, so it is all 0 unless the view's seat has the turn."""
+        mask = np.zeros(len(self.actions), np.int8)
+        mask[list(self._legal(view))] = 1
+        return {"observation": self._values(view), "action_mask": mask}
+
+    def split(self, observation: Floats) -> dict[str, Floats]:
+        """An observation's features by name, each in its own shape."""
+        return {name: observation[span].reshape(self.shapes[name]) for name, span in self._spans.items()}
+
+    def move(self, view: View, action: SupportsIndex | None) -> str:
+        """The move that a legal action stands for."""
+        legal = self._legal(view)
+        try:
+            return legal[-1 if action is None else operator.index(action)]
+        except (KeyError, TypeError):
+            choices = [f"{number} ({self.actions[number]})" for number in sorted(legal)]
+            listed = ", ".join(choices[:10]) + (", …" if choices[10:] else "")
+            message = f"Action {quoted(action)} is not legal now. The mask allows: {listed or 'nothing'}."
+            raise BadInput("ILLEGAL_ACTION", message) from None
+
+    def action(self, view: View, move: str) -> int:
+        """The action that stands for a legal move, as for learning from another bot's play."""
+        for number, legal in self._legal(view).items():
+            if legal == move:
+                return number
+        raise BadInput("ILLEGAL_MOVE", f"The move {quoted(move)} is not among the view's legal moves.")
+
+    def _values(self, view: View) -> Floats:
+        from_me = {seat: (seat - view.seat) % self.seats for seat in range(1, self.seats + 1)}
+        places: dict[str, Mapping[Any, int]] = {**self._places, "seat": from_me}
+        values = np.zeros(self.size, np.float32)
+        for feature in self._features:
+            start, axes = self._spans[feature.name].start, [places[axis] for axis in feature.axes]
+            for entry in feature.entries(view):
+                index = 0
+                for axis, label in zip(axes, entry, strict=False):
+                    index = index * len(axis) + axis[label]
+                values[start + index] += entry[-1]
+        return values
+
+    def _legal(self, view: View) -> dict[int, str]:
+        self._check(view)
+        return {
+            self._numbers[action_name(self._notation, move, view.seat, self.seats)]: move
+            for move in view.legal
+        }
+
+    def _check(self, view: View) -> None:
+        if (view.game, len(view.seats)) != (self.game, self.seats):
+            raise BadInput(
+                "WRONG_ENCODING",
+                f"This encoding is for {self.game} with {self.seats} seats, "
+                f"but the view is of {view.game} with {len(view.seats)}.",
+            )
+        if not view.seat:
+            raise BadInput("WRONG_ENCODING", "A spectator's view has no observation. Use a seat's view.")
+
+
+@lru_cache(16)
+def shared_encoding(game: str, seats: int) -> Encoding:
+    return Encoding(game, seats)
