@@ -14,6 +14,7 @@ _SUMS = (
     "run_workers",
     "seat_wins",
     "bot_wins",
+    "bot_shared_wins",
     "bot_events",
     "bot_round_scores",
     "notable_games",
@@ -47,6 +48,11 @@ _ADD_BOT_WINS = """
     INSERT INTO bot_wins AS old SELECT $1, * FROM unnest($2::text[], $3::bigint[], $4::bigint[])
     ON CONFLICT (run_id, bot) DO UPDATE SET
         wins = old.wins + excluded.wins, wins_squared = old.wins_squared + excluded.wins_squared
+"""
+_ADD_SHARED_WINS = """
+    INSERT INTO bot_shared_wins AS old
+    SELECT $1, * FROM unnest($2::text[], $3::int[], $4::int[], $5::bigint[])
+    ON CONFLICT (run_id, bot, seats, winners) DO UPDATE SET games = old.games + excluded.games
 """
 _ADD_EVENTS = """
     INSERT INTO bot_events AS old SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bigint[])
@@ -116,6 +122,7 @@ async def add(db: Connection, run_id: str, counted: Counted) -> None:
         (_ADD_WORKERS, [(worker,) for worker in counted.workers]),
         (_ADD_SEAT_WINS, list(enumerate(totals.wins_by_seat, start=1))),
         (_ADD_BOT_WINS, [(name, bot.wins, bot.wins_squared) for name, bot in bots]),
+        (_ADD_SHARED_WINS, [(name, *part, n) for name, bot in bots for part, n in bot.shared_wins.items()]),
         (_ADD_EVENTS, [(name, *count) for name, bot in bots for count in bot.event_counts.items()]),
         (_ADD_SCORES, [(name, *count) for name, bot in bots for count in bot.round_scores.items()]),
         (_OFFER_RECORDS, [(kind, record.value, record.game) for kind, record in totals.records.items()]),
@@ -139,6 +146,8 @@ async def read(db: Connection, run: Run) -> Counted:
         wins_by_seat[seat - 1] = wins
     for name, wins, wins_squared in await rows("bot, wins, wins_squared", "bot_wins"):
         bots[name] = BotTotals(wins, wins_squared)
+    for name, seats, winners, games in await rows("bot, seats, winners, games", "bot_shared_wins"):
+        bots[name].shared_wins[seats, winners] = games
     for name, event, count in await rows("bot, event, events", "bot_events"):
         bots[name].event_counts[event] = count
     for name, score, count in await rows("bot, score, rounds", "bot_round_scores"):

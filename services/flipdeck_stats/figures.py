@@ -4,7 +4,7 @@ from flipdeck.arena.totals import Totals
 from flipdeck.games import spec
 from flipdeck.games.registry import game_named
 from flipdeck.v1.run_pb2 import Run
-from flipdeck.v1.stats_service_pb2 import BotResults, Metric, NotableGame, RunResults, ScoreCount
+from flipdeck.v1.stats_service_pb2 import BotResults, Metric, NotableGame, RunResults, ScoreCount, SharedWins
 from flipdeck_stats.arena_tables import Counted
 from flipdeck_stats.intervals import win_rate_interval
 
@@ -31,6 +31,7 @@ def run_results(run: Run, counted: Counted) -> RunResults:
             if m.per == "round"
         ],
         workers=len(counted.workers),
+        tied_games=totals.tied_games,
     )
 
 
@@ -45,6 +46,12 @@ def _bot_results(name: str, seats: int, totals: Totals, metrics: tuple[spec.Metr
         win_rate=_ratio(bot.wins, totals.games) / seats,
         low=low,
         high=high,
+        ties=bot.ties,
+        win_share=float(bot.split_wins() / (totals.games or 1)),
+        shared_wins=[
+            SharedWins(seats=own, winners=winners, games=games)
+            for (own, winners), games in sorted(bot.shared_wins.items())
+        ],
         mean_round_score=_ratio(sum(score * n for score, n in bot.round_scores.items()), seat_rounds),
         metrics=[
             _metric(m, bot.event_counts.get(m.event, 0), seat_rounds)

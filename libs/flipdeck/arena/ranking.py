@@ -1,97 +1,143 @@
-"""From matches to a ranking. A bot's score is its mean share of the wins against each other bot.
+"""From matches to a ranking: each bot's score, the gap between every two, and which gaps are real.
 
-Matches are independent, so variances add. The one exception is the gap between two scores: the match
-between those two bots feeds both, with opposite signs, and so counts double.
+Runs with different seeds are independent, so their variances add. In a round robin, the match between two
+bots feeds both scores, with opposite signs, and so counts double in their gap. In a gauntlet or at a mixed
+table, two bots have played the same deals, and their gap is measured deal by deal.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
-_Z = 1.959963984540054
+from flipdeck.arena.outcomes import Outcome, paired_gap
+from flipdeck.arena.schedule import ROUND_ROBIN, Design, Match
+from flipdeck.arena.significance import ERROR_RATE, Estimate, holm
+
 EVEN = 0.5
 
-
-@dataclass(frozen=True)
-class Outcome:
-    """What one run came to: the wins of each of its two bots."""
-
-    games: int
-    wins: Mapping[str, int]
+Played = Sequence[tuple[Match, Outcome]]
+_Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class WinShare:
+class Figure:
     value: float
-    variance: float
-
-    @property
-    def margin(self) -> float:
-        """Half of the 95% interval."""
-        return _Z * math.sqrt(self.variance)
-
-    @property
-    def low(self) -> float:
-        return max(0.0, self.value - self.margin)
-
-    @property
-    def high(self) -> float:
-        return min(1.0, self.value + self.margin)
-
-    @property
-    def is_even(self) -> bool:
-        return abs(self.value - EVEN) <= self.margin
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
 class Standing:
     rank: int
     bot: str
-    score: WinShare
-    # By opponent, in the order of the ranking.
-    against: dict[str, WinShare]
+    score: Figure
+    # The games whose win it shared with another bot.
+    ties: int
+    # Its share of the wins against each bot that it met alone, in the order of the ranking.
+    against: dict[str, Figure]
+    # Those of them against which its share is within the noise of a half.
+    even_with: list[str]
+    # Its score less each other bot's.
+    gaps: dict[str, Figure]
     # The bots whose scores are within the noise of this one's.
     level_with: list[str]
 
 
-def rank(outcomes: Iterable[Outcome]) -> list[Standing]:
-    """Every two bots must have met. Each of their runs weighs the same."""
-    met: dict[str, dict[str, list[WinShare]]] = defaultdict(lambda: defaultdict(list))
-    for outcome in outcomes:
-        one, other = outcome.wins
-        met[one][other].append(_share(outcome, one))
-        met[other][one].append(_share(outcome, other))
-    against = {bot: {other: _mean(runs) for other, runs in row.items()} for bot, row in met.items()}
-    scores = {bot: _mean(list(row.values())) for bot, row in against.items()}
+def rank(played: Played, design: Design = ROUND_ROBIN, error_rate: float = ERROR_RATE) -> list[Standing]:
+    """The chance that any difference which it calls real is only luck is at most `error_rate`."""
+    shares = {} if design.mixed else _head_to_head(played)
+    scores = _scores(played, shares, design)
     order = sorted(scores, key=lambda bot: (-scores[bot].value, bot))
+    pairs = list(combinations(order, 2))
+    gaps = _gaps(played, pairs, scores, shares, design)
 
-    def are_level(one: str, other: str) -> bool:
-        covariance = -against[one][other].variance / (len(order) - 1) ** 2
-        variance = scores[one].variance + scores[other].variance - 2 * covariance
-        return abs(scores[one].value - scores[other].value) <= _Z * math.sqrt(variance)
+    # In a gauntlet, or between only two bots, a match and a gap are one claim, which is tested once.
+    match_test = "gap" if design.against or len(order) == 2 else "match"
+    tests = {(match_test, frozenset(pair)): shares[pair].p_value(EVEN) for pair in pairs if pair in shares}
+    tests |= {("gap", frozenset(pair)): gaps[pair].p_value(0) for pair in pairs}
+    real = holm(tests, error_rate)
+    gaps |= {(other, one): Estimate(-gap.value, gap.variance) for (one, other), gap in gaps.items()}
+    ties: Counter[str] = Counter()
+    for _, outcome in played:
+        ties.update(outcome.ties)
 
-    return [
-        Standing(
-            place,
-            bot,
-            scores[bot],
-            {other: against[bot][other] for other in order if other != bot},
-            [other for other in order if other != bot and are_level(bot, other)],
+    def figure(estimate: Estimate, least: float = 0.0) -> Figure:
+        value, margin = estimate.value, estimate.margin(error_rate)
+        return Figure(value, max(least, value - margin), min(1.0, value + margin))
+
+    def standing(place: int, bot: str) -> Standing:
+        others = [other for other in order if other != bot]
+        met = [other for other in others if (bot, other) in shares]
+        return Standing(
+            rank=place,
+            bot=bot,
+            score=figure(scores[bot]),
+            ties=ties[bot],
+            against={other: figure(shares[bot, other]) for other in met},
+            even_with=[other for other in met if (match_test, frozenset((bot, other))) not in real],
+            gaps={other: figure(gaps[bot, other], least=-1.0) for other in others},
+            level_with=[other for other in others if ("gap", frozenset((bot, other))) not in real],
         )
-        for place, bot in enumerate(order, 1)
-    ]
+
+    return [standing(place, bot) for place, bot in enumerate(order, 1)]
 
 
-def _share(outcome: Outcome, bot: str) -> WinShare:
-    share = outcome.wins[bot] / sum(outcome.wins.values())
-    # Two more wins and two more losses (Agresti and Coull) keep a clean sweep from looking certain.
-    tempered = (share * outcome.games + 2) / (outcome.games + 4)
-    return WinShare(share, tempered * (1 - tempered) / outcome.games)
+def _head_to_head(played: Played) -> dict[_Pair, Estimate]:
+    runs: dict[_Pair, list[tuple[Estimate, int]]] = defaultdict(list)
+    for match, outcome in played:
+        one, other = outcome.wins
+        runs[one, other].append((outcome.share(one), match.weight))
+        runs[other, one].append((outcome.share(other), match.weight))
+    return {pair: _mean(shares) for pair, shares in runs.items()}
 
 
-def _mean(shares: Sequence[WinShare]) -> WinShare:
-    count = len(shares)
-    return WinShare(
-        math.fsum(s.value for s in shares) / count, math.fsum(s.variance for s in shares) / count**2
+def _scores(played: Played, shares: dict[_Pair, Estimate], design: Design) -> dict[str, Estimate]:
+    bots = {bot for match, _ in played for bot in match.bots}
+    if design.mixed:
+        return {bot: _mean((outcome.share(bot), match.weight) for match, outcome in played) for bot in bots}
+    if design.against:
+        # Against itself, the benchmark would take exactly half.
+        return {bot: shares.get((bot, design.against), Estimate(EVEN, 0.0)) for bot in bots}
+    return {bot: _mean((shares[bot, other], 1) for other in bots - {bot}) for bot in bots}
+
+
+def _gaps(
+    played: Played,
+    pairs: list[_Pair],
+    scores: dict[str, Estimate],
+    shares: dict[_Pair, Estimate],
+    design: Design,
+) -> dict[_Pair, Estimate]:
+    # By bot and then by seed.
+    runs: dict[str, dict[int, tuple[Match, Outcome]]] = defaultdict(dict)
+    for match, outcome in played:
+        for bot in outcome.wins:
+            runs[bot][match.seed] = match, outcome
+
+    def gap(one: str, other: str) -> Estimate:
+        value, variance = (
+            scores[one].value - scores[other].value,
+            scores[one].variance + scores[other].variance,
+        )
+        if not design.is_paired:
+            return Estimate(value, variance + 2 * shares[one, other].variance / (len(scores) - 1) ** 2)
+        if design.against in (one, other):
+            return Estimate(value, variance)
+        paired = _mean(
+            (paired_gap(outcome.blocks[one], runs[other][seed][1].blocks[other], match.games), match.weight)
+            for seed, (match, outcome) in runs[one].items()
+        )
+        return Estimate(value, paired.variance)
+
+    return {pair: gap(*pair) for pair in pairs}
+
+
+def _mean(weighted: Iterable[tuple[Estimate, int]]) -> Estimate:
+    parts = list(weighted)
+    total = sum(weight for _, weight in parts)
+    return Estimate(
+        math.fsum(part.value * weight for part, weight in parts) / total,
+        math.fsum(part.variance * weight**2 for part, weight in parts) / total**2,
     )

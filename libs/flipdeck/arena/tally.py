@@ -50,6 +50,7 @@ class Tally:
         self._wins: Final = _zeros(len(self._names))
         self._wins_squared: Final = _zeros(len(self._names))
         self._wins_in_game: Final = _zeros(len(self._names))
+        self._shared_wins: Final[list[dict[tuple[int, int], int]]] = [{} for _ in self._names]
         self._wins_by_seat: Final = _zeros(len(bots))
         self._totals: Final = _zeros(len(bots))
         self._games: i64 = 0
@@ -99,8 +100,12 @@ class Tally:
             seat = value_of(word_at(events, offset))
             self._wins_by_seat[seat] += 1
             self._wins_in_game[self._bot_at[seat + rotation]] += 1
+        winners = (end - start) // WORD
         for bot in range(len(self._wins)):
             wins = self._wins_in_game[bot]
+            if winners > 1 and wins > 0:
+                shared = self._shared_wins[bot]
+                shared[wins, winners] = shared.get((wins, winners), 0) + 1
             self._wins[bot] += wins
             self._wins_squared[bot] += wins * wins
             self._wins_in_game[bot] = 0
@@ -144,6 +149,7 @@ class Tally:
 
     def _bot_totals(self, bot: i64) -> BotTotals:
         totals = BotTotals(self._wins[bot], self._wins_squared[bot])
+        totals.shared_wins.update(self._shared_wins[bot])
         for index in range(_SCORES):
             if self._scores[bot * _SCORES + index] > 0:
                 totals.round_scores[index + packing.LOWEST_OPERAND] = self._scores[bot * _SCORES + index]

@@ -2,13 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
-from contextlib import aclosing
+from collections.abc import Iterator
+from contextlib import aclosing, suppress
 
+from flipdeck.arena.outcomes import Outcome, Scorer
+from flipdeck.arena.schedule import Match
+from flipdeck.arena.totals import BotTotals
+from flipdeck.arena.tournament import Plan
+from flipdeck.cli.journal import Journal
 from flipdeck.cli.output.results_view import terminal
 from flipdeck.cli.output.run_progress import LINE_SECONDS, progress_bar
 from flipdeck.client.operator import OperatorClient
-from flipdeck.v1.bot_service_pb2 import StartRunRequest
+from flipdeck.errors import NotFound, NotNow
+from flipdeck.ids import id_for_request, id_from, new_id
+from flipdeck.v1.bot_service_pb2 import PrivateWorkers, StartRunRequest
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.stats_service_pb2 import RunResults
 
@@ -16,87 +23,166 @@ from flipdeck.v1.stats_service_pb2 import RunResults
 _AT_ONCE = 12
 
 
+class CutShort(Exception):
+    """By Ctrl-C, by somebody who cancelled a run, or by a failure that was no bot's fault."""
+
+    def __init__(self, failure: str) -> None:
+        self.failure = failure
+
+
 class Matches:
-    def __init__(self, client: OperatorClient, requests: Sequence[StartRunRequest], keep: bool) -> None:
+    def __init__(
+        self,
+        client: OperatorClient,
+        journal: Journal,
+        private: PrivateWorkers,
+        revisions: dict[str, int],
+        stopping: asyncio.Event,
+    ) -> None:
+        """`revisions` has those of the server's bots, by their names without any parameter."""
         self._client = client
-        self._requests = requests
-        self._waiting = iter(enumerate(requests))
-        self._keep = keep
-        self._games = sum(request.games for request in requests)
-        self._played = 0
-        self._finished: dict[int, RunResults] = {}
+        self._journal = journal
+        self._private = private
+        self._revisions = revisions
+        self._stopping = stopping
+        self._failure = ""
+        self._runs = self._runs_done = self._games = self._games_done = 0
         self._last_line = time.monotonic()
         self._bar = progress_bar(terminal(stderr=True))
-        self._task = self._bar.add_task("", total=self._games)
-        # The first run that failed, or that somebody else cancelled.
-        self.unfinished: RunResults | None = None
+        self._task = self._bar.add_task("")
 
-    async def play(self, interrupted: asyncio.Event) -> list[RunResults] | None:
-        """The results in the order of the requests, or None if the tournament was cut short."""
-        stopping = asyncio.Event()
-        relay = asyncio.create_task(interrupted.wait())
-        relay.add_done_callback(lambda _: stopping.set())
+    async def play(self, plan: Plan, matches: list[Match]) -> list[Outcome]:
+        """In the order of the matches. Those that the journal has are not played again."""
+        known = self._journal.outcomes
+        missing = [match for match in matches if self._key(plan, match) not in known]
+        if saved := len(matches) - len(missing):
+            self._bar.console.print(f"Resuming: {saved:,} of {len(matches):,} runs need not be played again.")
+        self._runs += len(missing)
+        self._games += sum(match.games for match in missing)
+        waiting = iter(missing)
         if not self._bar.disable:
             self._bar.start()
         try:
             # Lanes are never cancelled, since a call to start a run may be on its way.
-            ends = await asyncio.gather(
-                *(self._lane(stopping) for _ in range(_AT_ONCE)), return_exceptions=True
-            )
+            lanes = (self._lane(plan, waiting) for _ in range(_AT_ONCE))
+            ends = await asyncio.gather(*lanes, return_exceptions=True)
         finally:
-            relay.cancel()
             self._bar.live.stop()
         for error in filter(None, ends):
             raise error
-        if len(self._finished) < len(self._requests):
-            return None
-        return [results for _, results in sorted(self._finished.items())]
+        if self._runs_done < self._runs:
+            raise CutShort(self._failure)
+        return [known[self._key(plan, match)][0] for match in matches]
 
-    async def _lane(self, stopping: asyncio.Event) -> None:
+    def kept_run(self, plan: Plan, match: Match) -> str:
+        return self._journal.outcomes[self._key(plan, match)][1]
+
+    def _key(self, plan: Plan, match: Match) -> str:
+        table, own = plan.tables[match.table], self._private.bot_revisions
+        rules = (table.spec.name, table.spec.revision, sorted(table.rules_as_text().items()))
+        bots = [(bot, own.get(bot, self._revisions.get(bot.partition(":")[0]))) for bot in match.bots]
+        return id_from(repr((rules, bots, match.games, match.seed, self._journal.keeps_runs)), length=24)
+
+    async def _lane(self, plan: Plan, waiting: Iterator[Match]) -> None:
         try:
-            for index, request in self._waiting:
-                if stopping.is_set():
-                    return
-                await self._match(index, request, stopping)
+            for match in waiting:
+                # Of several failures in a run, workers race to report one. A single worker meets the first.
+                for workers in (0, 1):
+                    if self._stopping.is_set() or await self._run(plan, match, workers):
+                        break
         except Exception:
-            stopping.set()
+            self._stopping.set()
             raise
 
-    async def _match(self, index: int, request: StartRunRequest, stopping: asyncio.Event) -> None:
+    async def _run(self, plan: Plan, match: Match, workers: int) -> bool:
+        """Whether the match now has its outcome."""
+        request, keep = self._request(plan, match, workers), self._journal.keeps_runs
+        self._journal.starting(id_for_request("run", request.request_id))
         run_id = (await self._client.submit_run(request)).id
-        following = asyncio.create_task(self._follow(run_id))
-        stopped = asyncio.create_task(stopping.wait())
+        following = asyncio.create_task(self._follow(run_id, match, plan.design.is_paired))
+        stopped = asyncio.create_task(self._stopping.wait())
+        outcome = None
         try:
             await asyncio.wait((following, stopped), return_when=asyncio.FIRST_COMPLETED)
-            if following.done():
-                if (results := following.result()).run.state == RUN_STATE_FINISHED:
-                    self._finished[index] = results
-                else:
-                    self.unfinished = self.unfinished or results
-                    stopping.set()
+            outcome = following.result() if following.done() else None
+            if outcome and outcome.failed_bot and not workers:
+                outcome, keep = None, False
+            if outcome:
+                self._journal.finished(self._key(plan, match), outcome, run_id if keep else "")
+                self._runs_done += 1
         finally:
             following.cancel()
             stopped.cancel()
-            if not self._keep:
+            if not keep:
                 await self._client.delete_run(run_id)
-            elif index not in self._finished:
+                self._journal.deleted(run_id)
+            elif not outcome:
                 await self._client.cancel_run(run_id)
+        return outcome is not None
 
-    async def _follow(self, run_id: str) -> RunResults:
+    def _request(self, plan: Plan, match: Match, workers: int) -> StartRunRequest:
+        table = plan.tables[match.table]
+        return StartRunRequest(
+            game=table.spec.name,
+            rules=table.rules_as_text(),
+            bots=match.bots,
+            games=match.games,
+            seed=match.seed,
+            workers=workers,
+            request_id=new_id() + new_id(),
+            private_workers=self._private if set(self._private.bot_revisions) & set(match.bots) else None,
+        )
+
+    async def _follow(self, run_id: str, match: Match, is_paired: bool) -> Outcome | None:
         counted = 0
         async with aclosing(self._client.watch_run(run_id)) as updates:
             async for results in updates:
                 self._advance(results.games - counted)
                 counted = results.games
-        return results
+        run = results.run
+        if run.state == RUN_STATE_FINISHED:
+            return await self._game_by_game(run_id, match) if is_paired else _from_sums(results)
+        if run.failed_bot in match.bots:
+            self._advance(-counted)
+            return Outcome.forfeit(match.bots, match.games, run.failed_bot, run.failure)
+        self._failure = self._failure or run.failure
+        self._stopping.set()
+        return None
+
+    async def _game_by_game(self, run_id: str, match: Match) -> Outcome:
+        scorer = Scorer(match.bots, match.games)
+        async with aclosing(self._client.run_summaries(run_id)) as games:
+            async for game in games:
+                scorer.add([game.seats[seat - 1] for seat in game.winners])
+        return scorer.outcome()
 
     def _advance(self, games: int) -> None:
-        self._played += games
-        line = (
-            f"{len(self._finished):,} of {len(self._requests):,} runs, "
-            f"{self._played:,} of {self._games:,} games"
-        )
-        self._bar.update(self._task, completed=self._played, description=line)
+        self._games_done += games
+        line = f"{self._runs_done:,} of {self._runs:,} runs, {self._games_done:,} of {self._games:,} games"
+        self._bar.update(self._task, total=self._games, completed=self._games_done, description=line)
         if self._bar.disable and time.monotonic() - self._last_line > LINE_SECONDS:
             self._last_line = time.monotonic()
             self._bar.console.print(line)
+
+
+async def delete_loose_runs(client: OperatorClient, journal: Journal) -> None:
+    for run_id in sorted(journal.loose_runs):
+        # A crash may have come before the run was started.
+        with suppress(NotFound):
+            await client.delete_run(run_id)
+        journal.deleted(run_id)
+
+
+def _from_sums(results: RunResults) -> Outcome:
+    if sum(results.wins_by_seat) > results.games and not results.tied_games:
+        raise NotNow("OLD_SERVER", "Some games were tied, and this server does not count ties. Upgrade it.")
+    bots = {
+        bot.bot: BotTotals(bot.wins, shared_wins={(s.seats, s.winners): s.games for s in bot.shared_wins})
+        for bot in results.bots
+    }
+    return Outcome(
+        results.games,
+        wins={name: float(bot.split_wins()) for name, bot in bots.items()},
+        squares={name: float(bot.split_wins(power=2)) for name, bot in bots.items()},
+        ties={name: bot.ties for name, bot in bots.items()},
+    )

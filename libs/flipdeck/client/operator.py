@@ -32,7 +32,7 @@ class OperatorClient(AsyncClient):
 
     async def submit_run(self, request: StartRunRequest) -> Run:
         """As `start_run`, for a request that may limit its workers or name private ones."""
-        request.request_id = secrets.token_hex(16)
+        request.request_id = request.request_id or secrets.token_hex(16)
         return (await self._transport.call(lambda r: r.bots.StartRun, request)).run
 
     async def page_of_tables(self, request: stats_api.SearchTablesRequest) -> stats_api.SearchTablesResponse:

@@ -157,6 +157,7 @@ class RunResults(_message.Message):
     METRICS_FIELD_NUMBER: _builtins.int
     WORKERS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
+    TIED_GAMES_FIELD_NUMBER: _builtins.int
     games: _builtins.int
     """Games counted so far."""
     events: _builtins.int
@@ -171,6 +172,8 @@ class RunResults(_message.Message):
     """How many processes have played for the run."""
     complete: _builtins.bool
     """True once the run has ended and all of its stored games are counted."""
+    tied_games: _builtins.int
+    """The games with more than one winning seat, whether of one bot or of several."""
     @_builtins.property
     def run(self) -> _run_pb2.Run:
         """The run."""
@@ -206,10 +209,11 @@ class RunResults(_message.Message):
         metrics: _abc.Iterable[Global___Metric] | None = ...,
         workers: _builtins.int = ...,
         complete: _builtins.bool = ...,
+        tied_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "complete", b"complete", "events", b"events", "games", b"games", "log_bytes", b"log_bytes", "mean_rounds", b"mean_rounds", "metrics", b"metrics", "notable_games", b"notable_games", "run", b"run", "seconds", b"seconds", "wins_by_seat", b"wins_by_seat", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "complete", b"complete", "events", b"events", "games", b"games", "log_bytes", b"log_bytes", "mean_rounds", b"mean_rounds", "metrics", b"metrics", "notable_games", b"notable_games", "run", b"run", "seconds", b"seconds", "tied_games", b"tied_games", "wins_by_seat", b"wins_by_seat", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -230,6 +234,9 @@ class BotResults(_message.Message):
     MEAN_ROUND_SCORE_FIELD_NUMBER: _builtins.int
     METRICS_FIELD_NUMBER: _builtins.int
     ROUND_SCORES_FIELD_NUMBER: _builtins.int
+    TIES_FIELD_NUMBER: _builtins.int
+    WIN_SHARE_FIELD_NUMBER: _builtins.int
+    SHARED_WINS_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """Its name."""
     seats: _builtins.int
@@ -244,6 +251,10 @@ class BotResults(_message.Message):
     """The upper end of that interval."""
     mean_round_score: _builtins.float
     """Its score in a round, on average."""
+    ties: _builtins.int
+    """The games whose win it shared with another bot."""
+    win_share: _builtins.float
+    """Its part of all the wins, when a game's winning seats split one win equally. The bots' parts add up to 1."""
     @_builtins.property
     def metrics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Metric]:
         """The game's own figures, such as "bust_rate" and "flip7_rate"."""
@@ -251,6 +262,10 @@ class BotResults(_message.Message):
     @_builtins.property
     def round_scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScoreCount]:
         """How often it made each round score, from the lowest score up."""
+
+    @_builtins.property
+    def shared_wins(self) -> _containers.RepeatedCompositeFieldContainer[Global___SharedWins]:
+        """Its wins in games with more than one winning seat, by how they were shared."""
 
     def __init__(
         self,
@@ -264,14 +279,47 @@ class BotResults(_message.Message):
         mean_round_score: _builtins.float = ...,
         metrics: _abc.Iterable[Global___Metric] | None = ...,
         round_scores: _abc.Iterable[Global___ScoreCount] | None = ...,
+        ties: _builtins.int = ...,
+        win_share: _builtins.float = ...,
+        shared_wins: _abc.Iterable[Global___SharedWins] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "high", b"high", "low", b"low", "mean_round_score", b"mean_round_score", "metrics", b"metrics", "round_scores", b"round_scores", "seats", b"seats", "win_rate", b"win_rate", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "high", b"high", "low", b"low", "mean_round_score", b"mean_round_score", "metrics", b"metrics", "round_scores", b"round_scores", "seats", b"seats", "shared_wins", b"shared_wins", "ties", b"ties", "win_rate", b"win_rate", "win_share", b"win_share", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BotResults: _TypeAlias = BotResults  # noqa: Y015
+
+@_typing.final
+class SharedWins(_message.Message):
+    """The games whose win a bot shared in one way."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    seats: _builtins.int
+    """How many of the winning seats were the bot's."""
+    winners: _builtins.int
+    """How many seats won."""
+    games: _builtins.int
+    """How many games ended so."""
+    def __init__(
+        self,
+        *,
+        seats: _builtins.int = ...,
+        winners: _builtins.int = ...,
+        games: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "seats", b"seats", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SharedWins: _TypeAlias = SharedWins  # noqa: Y015
 
 @_typing.final
 class Metric(_message.Message):

@@ -1,34 +1,41 @@
-"""`flipdeck tournament`: ranks bots by a round robin of arena runs, over table sizes and rules."""
+"""`flipdeck tournament`: ranks bots by many arena runs, over table sizes and rules."""
 
 import asyncio
 import math
 import secrets
+import shlex
 import sys
 import time
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from flipdeck.arena.ranking import Outcome, rank
-from flipdeck.arena.schedule import Match, schedule
+from flipdeck.arena.schedule import Design
+from flipdeck.arena.significance import plan_looks
+from flipdeck.arena.tournament import Plan, Result, hold
 from flipdeck.cli.common import Data, Game, Json, Seed, Server, Workers, connect, print_error, print_json
 from flipdeck.cli.entrants import Entrants
 from flipdeck.cli.interrupt import catch_interrupt
+from flipdeck.cli.journal import Journal, Journals
 from flipdeck.cli.main import INTERRUPTED
-from flipdeck.cli.matches import Matches
-from flipdeck.cli.output.tournament_view import Report, Section, print_tables, report_json, write_csv
+from flipdeck.cli.matches import CutShort, Matches, delete_loose_runs
+from flipdeck.cli.output.tournament_data import report_json, report_of, write_csv
+from flipdeck.cli.output.tournament_view import print_tables
 from flipdeck.cli.ranges import expand
-from flipdeck.cli.units import parse_count, parse_rules
+from flipdeck.cli.units import counted, parse_count, parse_rules
 from flipdeck.errors import BadInput
 from flipdeck.games.registry import DEFAULT_GAME, game_named
 from flipdeck.games.spec import GameSpec, Setup
+from flipdeck.ids import id_from
+from flipdeck.text import plain
 from flipdeck.v1.bot_service_pb2 import StartRunRequest
-from flipdeck.v1.stats_service_pb2 import RunResults
 
 MOST_TABLES = 200
 USUAL_GAMES = 2_000
+USUAL_SEATS = 4
 _SEED_BITS = 48
 
 
@@ -40,7 +47,16 @@ def command(
             metavar="A,B,...", help="Names, FILE.py:FUNCTION, or ranges such as threshold:15..35/5."
         ),
     ] = None,
-    seats: Annotated[str, typer.Option(metavar="N,N,...", help="The table sizes.")] = "4",
+    against: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Each bot plays only this one, all on the same deals.")
+    ] = None,
+    mixed: Annotated[bool, typer.Option("--mixed", help="All the bots play at one table.")] = False,
+    seats: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N,N,...", help="The table sizes; by default 4, or one for each bot with --mixed."
+        ),
+    ] = None,
     rule: Annotated[
         list[str] | None, typer.Option(metavar="K=V,V,...", help="The values to try for a rule; repeatable.")
     ] = None,
@@ -50,6 +66,12 @@ def command(
             metavar="N", help="For each pair at each table; by default 2,000, or fewer with a Python bot."
         ),
     ] = None,
+    stop_early: Annotated[
+        bool, typer.Option("--stop-early", help="Stop short of --games once the best bot is settled.")
+    ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with this tournament after Ctrl-C or a crash.")
+    ] = False,
     seed: Seed = None,
     workers: Workers = None,
     keep: Annotated[bool, typer.Option("--keep", help="Keep the runs, instead of deleting each.")] = False,
@@ -58,32 +80,57 @@ def command(
     json: Json = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV alone on standard output.")] = False,
 ) -> None:
-    """Let every two bots share a table, at each size and under each rule, and rank them. Ctrl-C cancels."""
+    """Rank bots, at each size and under each rule. By default, every two of them share a table."""
     if json and csv:
         raise BadInput("BAD_FORMAT", "Choose --json or --csv, not both.")
+    if mixed and against is not None:
+        raise BadInput("BAD_DESIGN", "Choose --against or --mixed, not both.")
     spec = game_named(game)
-    tables = _tables(spec, seats, rule or [])
-    chosen_seed = secrets.randbits(_SEED_BITS) if seed is None else parse_count(seed, "--seed", least=0)
-    entrants = Entrants(bots, spec, server)
+    given_seed = None if seed is None else parse_count(seed, "--seed", least=0)
+    entrants = _entrants(bots, against, spec, server)
     names = list(dict.fromkeys(entrants.names))
+    design = Design("" if against is None else entrants.names[-1], mixed)
+    usual_seats = max(2, len(names)) if mixed else USUAL_SEATS
+    tables = _tables(spec, str(usual_seats) if seats is None else seats, rule or [])
     count = _usual_games(entrants, names, tables) if games is None else parse_count(games, "--games", least=1)
-    matches = schedule(names, tables, count, chosen_seed)
-    requests = [_request(match, tables[match.table]) for match in matches]
+
+    journals = Journals(server, data)
+    identity = id_from(ascii((spec.name, sorted(names), design.name, design.against, given_seed)))
+    stopped = journals.latest(identity) if resume else None
+    chosen_seed = stopped.seed if stopped else given_seed
+    if chosen_seed is None:
+        chosen_seed = secrets.randbits(_SEED_BITS)
+    plan = Plan(names, tables, plan_looks(count, stop_early), chosen_seed, design)
+    # Scheduling refuses what is too large, before anything is started.
+    _ = plan.matches
 
     began = time.monotonic()
-    results = asyncio.run(_play(requests, entrants, server, data, workers, keep))
-    played = list(zip(matches, results, strict=True))
-    sections = [
-        _section(table, [result for match, result in played if match.table == index], keep)
-        for index, table in enumerate(tables)
-    ]
-    report = Report(spec.name, chosen_seed, time.monotonic() - began, sections, _section(None, results, keep))
-    if json:
-        print_json(report_json(report))
-    elif csv:
-        write_csv(report)
-    else:
-        print_tables(report)
+    with closing(stopped or journals.new(identity)) as journal:
+        journal.begin(chosen_seed, keep)
+        result, matches = asyncio.run(_play(plan, entrants, journals, journal, server, data, workers))
+        kept = {match: matches.kept_run(result.plan, match) for match, _ in result.played if keep}
+        report = report_of(result, time.monotonic() - began, kept)
+        if json:
+            print_json(report_json(report))
+        elif csv:
+            write_csv(report)
+        else:
+            print_tables(report)
+        journal.discard()
+    for failure in report.failures:
+        fate = f"lost {counted(failure.runs, 'run')}" if failure.bot in result.plan.bots else "left the table"
+        print_error(f"{failure.bot} failed, and so {fate}. {failure.error}")
+    raise typer.Exit(1 if report.failures else 0)
+
+
+def _entrants(bots: str | None, against: str | None, spec: GameSpec, server: str | None) -> Entrants:
+    """With the benchmark last, if there is one."""
+    if against is None:
+        return Entrants(bots, spec, server)
+    if (count := len(Entrants(against, spec, server).names)) != 1:
+        raise BadInput("BAD_BOT_COUNT", f"--against takes one bot, not {count}.")
+    others = ",".join(Entrants(None, spec, server).names) if bots is None else bots
+    return Entrants(f"{others},{against}", spec, server)
 
 
 def _tables(spec: GameSpec, seats: str, rules: list[str]) -> list[Setup]:
@@ -109,32 +156,39 @@ def _usual_games(entrants: Entrants, names: list[str], tables: list[Setup]) -> i
     return min(counts, default=USUAL_GAMES)
 
 
-def _request(match: Match, table: Setup) -> StartRunRequest:
-    return StartRunRequest(
-        game=table.spec.name, rules=table.rules_as_text(), bots=match.bots, games=match.games, seed=match.seed
-    )
-
-
 async def _play(
-    requests: list[StartRunRequest],
+    plan: Plan,
     entrants: Entrants,
+    journals: Journals,
+    journal: Journal,
     server: str | None,
     data: Path | None,
     workers: int | None,
-    keep: bool,
-) -> list[RunResults]:
-    async with connect(server, data, workers) as client, entrants.serving(requests, data, workers):
-        interrupted = catch_interrupt()
-        matches = Matches(client, requests, keep)
-        if results := await matches.play(interrupted):
-            return results
-    if matches.unfinished and matches.unfinished.run.failure:
-        print_error(f"The run failed: {matches.unfinished.run.failure}")
+) -> tuple[Result, Matches]:
+    # Never sent: it only learns of the workers that play bots from files.
+    everyone = StartRunRequest(bots=plan.bots)
+    async with connect(server, data, workers) as client, entrants.serving([everyone], data, workers):
+        interrupted, stopping = catch_interrupt(), asyncio.Event()
+        relay = asyncio.create_task(interrupted.wait())
+        relay.add_done_callback(lambda _: stopping.set())
+        await delete_loose_runs(client, journal)
+        for other in journals.abandoned():
+            if not other.keeps_runs:
+                await delete_loose_runs(client, other)
+        revisions = {bot.name.partition(":")[0]: bot.revision for bot in await client.list_bots()}
+        matches = Matches(client, journal, everyone.private_workers, revisions, stopping)
+        try:
+            return await hold(plan, matches.play), matches
+        except CutShort as cut:
+            failure = cut.failure
+        finally:
+            relay.cancel()
+    if failure:
+        print_error(f"The run failed: {failure}")
     else:
         print("The tournament was cancelled.", file=sys.stderr)
+    if journal.is_saved:
+        again = shlex.join(["flipdeck", *(word for word in sys.argv[1:] if word != "--resume"), "--resume"])
+        saved = counted(len(journal.outcomes), "finished run")
+        print(f"With {saved} saved, you can go on from here:\n  {plain(again)}", file=sys.stderr)
     raise typer.Exit(INTERRUPTED if interrupted.is_set() else 1)
-
-
-def _section(table: Setup | None, runs: list[RunResults], keep: bool) -> Section:
-    standings = rank(Outcome(run.games, {bot.bot: bot.wins for bot in run.bots}) for run in runs)
-    return Section(table, sum(run.games for run in runs), standings, [run.run.id for run in runs if keep])

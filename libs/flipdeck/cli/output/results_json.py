@@ -30,6 +30,7 @@ def results_json(results: RunResults) -> dict[str, object]:
     return run_json(results.run) | {
         "complete": results.complete,
         "games": results.games,
+        "tied_games": results.tied_games,
         "events": results.events,
         "mean_rounds": results.mean_rounds,
         "seconds": results.seconds,
@@ -53,6 +54,8 @@ def _bot_json(bot: BotResults) -> dict[str, object]:
         "win_rate": bot.win_rate,
         "low": bot.low,
         "high": bot.high,
+        "ties": bot.ties,
+        "win_share": bot.win_share,
         "mean_round_score": bot.mean_round_score,
         "metrics": _metrics_json(bot.metrics),
         "round_scores": {str(bar.score): bar.rounds for bar in bot.round_scores},

@@ -51,7 +51,9 @@ def standings(results: RunResults, console: Console) -> Table:
     ranked = _ranked(results)
     several_seats = any(bot.seats > 1 for bot, _ in ranked)
     points = _has_points(results)
-    labels = [*["Seats"] * several_seats, "Wins", "Win rate", "95% interval", *["Pts/round"] * points]
+    tied = any(bot.ties for bot, _ in ranked)
+    labels = [*["Seats"] * several_seats, "Wins", "Win rate", "95% interval"]
+    labels += [*["Ties", "Share"] * tied, *["Pts/round"] * points]
     labels += [plain(metric.label) for metric in results.bots[0].metrics]
     table = plain_table()
     table.add_column("Bot", overflow="fold")
@@ -64,6 +66,7 @@ def standings(results: RunResults, console: Console) -> Table:
             f"{bot.wins:,}",
             Text(f"{bot.win_rate:.2%}", "bold"),
             Text(f"{bot.low * 100:.2f}-{bot.high:.2%}", "dim"),
+            *[f"{bot.ties:,}", f"{bot.win_share:.2%}"] * tied,
             *[f"{bot.mean_round_score:.1f}"] * points,
             *map(_figure, bot.metrics),
         )
@@ -117,8 +120,11 @@ def _summary(results: RunResults) -> list[Text]:
         first += f" in {duration(results.seconds)}, {speed}"
     figures = "".join(f" {plain(metric.label)}: {_figure(metric)}." for metric in results.metrics)
     disk = f"{size(results.log_bytes)} of disk, {size(results.log_bytes / results.games)} a game"
+    ties = f"{counted(results.tied_games, 'game')} tied. Wins count a tie for each seat that shares it"
+    ties += "; Share splits it among them." if any(bot.ties for bot in results.bots) else "."
     return [
         first + ".",
+        *[Text(ties)] * bool(results.tied_games),
         Text(f"{results.mean_rounds:.2f} rounds a game.{figures}"),
         Text(f"{results.events:,} events take {disk}."),
     ]

@@ -19,6 +19,7 @@ export function Progress({ results, title }) {
   const state = !complete && stateOf(run) === "Finished" ? "Counting" : stateOf(run);
   const figures = {
     "Games played": whole(games),
+    ...(Number(results.tied_games) ? { "Tied games": whole(results.tied_games) } : {}),
     "Games a second": seconds ? whole(Number(games) / seconds) : "–",
     Workers: workers,
     "Rounds a game": results.mean_rounds.toFixed(1),
@@ -51,11 +52,13 @@ export function WinRates({ results, history, among }) {
   const even = 1 / results.run.bots.length;
   const most = Math.min(1, 1.08 * Math.max(even, ...among.map(({ high }) => high)));
   const settling = history.length > 2;
+  const tied = results.bots.some(({ ties }) => Number(ties));
   return html`<section class="panel stack">
     <h2>Win rates</h2>
     <table class="win-rates" aria-label="Win rates">
       <thead><tr>
         <th>Bot</th><th class="wide">Wins for each seat</th><th class="number">Rate</th>
+        ${tied && html`<th class="number">Ties</th>`}
         ${settling && html`<th class="roomy">Settling</th>`}
       </tr></thead>
       <tbody>
@@ -64,12 +67,14 @@ export function WinRates({ results, history, among }) {
             <th scope="row">${bot.bot}${bot.seats > 1 && html` <small>×${bot.seats}</small>`}</th>
             <td class="wide"><${RateBar} bot=${bot} even=${even} most=${most} /></td>
             <td class="number"><b>${percent(bot.win_rate, 2)}</b><small>${percent(bot.low, 2)} to ${percent(bot.high, 2)}</small></td>
+            ${tied && html`<td class="number">${whole(bot.ties)}<small>share ${percent(bot.win_share, 2)}</small></td>`}
             ${settling && html`<td class="roomy"><${Settling} history=${history} bot=${bot.bot} /></td>`}
           </tr>`,
         )}
       </tbody>
     </table>
     <small>The bracket is the 95% interval. The dashed line is an even share, ${percent(even)}.</small>
+    ${tied && html`<small>The rate counts a tie as a win for each seat in it. The share splits it among them.</small>`}
   </section>`;
 }
 

@@ -9,10 +9,11 @@ import { html, useLoad } from "../lib/ui.js";
  *   seed: string, state: string, failure: string, start_time: string}} Run
  * @typedef {{name: string, label: string, value: number, share: boolean}} Metric
  * @typedef {{bot: string, seats: number, wins: string, win_rate: number, low: number, high: number,
+ *   ties: string, win_share: number,
  *   mean_round_score: number, metrics: Metric[], round_scores: {score: number, rounds: string}[]}} BotResults
  * @typedef {{run: Run, games: string, seconds: number, mean_rounds: number, bots: BotResults[],
  *   wins_by_seat: string[], notable_games: {kind: string, game_id: string, value: string}[],
- *   metrics: Metric[], workers: number, complete: boolean}} Results
+ *   metrics: Metric[], workers: number, tied_games: string, complete: boolean}} Results
  * @typedef {{results?: Results, history: Sample[], error?: Error, reconnecting?: boolean}} Watched
  * @typedef {Map<string, {low: number, high: number, rate: number}>} Sample
  */

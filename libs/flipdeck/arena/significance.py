@@ -1,0 +1,58 @@
+"""When a difference may be called real.
+
+Every comparison, and every look at the results so far, is another chance to be fooled by luck. So one
+budget of error is shared out twice: among looks that are planned in advance (alpha spending), and within a
+look among its comparisons (Holm's method). Neither needs the tests to be independent of one another.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import TypeVar
+
+ERROR_RATE = 0.05
+_MOST_EARLY_LOOKS = 5
+# With fewer games, the normal curve is too rough a guide this far out in its tails.
+_FEWEST_GAMES = 100
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    variance: float
+
+    def margin(self, error_rate: float) -> float:
+        """Half of the interval that misses the truth this often."""
+        return NormalDist().inv_cdf(1 - error_rate / 2) * math.sqrt(self.variance)
+
+    def p_value(self, expected: float) -> float:
+        """How often luck alone would put it this far from `expected`, on either side."""
+        return math.erfc(abs(self.value - expected) / math.sqrt(2 * self.variance))
+
+
+@dataclass(frozen=True)
+class Look:
+    # For each match, counting those of earlier looks.
+    games: int
+    error_rate: float
+
+
+def plan_looks(games: int, stop_early: bool) -> list[Look]:
+    """The games double from look to look. The last look has half of the budget, and the rest share half."""
+    halves = (games >> times for times in range(_MOST_EARLY_LOOKS, 0, -1))
+    early = [count for count in halves if stop_early and count >= _FEWEST_GAMES]
+    last = Look(games, ERROR_RATE / 2 if early else ERROR_RATE)
+    return [*(Look(count, ERROR_RATE / 2 / len(early)) for count in early), last]
+
+
+def holm(p_values: Mapping[Key, float], error_rate: float) -> set[Key]:
+    """The differences that are real. The chance that any of them is only luck is at most `error_rate`."""
+    real: set[Key] = set()
+    for key in sorted(p_values, key=p_values.__getitem__):
+        if p_values[key] > error_rate / (len(p_values) - len(real)):
+            break
+        real.add(key)
+    return real

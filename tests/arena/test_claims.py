@@ -1,0 +1,116 @@
+"""Whole tournaments between simulated bots, whose true strengths are known. No server takes part."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from flipdeck.arena.games import seating
+from flipdeck.arena.outcomes import Outcome, Scorer
+from flipdeck.arena.schedule import ROUND_ROBIN, Design, schedule
+from flipdeck.arena.significance import ERROR_RATE, holm, plan_looks
+from flipdeck.arena.tournament import Plan, hold
+from flipdeck.games.registry import setup_for
+
+GAUNTLET, MIXED = Design(against="d"), Design(mixed=True)
+every_design = pytest.mark.parametrize("design", [ROUND_ROBIN, GAUNTLET, MIXED], ids=lambda d: d.name)
+
+
+def plan_of(design, games, seed, stop_early=False, bots="abcd", seats=4):
+    return Plan(bots, [setup_for("flip7", seats, {})], plan_looks(games, stop_early), seed, design)
+
+
+def simulated(edge=0.0, own_luck=0.5):
+    """The deal names the winning seats, unless the bots' own luck does. `a` also steals `edge` of the games."""
+
+    def outcome(match):
+        deals, luck = random.Random(match.seed), random.Random(f"{match.seed}{match.bots}")
+        scorer, seats = Scorer(match.bots, match.games), len(match.bots)
+        for game in range(match.games):
+            dealt = deals.random()
+            draw = luck.random() if luck.random() < own_luck else dealt
+            # The first seat wins most often, and one game in ten is tied.
+            first = int(draw * draw * seats) + game
+            winners = [match.bots[(first + step) % seats] for step in range(1 + (draw > 0.9))]
+            scorer.add(["a"] if edge and "a" in match.bots and luck.random() < edge else winners)
+        return scorer.outcome()
+
+    async def play(plan, matches):
+        return list(map(outcome, matches))
+
+    return play
+
+
+def claims_anything(result):
+    return any(set(s.gaps) - set(s.level_with) or set(s.against) - set(s.even_with) for s in result.ranking())
+
+
+@every_design
+@pytest.mark.parametrize(("games", "stop_early"), [(12, False), (100, False), (400, True)])
+async def test_equal_bots_are_told_apart_no_more_often_than_is_said(design, games, stop_early):
+    plans = [plan_of(design, games, seed, stop_early) for seed in range(200)]
+
+    wrong = sum([claims_anything(await hold(plan, simulated())) for plan in plans])
+
+    assert wrong / len(plans) <= ERROR_RATE
+
+
+async def test_six_looks_at_two_equal_bots_stay_within_the_error_rate_which_uncorrected_looks_exceed():
+    coins = random.Random(1)
+
+    async def toss(plan, matches):
+        (match,) = matches
+        won = coins.getrandbits(match.games).bit_count()
+        wins = {"a": won, "b": match.games - won}
+        return [Outcome(match.games, wins, wins)]
+
+    plan = plan_of(ROUND_ROBIN, 6400, 1, stop_early=True, bots="ab")
+    careless = replace(plan, looks=[replace(look, error_rate=ERROR_RATE) for look in plan.looks])
+    rates = [sum([(await hold(p, toss)).is_settled for _ in range(1500)]) / 1500 for p in (plan, careless)]
+
+    assert 0.02 < rates[0] <= ERROR_RATE < 0.12 < rates[1]
+
+
+@every_design
+async def test_a_real_difference_is_found_early_but_only_if_asked(design):
+    for seed in range(5):
+        early = await hold(plan_of(design, 3200, seed, stop_early=True), simulated(edge=0.3))
+        assert (early.ranking()[0].bot, early.is_settled) == ("a", True)
+        assert early.look.games <= 800
+
+    whole = await hold(plan_of(design, 3200, 1), simulated(edge=0.3))
+
+    assert whole.look.games == 3200
+
+
+@pytest.mark.parametrize("games", [400, 1204])
+async def test_the_same_deals_make_a_gap_surer_than_a_score_and_its_interval_holds(games):
+    play = simulated(edge=0.04, own_luck=0.05)
+    covered = 0
+
+    for seed in range(100):
+        ranking = (await hold(plan_of(GAUNTLET, games, seed, bots="abd"), play)).ranking()
+        (line,) = (standing for standing in ranking if standing.bot == "a")
+        gap = line.gaps["b"]
+        covered += gap.low <= 0.02 <= gap.high
+        assert gap.high - gap.low < 0.75 * (line.score.high - line.score.low)
+
+    assert covered >= 91
+
+
+def test_holm_steps_down_and_stops_at_the_first_that_fails():
+    assert holm({"a": 0.012, "b": 0.016, "c": 0.03, "d": 0.04}, 0.05) == {"a", "b"}
+
+
+@pytest.mark.parametrize(("bots", "seats"), [(2, 2), (3, 3), (3, 6), (4, 4), (5, 5), (6, 6), (9, 18)])
+def test_at_a_mixed_table_every_bot_has_each_seat_and_each_neighbour_equally_often(bots, seats):
+    matches = schedule("abcdefghi"[:bots], [setup_for("flip7", seats, {})], plan_looks(10, False), 1, MIXED)
+
+    tables = [seating(match.bots, game + 1) for match in matches for game in range(match.games)]
+
+    places = Counter((bot, seat) for table in tables for seat, bot in enumerate(table))
+    neighbours = Counter((t[s - 1], t[s]) for t in tables for s in range(seats))
+    assert (len(places), len(set(places.values()))) == (bots * seats, 1)
+    assert (len(neighbours), len(set(neighbours.values()))) == (bots * (bots - 1), 1)
+    assert len({match.seed for match in matches}) == len(matches)
