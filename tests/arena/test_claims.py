@@ -22,7 +22,7 @@ def plan_of(design, games, seed, stop_early=False, bots="abcd", seats=4):
 
 
 def simulated(edge=0.0, own_luck=0.5):
-    """The deal names the winning seats, unless the bots' own luck does. `a` also steals `edge` of the games."""
+    """The deal names the winning seats, unless the bots' luck does. `a` also steals `edge` of the games."""
 
     def outcome(match):
         deals, luck = random.Random(match.seed), random.Random(f"{match.seed}{match.bots}")

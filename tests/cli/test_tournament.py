@@ -148,6 +148,7 @@ def test_resuming_plays_again_what_a_changed_bot_made_stale(stack, tmp_path, jou
     resumed = stack.cli("tournament", *options, "--resume")
 
     assert "1 of 3 runs need not" in resumed.stderr
+    assert timeless(resumed) == timeless(stack.cli("tournament", *options))
 
 
 @pytest.mark.parametrize(("design", "ranked"), [((), ["mine"]), (("--mixed",), [])])
