@@ -18,7 +18,7 @@ async def test_a_run_is_watched_to_its_end_and_compared_under_the_other_freeze_r
 
     await start(page, "2,000")
 
-    await expect(page.get_by_role("status")).to_have_text("Finished")
+    await expect(page.get_by_role("status")).to_have_text(["Finished"])
     results = json.loads(stack.cli("stats", page.url.rpartition("/")[2], "--json").stdout)
     assert (results["games"], results["seed"], len(results["bots"])) == (2000, 7, 4)
     for bot in results["bots"]:
