@@ -3,19 +3,26 @@
 import asyncio
 import random
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 
 import structlog
 
+from flipdeck.errors import Conflict
 from flipdeck.games.generator import Generator
 from flipdeck.games.spec import Setup
+from flipdeck.games.view import Events
 from flipdeck.plugins.catalog import OutsideBot, bot_named
-from flipdeck.plugins.protocol import ChooseMove
+from flipdeck.plugins.protocol import MOST_LIVE_SEATS, ChooseMove
 from flipdeck.plugins.sandbox import BotFailed, Sandbox
 from flipdeck.strategies.registry import cautious_bot
 from flipdeck.v1.table_pb2 import Update
+from flipdeck.wire.events import view_events
 from flipdeck.wire.views import setup_of, view_of
 
 logger = structlog.get_logger()
+
+# The table, with its events after a version.
+Since = Callable[[int], Awaitable[Update]]
 
 
 def _seed(update: Update) -> int:
@@ -30,11 +37,13 @@ class Chooser:
     def __init__(self) -> None:
         # One for each outside bot, so that a slow one holds up only its own tables.
         self._sandboxes: defaultdict[str, Sandbox] = defaultdict(Sandbox)
+        # For each of those, the version up to which each of its seats has been told the events.
+        self._told: defaultdict[str, dict[str, int]] = defaultdict(dict)
 
     async def aclose(self) -> None:
         await asyncio.gather(*(sandbox.close() for sandbox in self._sandboxes.values()))
 
-    async def move_for(self, update: Update, setup: Setup | None = None) -> str:
+    async def move_for(self, update: Update, setup: Setup | None = None, since: Since | None = None) -> str:
         """The move of the bot whose view this is. If an outside bot fails, the people's game goes on."""
         table, seed = update.table, _seed(update)
         setup = setup or setup_of(table.settings)
@@ -43,10 +52,27 @@ class Chooser:
         view = view_of(update, setup, with_seen=isinstance(named, OutsideBot))
         if isinstance(named, OutsideBot):
             try:
-                return (await self._sandboxes[named.name].ask(ChooseMove(named, view, seed))).decode()
+                place = f"{table.id} {view.seat}"
+                if since:
+                    view.events = await self._news(self._told[named.name], place, update.version, since)
+                return (await self._sandboxes[named.name].ask(ChooseMove(named, view, seed, place))).decode()
             except BotFailed as failure:
+                # Its instances went with its process.
+                self._told[named.name].clear()
                 logger.error("bot failed", table=table.id, reason=str(failure))
             bot = cautious_bot(setup.spec)
         else:
             bot = named.bot
         return setup.spec.notation.move_text(bot.choose(setup.game_from(view), Generator(seed)))
+
+    async def _news(self, told: dict[str, int], place: str, version: int, since: Since) -> Events:
+        """Another replica may have made the last moves, so these go back to the last one made here."""
+        last = told.get(place, 0)
+        latest = await since(last if last <= version else 0)
+        if latest.version != version:
+            raise Conflict("STALE_VERSION", "The table has moved on.")
+        told.pop(place, None)
+        told[place] = version
+        if len(told) > MOST_LIVE_SEATS:
+            del told[next(iter(told))]
+        return view_events(latest.events)

@@ -7,6 +7,7 @@ from flipdeck.client.play_stream import PlayStream
 from flipdeck.errors import Conflict, NotFound, NotNow, Unavailable
 from flipdeck.log.queue import Job, Queue
 from flipdeck.v1.log_pb2 import SeatJob
+from flipdeck.v1.table_pb2 import Update
 from flipdeck.v1.table_service_pb2 import ActRequest, GetTableRequest
 from flipdeck_bot.choosing import Chooser
 
@@ -35,7 +36,12 @@ class SeatPlayer:
         await job.done()
 
     async def _play(self, job: SeatJob) -> None:
-        update = await self._stream.get(GetTableRequest(table_id=job.table_id, seat_token=job.bot_token))
+        async def look(after_version: int | None = None) -> Update:
+            return await self._stream.get(
+                GetTableRequest(table_id=job.table_id, seat_token=job.bot_token, after_version=after_version)
+            )
+
+        update = await look()
         while update.view.legal:
             if pace := update.table.settings.bot_pace_seconds:
                 await asyncio.sleep(pace)
@@ -43,7 +49,7 @@ class SeatPlayer:
                 table_id=job.table_id,
                 seat_token=job.bot_token,
                 version=update.version,
-                move=await self._chooser.move_for(update),
+                move=await self._chooser.move_for(update, since=look),
                 # If two workers have the table, one must lose and stop, so their ids must differ.
                 command_id=secrets.token_urlsafe(6),
             )

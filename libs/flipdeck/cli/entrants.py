@@ -1,4 +1,4 @@
-"""The bots that a command names. Those from files are played by workers that the command itself runs."""
+"""The bots that a command names. Files and programs are played by workers that the command itself runs."""
 
 import os
 from collections.abc import AsyncIterator, Sequence
@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from flipdeck.arena.player import Player
-from flipdeck.cli.ranges import expand
+from flipdeck.cli.ranges import expand_bots
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.spec import GameSpec, Setup
 from flipdeck.local.lease import lease
 from flipdeck.local.plan import outside_url
 from flipdeck.plugins.catalog import AnyBot, OutsideBot, bot_named, with_stand_ins
-from flipdeck.plugins.files import FileBots, is_file
+from flipdeck.plugins.files import FileBots, is_own
 from flipdeck.runtime.settings import Settings
 from flipdeck.strategies.registry import bots_for
 from flipdeck.text import plain
@@ -37,17 +37,18 @@ class Entrants:
         self._files = FileBots()
         one_of_each = [kind.name.replace(":N", f":{_USUAL_PARAMETER}") for kind in bots_for(spec)]
         self._bots = [
-            self._find(name) for name in (one_of_each[:usual_count] if text is None else expand(text))
+            self._find(name) for name in (one_of_each[:usual_count] if text is None else expand_bots(text))
         ]
         self.names = [bot.name for bot in self._bots]
 
     def _find(self, name: str) -> AnyBot:
-        if is_file(name):
+        if is_own(name):
             if self._server:
                 raise BadInput(
                     "FILE_BOT_ON_SERVER",
-                    f"A server never loads a bot from a file, such as {quoted(name, 200)}. Leave out "
-                    "--server and FLIPDECK_SERVER to use the embedded stack, or install it as a package.",
+                    f"A server never loads a bot from a file or runs a command, such as {quoted(name, 200)}. "
+                    "Leave out --server and FLIPDECK_SERVER to use the embedded stack, "
+                    "or install it as a package.",
                 )
             return self._files.add(name)
         try:

@@ -20,7 +20,7 @@ from flipdeck.client.feed import FeedOptions
 from flipdeck.client.seat import AsyncSeat
 from flipdeck.errors import NotNow
 from flipdeck.games.view import View
-from flipdeck.plugins.deciding import Decide, with_generator
+from flipdeck.plugins.seating import Seated, UserBot
 from flipdeck.v1.feed_pb2 import TableEvents
 from flipdeck.v1.table_pb2 import Update
 from flipdeck.wire.certificates import Tls
@@ -149,6 +149,7 @@ class Seat(_Twin[AsyncSeat]):
     leave = _blocking(AsyncSeat.leave)
     rejoin = _blocking(AsyncSeat.rejoin)
     next_turn = _blocking(AsyncSeat.next_turn)
+    last_view = _blocking(AsyncSeat.last_view)
     watch = _iterating(AsyncSeat.watch)
     presence = _blocking(AsyncSeat.presence)
     change_settings = _blocking(AsyncSeat.change_settings)
@@ -159,11 +160,13 @@ class Seat(_Twin[AsyncSeat]):
     rematch = _seating(AsyncSeat.rematch)
     wait_for_rematch = _blocking(AsyncSeat.wait_for_rematch)
 
-    def play(self, decide: Decide, rng: random.Random | None = None) -> Update:
+    def play(self, decide: UserBot, rng: random.Random | None = None) -> Update:
         """As AsyncSeat.play. `decide` runs in the caller's thread, so a slow bot holds up no other seat."""
-        choose = with_generator(decide, rng)
+        bot = Seated(decide, rng)
         while view := self.next_turn():
-            self.try_act(choose(view))
+            self.try_act(bot.decide(view))
+        if bot.finish and (view := self.last_view()):
+            bot.finish(view)
         return self.update
 
 

@@ -15,11 +15,12 @@ from contextlib import aclosing, suppress
 from typing import Any, Unpack
 from urllib.parse import quote, unquote
 
+from flipdeck.client.event_trail import EventTrail
 from flipdeck.client.options import TableOptions, table_settings
 from flipdeck.client.transport import OnPresence, Replica, Transport, is_closed
 from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotNow
 from flipdeck.games.view import View
-from flipdeck.plugins.deciding import Decide, with_generator
+from flipdeck.plugins.seating import Seated, UserBot
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.advice_pb2 import Advice, AdviseRequest, SeatPosition
 from flipdeck.v1.table_pb2 import PHASE_PLAYING, Player, Presence, SeatGrant, Update
@@ -45,6 +46,8 @@ class AsyncSeat:
         # A lobby forgets a player who leaves, so the name must be given again on returning.
         self._name = _typed_name(update, grant.seat) if name is None else name
         self._has_left = False
+        # Kept only for those who ask for their turns.
+        self._trail: EventTrail | None = None
 
     @property
     def view(self) -> View:
@@ -222,17 +225,33 @@ class AsyncSeat:
             if self.has_stand_in or self._me.held:
                 await self.rejoin()
             elif self.update.view.legal and not self._me.delegated:
-                return self.view
+                return await self._view_with_events()
             else:
                 await self.refresh(_POLL_SECONDS)
         return None
 
-    async def play(self, decide: Decide, rng: random.Random | None = None) -> Update:
-        """Lets `decide` play until the table closes, and returns the last update."""
-        choose = with_generator(decide, rng)
+    async def last_view(self) -> View | None:
+        """The view at the game's end, with the events since the last turn. None unless it was played out."""
+        return await self._view_with_events() if self.update.view.over else None
+
+    async def play(self, decide: UserBot, rng: random.Random | None = None) -> Update:
+        """Lets a function or a class play until the table closes, and returns the last update."""
+        bot = Seated(decide, rng)
         while view := await self.next_turn():
-            await self.try_act(choose(view))
+            await self.try_act(bot.decide(view))
+        if bot.finish and (view := await self.last_view()):
+            bot.finish(view)
         return self.update
+
+    async def _view_with_events(self) -> View:
+        trail = self._trail = self._trail or EventTrail()
+        trail.hear(self.update)
+        view = self.view
+        if trail.version < self.update.version:
+            request = api.GetTableRequest(table_id=self.table_id, seat_token=self.token, after_version=0)
+            trail.hear(await self._transport.get_table(request), is_from_start=True)
+        view.events = trail.take()
+        return view
 
     def _is_held(self) -> bool:
         """The server lets a table's creator watch without a seat, so it would not refuse the wait."""
@@ -244,6 +263,10 @@ class AsyncSeat:
         """Answers can overtake each other, so an older one is passed over. But one that is older than the
         least that was `expected` shows that the log has gone back in time, and the seat goes with it."""
         if not expected <= update.version < self.update.version:
+            if update.version < self.update.version:
+                self._trail = None
+            elif self._trail:
+                self._trail.hear(update)
             self.update = update
             # The host may have made the table smaller, or another device taken another seat.
             self.number = update.seat or update.view.seat or self.number

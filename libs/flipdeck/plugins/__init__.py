@@ -1,1 +1,1 @@
-"""Users' own bots: Python functions from files and packages, each run in a child process."""
+"""Users' own bots: Python functions and classes from files and packages, and programs in any language."""

@@ -6,7 +6,7 @@ Only the packages' metadata is read here. Their code is loaded in a sandbox, and
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -14,9 +14,11 @@ from flipdeck.errors import BadInput, unknown
 from flipdeck.games.notation import tidy
 from flipdeck.games.registry import GAMES
 from flipdeck.games.spec import GameSpec
+from flipdeck.plugins.sources import Sources
 from flipdeck.strategies import registry
 
 GROUP = "flipdeck.bots"
+USUAL_FUNCTION = "decide"
 _NAME = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,39}")
 
 
@@ -24,9 +26,15 @@ _NAME = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,39}")
 class OutsideBot:
     name: str
     revision: int
-    # "MODULE:FUNCTION", or with a `source`, "PATH:FUNCTION". Empty if only its own workers have its code.
+    # "MODULE:FUNCTION", or with `sources`, a name in its file. Empty if only its own workers have its code.
     target: str = ""
-    source: bytes | None = None
+    sources: Sources | None = None
+    # What stands between the parentheses after its name.
+    arguments: str = ""
+    # For a program, instead of a target.
+    command: tuple[str, ...] = ()
+    # As the user named it.
+    written: str = field(default="", compare=False)
     description: str = ""
     games: tuple[str, ...] = tuple(GAMES)
 
@@ -46,7 +54,7 @@ def installed() -> Mapping[str, OutsideBot]:
         if entry.dist and can_name_a_bot(name := entry.name.lower()):
             package = f"{entry.dist.name} {entry.dist.version}"
             revision = zlib.crc32(f"{package} {entry.value}".encode())
-            target = f"{entry.module}:{entry.attr or 'decide'}"
+            target = f"{entry.module}:{entry.attr or USUAL_FUNCTION}"
             bots[name] = OutsideBot(name, revision, target, description=f"From the package {package}.")
     return bots
 

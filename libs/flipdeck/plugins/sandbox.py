@@ -20,18 +20,21 @@ from flipdeck.plugins.protocol import (
     LENGTH,
     LOAD_SECONDS,
     MOVE_SECONDS,
+    PARTING_SECONDS,
     SLATE_BYTES,
     ChooseMove,
     Fault,
     Note,
     PlayGames,
     Slate,
+    ending,
     framed,
 )
 from flipdeck.runtime.tasks import running
 from flipdeck.text import plain
 
 _TICK_SECONDS = 0.25
+_FLUSH = " A program must end each move with a line break, and flush its output."
 
 
 class BotFailed(Exception):
@@ -54,16 +57,25 @@ class Sandbox:
             try:
                 answer = await _in_time(process, slate, request)
             except BaseException:
-                await self.close()
+                await self._kill()
                 raise
             if isinstance(answer, bytes):
                 return answer
-            await self.close()
+            await self._kill()
             note = slate.read()
             raise BotFailed(_report(request, note, answer), note.bot)
 
     async def close(self) -> None:
-        """The next request starts a new process."""
+        """The next request starts a new process. Programs get a moment to read their last view."""
+        try:
+            if self._child and (requests := self._child[0].stdin):
+                requests.close()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._child[0].wait(), PARTING_SECONDS)
+        finally:
+            await self._kill()
+
+    async def _kill(self) -> None:
         if self._child:
             (process, _), self._child = self._child, None
             # The whole group, since a bot may have started processes of its own.
@@ -99,7 +111,7 @@ async def _in_time(process: asyncio.subprocess.Process, slate: Slate, request: o
             waited = waited + _TICK_SECONDS if slate.writes == writes else 0.0
             writes = slate.writes
             if process.returncode is not None:
-                return _death(process.returncode)
+                return Fault(ending(process.returncode))
             loading = slate.read().loading
             if loading and waited > LOAD_SECONDS:
                 return Fault(f"took more than {LOAD_SECONDS} seconds to load.")
@@ -115,13 +127,8 @@ async def _exchange(process: asyncio.subprocess.Process, request: object) -> byt
         (length,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
         answer: bytes | Fault = pickle.loads(await process.stdout.readexactly(length))
     except (asyncio.IncompleteReadError, ConnectionError):
-        return _death(await process.wait())
+        return Fault(ending(await process.wait()))
     return answer
-
-
-def _death(status: int) -> Fault:
-    cause = f"by signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"with status {status}"
-    return Fault(f"ended its process, {cause}.")
 
 
 def _report(request: PlayGames | ChooseMove, note: Note, fault: Fault) -> str:
@@ -130,15 +137,17 @@ def _report(request: PlayGames | ChooseMove, note: Note, fault: Fault) -> str:
     if isinstance(request, ChooseMove):
         where, view = "At a live table", request.view
     else:
-        where, view = f"In game {note.game}", _view_after(request, note.events)
-    seen = json.dumps(asdict(view))
-    text = f"{where}, the bot {note.bot!r} at seat {view.seat} {fault.text}\nIts view: {seen}"
+        where, view = f"In game {note.game}", _view_after(request, note)
+    seen, bots = json.dumps(asdict(view)), [request.bot] if isinstance(request, ChooseMove) else request.bots
+    is_program = any(not isinstance(bot, str) and bot.name == note.bot and bot.command for bot in bots)
+    advice = _FLUSH if is_program and fault.text.startswith("took") else ""
+    text = f"{where}, the bot {note.bot!r} at seat {view.seat} {fault.text}{advice}\nIts view: {seen}"
     return "\n".join(map(plain, text.split("\n")))
 
 
-def _view_after(request: PlayGames, events: bytes) -> View:
+def _view_after(request: PlayGames, note: Note) -> View:
     setup = setup_for(request.game, len(request.bots), request.rules)
     game = setup.new_game()
-    for event in split_events(events):
+    for event in split_events(note.events):
         game.apply(event)
-    return setup.view(game, game.turn + 1)
+    return setup.view(game, note.seat)

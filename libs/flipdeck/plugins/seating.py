@@ -30,7 +30,7 @@ UserBot = Decide | Decider | Callable[[], Decider]
 
 
 class Seated:
-    __slots__ = ("decide", "finish")
+    __slots__ = ("decide", "finish", "remembers")
 
     def __init__(self, bot: UserBot, rng: random.Random | None = None) -> None:
         made: Any = bot
@@ -44,6 +44,7 @@ class Seated:
                 f"This {quoted(type(made).__name__)} is neither.",
             )
         self.decide: Callable[[View], str] = with_generator(decide, rng)
+        self.remembers = decide is not made or made is not bot
         # None if the bot has no use for the last view, which then need not be made.
         self.finish: Callable[[View], object] | None = getattr(made, "finish", None)
 
@@ -57,3 +58,9 @@ def random_from(luck: Generator) -> random.Random:
 def events_seen(notation: Notation, packed: bytes, seat: int) -> Callable[[], Events]:
     """A value for `View.events`, from the part of a game's journal that is new to this seat."""
     return lambda: [notation.facts(notation.as_seen_by(seat, event)) for event in split_events(packed)]
+
+
+def since_last_turn(events: Events, seat: int) -> Events:
+    """A choice that is the last event has not been made yet."""
+    asked = [n for n, e in enumerate(events[:-1], 1) if e["type"] == "choice_asked" and e["seat"] == seat]
+    return events[max(asked, default=0) :]

@@ -32,3 +32,8 @@ def event_messages(notation: Notation, events: Iterable[bytes], first_number: in
 def facts_of(event: Event) -> Facts:
     """The fields that are set. No event has a field that may be zero, but for its scores."""
     return {field.name: list(value) if field.is_repeated else value for field, value in event.ListFields()}
+
+
+def view_events(events: Iterable[Event]) -> list[Facts]:
+    """As a bot gets them in the arena, where events have no numbers."""
+    return [{name: fact for name, fact in facts_of(event).items() if name != "number"} for event in events]

@@ -23,7 +23,10 @@ USUAL_GAMES = 100_000
 async def command(
     game: Game = DEFAULT_GAME,
     bots: Annotated[
-        str | None, typer.Option(metavar="A,B,...", help="A name or FILE.py:FUNCTION for each seat.")
+        str | None,
+        typer.Option(
+            metavar="A,B,...", help="For each seat: a name, FILE.py, FILE.py:Class(a=1) or exec:COMMAND."
+        ),
     ] = None,
     games: Annotated[
         str | None,

@@ -8,9 +8,11 @@ from typing import Annotated
 
 import typer
 
-from flipdeck.cli.common import Data, Rule, Server, connect
+from flipdeck.cli.common import Data, Rule, Server, connect, print_error
 from flipdeck.cli.output.my_tables import print_my_tables
+from flipdeck.cli.own_seats import OwnSeats
 from flipdeck.cli.players import Keys, label_for, needing_players
+from flipdeck.cli.ranges import split_bots
 from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.terminal.saved_seats import SavedSeats
 from flipdeck.cli.terminal.sitting import Flags, Sitting
@@ -38,7 +40,9 @@ async def command(
         typer.Option(metavar="N", help="Any legal size; by default the game's usual, or you and --bots."),
     ] = None,
     rule: Rule = None,
-    bots: Annotated[str | None, typer.Option(metavar="A,B,...", help="The bots for the empty seats.")] = None,
+    bots: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="For the empty seats: names, files or exec:COMMAND.")
+    ] = None,
     name: Annotated[str | None, typer.Option(help="Play as a separate player, of this name.")] = None,
     pace: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="A bot's pause before a move.")
@@ -74,15 +78,20 @@ async def command(
         raise BadInput("BAD_OPTIONS", f"Say what to do with {quoted(table)}: --resume, --join or --watch.")
 
     player = _login() if name is None else name.encode(errors="replace").decode()
-    line_up = [plain(bot.strip()) for bot in (bots or "").split(",") if bot.strip()]
+    line_up = split_bots(bots or "")
+    own = OwnSeats(line_up, seed)
+    if own and quick:
+        raise BadInput("BAD_OPTIONS", "Your own bot cannot come to a quick match. Leave out --quick.")
     size = seats or (len(line_up) + 1 if line_up and not (host or public) else game_named(game).presets[0])
     setup = setup_for(game, size, parse_rules(rule or []))
+    own.check_room(setup.seats)
     settings = TableOptions(
         game=setup.spec.name,
         seats=setup.seats,
         rules=setup.rules,
-        bots=line_up,
-        private=host and not public,
+        bots=own.served,
+        # A stranger must not take a seat before your own bot does.
+        private=(host or bool(own)) and not public,
         turn_seconds=turn_time,
         lobby_seconds=0 if host and not public else None,
         # Strangers meet only if their settings are the same, so a quick match keeps the server's pace.
@@ -101,7 +110,11 @@ async def command(
             return await client.quick_match(player, **settings)
         # A server takes only a printable seed.
         printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in seed or "")
-        return await client.create_table(player, start=not (host or public), seed=printable, **settings)
+        start = not (host or public)
+        seat = await client.create_table(player, start=start and not own, seed=printable, **settings)
+        if own:
+            await own.sit(connection.as_player(None), seat, start)
+        return seat
 
     async with connect(server, data) as connection:
         label, remark = keys.label, ""
@@ -121,7 +134,12 @@ async def command(
             else:
                 seat, label = await _as_player(connection, keys, sit)
                 remark = "" if seat.token else _SAME_SEAT
-        await Sitting(saved, label, flags, stay).play(seat, remark)
+        async with own.playing():
+            await Sitting(saved, label, flags, stay).play(seat, remark)
+    for failure in own.failures:
+        print_error(failure)
+    if own.failures:
+        raise typer.Exit(1)
 
 
 async def _as_player(

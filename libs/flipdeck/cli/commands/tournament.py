@@ -44,7 +44,7 @@ def command(
     bots: Annotated[
         str | None,
         typer.Option(
-            metavar="A,B,...", help="Names, FILE.py:FUNCTION, or ranges such as threshold:15..35/5."
+            metavar="A,B,...", help="Names, files, exec:COMMAND, or ranges: bot.py:Bot(risk=0.2..0.4/0.1)."
         ),
     ] = None,
     against: Annotated[
