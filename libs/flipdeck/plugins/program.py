@@ -10,7 +10,7 @@ from typing import Any
 
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.view import View
-from flipdeck.plugins.protocol import PARTING_SECONDS, ending
+from flipdeck.plugins.protocol import MOVE_SECONDS, PARTING_SECONDS, ending
 
 _LONGEST_LINE = 4096
 _ONLY_MOVES = "Standard output is for one move to each view that has legal moves; log to standard error."
@@ -37,15 +37,13 @@ class Program:
         if self._has_spoken():
             raise BotFault(f"wrote a line that nothing asked for, {quoted(self._line(), 200)}. {_ONLY_MOVES}")
         answer = self._exchange(view)
-        if answer is None and self._is_between_games:
+        if answer is None and self._is_between_games and self._status() == 0:
             # A program may play one game and end.
             self.close()
             answer = self._exchange(view)
         if answer is None:
-            assert self._process
-            with suppress(subprocess.TimeoutExpired):
-                raise BotFault(ending(self._process.wait(PARTING_SECONDS)))
-            raise BotFault("closed its standard output.")
+            status = self._status()
+            raise BotFault("closed its standard output." if status is None else ending(status))
         self.has_answered, self._is_between_games = True, False
         return answer
 
@@ -61,6 +59,13 @@ class Program:
                 process.communicate(timeout=PARTING_SECONDS)
             process.kill()
             process.wait()
+
+    def _status(self) -> int | None:
+        """Once its output has ended. None if it lives on."""
+        assert self._process
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(MOVE_SECONDS - 1)
+        return None
 
     def _exchange(self, view: View) -> str | None:
         self._send(view)
