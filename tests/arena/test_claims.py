@@ -1,5 +1,6 @@
 """Whole tournaments between simulated bots, whose true strengths are known. No server takes part."""
 
+import math
 import random
 from collections import Counter
 from dataclasses import replace
@@ -8,7 +9,8 @@ import pytest
 
 from flipdeck.arena.games import seating
 from flipdeck.arena.outcomes import Outcome, Scorer
-from flipdeck.arena.schedule import ROUND_ROBIN, Design, schedule
+from flipdeck.arena.ranking import rank
+from flipdeck.arena.schedule import ROUND_ROBIN, Design, Match, schedule
 from flipdeck.arena.significance import ERROR_RATE, holm, plan_looks
 from flipdeck.arena.tournament import Plan, hold
 from flipdeck.games.registry import setup_for
@@ -54,6 +56,29 @@ async def test_equal_bots_are_told_apart_no_more_often_than_is_said(design, game
     wrong = sum([claims_anything(await hold(plan, simulated())) for plan in plans])
 
     assert wrong / len(plans) <= ERROR_RATE
+
+
+@pytest.mark.parametrize("design", [ROUND_ROBIN, Design(against="b")], ids=lambda d: d.name)
+@pytest.mark.parametrize("games", [4, 8, 16, 20, 36, 50, 100, 200, 400, 1000])
+def test_two_equal_bots_stay_within_the_error_rate_over_every_possible_result(design, games):
+    def is_claimed(won):
+        wins = {"a": won, "b": games - won}
+        return not rank([(Match(0, ("a", "b"), games, 1), Outcome(games, wins, wins))], design)[0].level_with
+
+    chance = sum(math.comb(games, won) for won in range(games + 1) if is_claimed(won)) / 2**games
+
+    assert (games >= 100) * 0.02 <= chance <= ERROR_RATE
+
+
+async def test_a_gauntlet_does_not_stop_just_because_its_benchmark_leads():
+    design, play = Design(against="a"), simulated(edge=0.3)
+
+    equal_entrants = await hold(plan_of(design, 1600, 1, stop_early=True, bots="abc"), play)
+    one_entrant = await hold(plan_of(design, 1600, 1, stop_early=True, bots="ab"), play)
+
+    assert (equal_entrants.ranking()[0].bot, equal_entrants.ranking()[0].level_with) == ("a", [])
+    assert (equal_entrants.look.games, equal_entrants.is_settled) == (1600, False)
+    assert one_entrant.look.games <= 400
 
 
 async def test_six_looks_at_two_equal_bots_stay_within_the_error_rate_which_uncorrected_looks_exceed():

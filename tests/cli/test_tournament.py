@@ -74,6 +74,18 @@ def test_the_table_marks_what_is_within_the_noise(capsys):
     assert "#1 a - ~51.0 90.0" in lines
 
 
+def test_forfeits_are_not_passed_off_as_play(capsys):
+    plan = Plan("ab", [setup_for("flip7", 4, {})], plan_looks(100, False), 1)
+    forfeit = Outcome.forfeit("ab", 100, "b", "It raised an error.")
+
+    print_tables(report_of(Result(plan, [(plan.matches[0], forfeit)], plan.looks[0], [forfeit]), 1.0, {}))
+
+    shown = capsys.readouterr().out
+    assert "only forfeits" in shown
+    assert "b failed in 1 run" in shown
+    assert "is the best" not in shown
+
+
 def test_ctrl_c_cancels_and_leaves_no_run(stack, eventually):
     before = runs_of(stack)
     command = [*FLIPDECK, "tournament", "--bots", "threshold:20..22", "--games", "2e6", "--data", stack.data]

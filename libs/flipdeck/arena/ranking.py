@@ -55,8 +55,14 @@ def rank(played: Played, design: Design = ROUND_ROBIN, error_rate: float = ERROR
 
     # In a gauntlet, or between only two bots, a match and a gap are one claim, which is tested once.
     match_test = "gap" if design.against or len(order) == 2 else "match"
-    tests = {(match_test, frozenset(pair)): shares[pair].p_value(EVEN) for pair in pairs if pair in shares}
-    tests |= {("gap", frozenset(pair)): gaps[pair].p_value(0) for pair in pairs}
+    games, shared_games = _games(played)
+    tests = {}
+    for one, other in pairs:
+        both = frozenset((one, other))
+        if (one, other) in shares:
+            tests[match_test, both] = shares[one, other].p_value(EVEN, shared_games[both])
+        # A game that changes hands moves both scores.
+        tests["gap", both] = gaps[one, other].p_value(0, min(games[one], games[other]), swing=2)
     real = holm(tests, error_rate)
     gaps |= {(other, one): Estimate(-gap.value, gap.variance) for (one, other), gap in gaps.items()}
     ties: Counter[str] = Counter()
@@ -82,6 +88,21 @@ def rank(played: Played, design: Design = ROUND_ROBIN, error_rate: float = ERROR
         )
 
     return [standing(place, bot) for place, bot in enumerate(order, 1)]
+
+
+def best_entrant(standings: Sequence[Standing], design: Design) -> Standing:
+    """The leader, leaving out a gauntlet's benchmark, which is only there to measure the others."""
+    return next(standing for standing in standings if standing.bot != design.against)
+
+
+def _games(played: Played) -> tuple[Counter[str], Counter[frozenset[str]]]:
+    """Those of each bot, and of each group of bots that shared a table."""
+    by_bot: Counter[str] = Counter()
+    by_group: Counter[frozenset[str]] = Counter()
+    for _, outcome in played:
+        by_bot.update(dict.fromkeys(outcome.wins, outcome.games))
+        by_group[frozenset(outcome.wins)] += outcome.games
+    return by_bot, by_group
 
 
 def _head_to_head(played: Played) -> dict[_Pair, Estimate]:

@@ -28,9 +28,15 @@ class Estimate:
         """Half of the interval that misses the truth this often."""
         return NormalDist().inv_cdf(1 - error_rate / 2) * math.sqrt(self.variance)
 
-    def p_value(self, expected: float) -> float:
-        """How often luck alone would put it this far from `expected`, on either side."""
-        return math.erfc(abs(self.value - expected) / math.sqrt(2 * self.variance))
+    def p_value(self, expected: float, games: int, swing: int = 1) -> float:
+        """How often luck alone would put it this far from `expected`, on either side.
+
+        A game that changes hands moves the value by `swing / games`, and a smooth curve overstates a count's
+        distance by half of such a step. If `expected` is the truth, the spread is measured around that.
+        """
+        distance = abs(self.value - expected)
+        variance = self.variance + distance**2 / games
+        return math.erfc(max(0.0, distance - swing / games / 2) / math.sqrt(2 * variance))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flipdeck.arena.outcomes import Outcome
-from flipdeck.arena.ranking import Played, Standing, rank
+from flipdeck.arena.ranking import Played, Standing, best_entrant, rank
 from flipdeck.arena.schedule import ROUND_ROBIN, Design, Match, schedule
 from flipdeck.arena.significance import Look
 from flipdeck.games.spec import Setup
@@ -46,8 +46,9 @@ class Result:
 
     @property
     def is_settled(self) -> bool:
-        """Whether each table's leader is clear of every other bot."""
-        return not any(self.ranking(table)[0].level_with for table in range(len(self.plan.tables)))
+        """Whether each table's best entrant can be told from every other bot, a benchmark included."""
+        rankings = map(self.ranking, range(len(self.plan.tables)))
+        return not any(best_entrant(ranking, self.plan.design).level_with for ranking in rankings)
 
 
 Play = Callable[[Plan, list[Match]], Awaitable[list[Outcome]]]

@@ -4,11 +4,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from flipdeck.arena.ranking import EVEN, Standing
+from flipdeck.arena.ranking import EVEN, Standing, best_entrant
 from flipdeck.arena.schedule import Design
 from flipdeck.arena.significance import ERROR_RATE
 from flipdeck.cli.output.results_view import plain_table, terminal
-from flipdeck.cli.output.tournament_data import Report, rules_text
+from flipdeck.cli.output.tournament_data import Report, Section, rules_text
 from flipdeck.cli.units import counted, duration
 from flipdeck.text import plain
 
@@ -38,7 +38,11 @@ def print_tables(report: Report) -> None:
         console.print(_ranking(section.standings, plan.design))
         if not plan.design.is_paired:
             _print_head_to_head(console, section.standings)
-        console.print(f"\n{_verdict(section.standings[0])}")
+        console.print(f"\n{_verdict(section, plan.design)}")
+    for failure in report.failures:
+        if failure.bot in plan.bots:
+            lost = f"{plain(failure.bot)} failed in {counted(failure.runs, 'run')}"
+            console.print(f"{lost}. The scores count every game of such a run as a win for its opponent.")
     scores = _SCORES[plan.design.name].format(against=plain(plan.design.against), even=1 / len(plan.bots))
     looks = f" and for {len(plan.looks)} planned looks at the results" if len(plan.looks) > 1 else ""
     console.print(f"\n{scores} {_CLAIM.format(looks=looks)}", style="dim")
@@ -48,11 +52,21 @@ def print_tables(report: Report) -> None:
     console.print(f"{counted(report.overall.games, 'game')} in {duration(report.seconds)}.")
 
 
-def _verdict(leader: Standing) -> str:
-    if not leader.level_with:
-        return f"{plain(leader.bot)} is the best of these bots."
-    rivals = counted(len(leader.level_with), "other bot")
-    return f"{plain(leader.bot)} leads, but these games cannot tell it from {rivals}."
+def _verdict(section: Section, design: Design) -> str:
+    if not section.games:
+        return "No run was played to its end, so these scores are only forfeits."
+    leader, entrant = section.standings[0], best_entrant(section.standings, design)
+    verdict = _lead(leader.bot, "these bots", leader.level_with)
+    if entrant is leader or len(section.standings) == 2:
+        return verdict
+    rivals = [bot for bot in entrant.level_with if bot != design.against]
+    return f"{verdict}\n{_lead(entrant.bot, 'the entrants', rivals)}"
+
+
+def _lead(bot: str, field: str, rivals: list[str]) -> str:
+    if not rivals:
+        return f"{plain(bot)} is the best of {field}."
+    return f"{plain(bot)} leads {field}, but the games cannot tell it from {counted(len(rivals), 'other')}."
 
 
 def _ranking(standings: list[Standing], design: Design) -> Table:
