@@ -9,7 +9,7 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-PURE_PACKAGES = ("games", "strategies", "odds", "arena")
+HOT_PACKAGES = ("games", "strategies", "odds", "arena", "analysis")
 COMPILER_FLAGS = [
     # The engine is many small methods, and mypyc's error paths make each look too large to inline.
     "-fvisibility=hidden",
@@ -23,7 +23,7 @@ COMPILER_FLAGS = [
 
 def hot_modules() -> list[str]:
     """The modules that use native integers. The rest would only make the build slower."""
-    sources = (path for package in PURE_PACKAGES for path in Path("libs/flipdeck", package).rglob("*.py"))
+    sources = (path for package in HOT_PACKAGES for path in Path("libs/flipdeck", package).rglob("*.py"))
     return sorted(str(path) for path in sources if "from mypy_extensions import" in path.read_text("utf-8"))
 
 

@@ -14,7 +14,7 @@ from flipdeck.tables.messages import update_for
 from flipdeck.tables.names import Names, players_in
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1.events_pb2 import GameLog
-from flipdeck.v1.log_pb2 import Commit, RunRecord
+from flipdeck.v1.log_pb2 import BatchRecord, Commit, RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FINISHED, Run
 from flipdeck.v1.stats_service_pb2 import GameRange, GameSummary
 from flipdeck.v1.table_pb2 import Update
@@ -96,6 +96,11 @@ class Games:
                 summaries = [_summary(run_id, bots, number, events) for number, events in games]
             yield summaries
 
+    async def batches(self, wanted: GameRange) -> AsyncIterator[BatchRecord]:
+        record = await kept_run(self._log, wanted.run_id)
+        async for batch in self._stored(record, wanted.first or 1, wanted.last or record.run.games):
+            yield batch
+
     async def _commits(self, table_id: str) -> tuple[list[bytes], Names]:
         """With the names of the players in them."""
         async with self._fetching:
@@ -110,6 +115,12 @@ class Games:
         self, record: RunRecord, first: int, last: int
     ) -> AsyncIterator[list[tuple[int, bytes]]]:
         """The number and events of each stored game in the range, a batch at a time."""
+        async for batch in self._stored(record, first, last):
+            async with self._turns.turn():
+                games = list(enumerate(split_games(events_of(batch)), batch.first_game))
+            yield [(number, events) for number, events in games if first <= number <= last]
+
+    async def _stored(self, record: RunRecord, first: int, last: int) -> AsyncIterator[BatchRecord]:
         run = record.run
         _check_range(run, first, last)
         span = range((first - 1) // record.batch_games, (last - 1) // record.batch_games + 1)
@@ -119,10 +130,8 @@ class Games:
         for index in indexes:
             async with self._fetching:
                 batch = await self._log.arena.batch(run.id, index)
-                async with self._turns.turn():
-                    games = list(enumerate(split_games(events_of(batch)), batch.first_game)) if batch else []
-            if games:
-                yield [(number, events) for number, events in games if first <= number <= last]
+            if batch:
+                yield batch
             else:
                 # If the run was deleted meanwhile, what was sent so far must not pass for the whole.
                 await kept_run(self._log, run.id)

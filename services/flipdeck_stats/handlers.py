@@ -66,6 +66,14 @@ class StatsHandlers(StatsServiceServicer):
         async for games in self._games.summaries(request.games):
             yield pb.StreamGameSummariesResponse(games=games)
 
+    async def StreamGameBatches(
+        self, request: pb.StreamGameBatchesRequest, context: Context
+    ) -> AsyncIterator[pb.StreamGameBatchesResponse]:
+        async for batch in self._games.batches(request.games):
+            yield pb.StreamGameBatchesResponse(
+                packing=batch.packing, first_game=batch.first_game, games=batch.games, events=batch.events
+            )
+
     async def SearchTables(
         self, request: pb.SearchTablesRequest, context: Context
     ) -> pb.SearchTablesResponse:

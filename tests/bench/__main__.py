@@ -8,6 +8,7 @@ USUAL = (
     "engine",
     "arena",
     "lab",
+    "export",
     "act",
     "credentials",
     "spectators",

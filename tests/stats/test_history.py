@@ -100,6 +100,7 @@ async def test_no_rpc_reveals_an_open_tables_secrets(stats, tables):
         "GetRunResults": stats.GetRunResults(api.GetRunResultsRequest(run_id=table.id)),
         "WatchRunResults": stats.WatchRunResults(api.WatchRunResultsRequest(run_id=table.id)).read(),
         "StreamGameLogs": stats.StreamGameLogs(api.StreamGameLogsRequest(games=games)).read(),
+        "StreamGameBatches": stats.StreamGameBatches(api.StreamGameBatchesRequest(games=games)).read(),
         "StreamGameSummaries": stats.StreamGameSummaries(api.StreamGameSummariesRequest(games=games)).read(),
     }
 

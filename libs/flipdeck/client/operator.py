@@ -35,6 +35,17 @@ class OperatorClient(AsyncClient):
         request.request_id = request.request_id or secrets.token_hex(16)
         return (await self._transport.call(lambda r: r.bots.StartRun, request)).run
 
+    def run_batches(
+        self, games: stats_api.GameRange
+    ) -> AsyncGenerator[stats_api.StreamGameBatchesResponse, None]:
+        # A retry goes on from the last batch's first game, or from the range's if that is later.
+        first = games.first
+        return self._games(
+            lambda r: r.stats.StreamGameBatches,
+            stats_api.StreamGameBatchesRequest(games=games),
+            lambda batch: [(f"{games.run_id}:{max(batch.first_game, first)}", batch)],
+        )
+
     async def page_of_tables(self, request: stats_api.SearchTablesRequest) -> stats_api.SearchTablesResponse:
         return await self._transport.call(lambda r: r.stats.SearchTables, request)
 

@@ -12,7 +12,15 @@ from collections import OrderedDict
 COSTLY = 10
 # These count as that many too.
 HEAVY_READS = frozenset(
-    {"Advise", "ReplayGame", "GetGameLog", "GetGameState", "StreamGameLogs", "StreamGameSummaries"}
+    {
+        "Advise",
+        "ReplayGame",
+        "GetGameLog",
+        "GetGameState",
+        "StreamGameLogs",
+        "StreamGameSummaries",
+        "StreamGameBatches",
+    }
 )
 # How many minutes' worth of new guests may come at once, as when a class begins.
 GUEST_BURST_MINUTES = 5

@@ -784,6 +784,64 @@ class StreamGameSummariesResponse(_message.Message):
 Global___StreamGameSummariesResponse: _TypeAlias = StreamGameSummariesResponse  # noqa: Y015
 
 @_typing.final
+class StreamGameBatchesRequest(_message.Message):
+    """Which games' batches to stream."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def games(self) -> Global___GameRange:
+        """The games."""
+
+    def __init__(
+        self,
+        *,
+        games: Global___GameRange | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamGameBatchesRequest: _TypeAlias = StreamGameBatchesRequest  # noqa: Y015
+
+@_typing.final
+class StreamGameBatchesResponse(_message.Message):
+    """The next batch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PACKING_FIELD_NUMBER: _builtins.int
+    FIRST_GAME_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    packing: _builtins.int
+    """How the events are packed and compressed; see docs/log.md. Refuse a packing that you do not know."""
+    first_game: _builtins.int
+    """The number of the first game."""
+    games: _builtins.int
+    """How many games there are."""
+    events: _builtins.bytes
+    """Their events, one game after another."""
+    def __init__(
+        self,
+        *,
+        packing: _builtins.int = ...,
+        first_game: _builtins.int = ...,
+        games: _builtins.int = ...,
+        events: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "first_game", b"first_game", "games", b"games", "packing", b"packing"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamGameBatchesResponse: _TypeAlias = StreamGameBatchesResponse  # noqa: Y015
+
+@_typing.final
 class GameSummary(_message.Message):
     """How one game ended."""
 

@@ -65,6 +65,11 @@ class StatsServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesResponse.FromString,
                 _registered_method=True)
+        self.StreamGameBatches = channel.unary_stream(
+                '/flipdeck.v1.StatsService/StreamGameBatches',
+                request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameBatchesRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameBatchesResponse.FromString,
+                _registered_method=True)
         self.SearchTables = channel.unary_unary(
                 '/flipdeck.v1.StatsService/SearchTables',
                 request_serializer=flipdeck_dot_v1_dot_stats__service__pb2.SearchTablesRequest.SerializeToString,
@@ -133,6 +138,14 @@ class StatsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StreamGameBatches(self, request, context):
+        """The stored batches that hold many games of a run, in order and still packed. This is the fast way to
+        read a whole run. The first and last may also hold games outside the range.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SearchTables(self, request, context):
         """Public tables, newest first: those that are open, or the history of those that are not.
         """
@@ -193,6 +206,11 @@ def add_StatsServiceServicer_to_server(servicer, server):
                     servicer.StreamGameSummaries,
                     request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesResponse.SerializeToString,
+            ),
+            'StreamGameBatches': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamGameBatches,
+                    request_deserializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameBatchesRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_stats__service__pb2.StreamGameBatchesResponse.SerializeToString,
             ),
             'SearchTables': grpc.unary_unary_rpc_method_handler(
                     servicer.SearchTables,
@@ -378,6 +396,33 @@ class StatsService:
             '/flipdeck.v1.StatsService/StreamGameSummaries',
             flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesRequest.SerializeToString,
             flipdeck_dot_v1_dot_stats__service__pb2.StreamGameSummariesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamGameBatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/flipdeck.v1.StatsService/StreamGameBatches',
+            flipdeck_dot_v1_dot_stats__service__pb2.StreamGameBatchesRequest.SerializeToString,
+            flipdeck_dot_v1_dot_stats__service__pb2.StreamGameBatchesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,10 @@ class StatsServiceStub:
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]
     """The outcomes of many games of a run, in order. Games that were never played are left out."""
+    StreamGameBatches: _grpc.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameBatchesRequest, _stats_service_pb2.StreamGameBatchesResponse]
+    """The stored batches that hold many games of a run, in order and still packed. This is the fast way to
+    read a whole run. The first and last may also hold games outside the range.
+    """
     SearchTables: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.SearchTablesRequest, _stats_service_pb2.SearchTablesResponse]
     """Public tables, newest first: those that are open, or the history of those that are not."""
     GetGameState: _grpc.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameStateRequest, _stats_service_pb2.GetGameStateResponse]
@@ -71,6 +75,10 @@ class StatsServiceAsyncStub(StatsServiceStub):
     """The events of many games of a run, in order. Games that were never played are left out."""
     StreamGameSummaries: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameSummariesRequest, _stats_service_pb2.StreamGameSummariesResponse]  # type: ignore[assignment]
     """The outcomes of many games of a run, in order. Games that were never played are left out."""
+    StreamGameBatches: _aio.UnaryStreamMultiCallable[_stats_service_pb2.StreamGameBatchesRequest, _stats_service_pb2.StreamGameBatchesResponse]  # type: ignore[assignment]
+    """The stored batches that hold many games of a run, in order and still packed. This is the fast way to
+    read a whole run. The first and last may also hold games outside the range.
+    """
     SearchTables: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.SearchTablesRequest, _stats_service_pb2.SearchTablesResponse]  # type: ignore[assignment]
     """Public tables, newest first: those that are open, or the history of those that are not."""
     GetGameState: _aio.UnaryUnaryMultiCallable[_stats_service_pb2.GetGameStateRequest, _stats_service_pb2.GetGameStateResponse]  # type: ignore[assignment]
@@ -130,6 +138,16 @@ class StatsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_stats_service_pb2.StreamGameSummariesResponse], _abc.AsyncIterator[_stats_service_pb2.StreamGameSummariesResponse]]:
         """The outcomes of many games of a run, in order. Games that were never played are left out."""
+
+    @_abc_1.abstractmethod
+    def StreamGameBatches(
+        self,
+        request: _stats_service_pb2.StreamGameBatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_stats_service_pb2.StreamGameBatchesResponse], _abc.AsyncIterator[_stats_service_pb2.StreamGameBatchesResponse]]:
+        """The stored batches that hold many games of a run, in order and still packed. This is the fast way to
+        read a whole run. The first and last may also hold games outside the range.
+        """
 
     @_abc_1.abstractmethod
     def SearchTables(

@@ -1,38 +1,61 @@
-"""`flipdeck export`: writes games to standard output as they arrive, so a run of any size fits in memory."""
+"""`flipdeck export`: writes games as they arrive, so a run of any size fits in memory."""
 
 import csv
 import json
 import sys
-from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from flipdeck.cli.common import Data, Server, connect
+from flipdeck.cli.common import Data, Server, connect, print_json
+from flipdeck.cli.game_ranges import game_logs, game_range
 from flipdeck.client.async_client import AsyncClient
-from flipdeck.errors import BadInput, FlipdeckError
-from flipdeck.ids import check_id, game_number
+from flipdeck.errors import BadInput
 from flipdeck.replay.game_logs import log_lines
 from flipdeck.replay.messages import recording_of
 from flipdeck.replay.scenario import scenario_of
-from flipdeck.text import csv_cell
+from flipdeck.text import csv_cell, plain
 from flipdeck.v1 import stats_service_pb2 as api
-from flipdeck.v1.events_pb2 import GameLog
 
-_IS_A_RUN = "BAD_GAME_ID"
+LIVE = "live"
 
 
 async def command(
-    games: Annotated[str, typer.Argument(metavar="GAMES", help="TABLE, RUN, RUN:17 or RUN:100..200.")],
+    games: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAMES",
+            help=f"TABLE, RUN, RUN:17 or RUN:100..200. With --output, `{LIVE}` is all finished public games.",
+        ),
+    ],
     scenario: Annotated[bool, typer.Option("--scenario", help="Write each game as a scenario.")] = False,
     summary: Annotated[bool, typer.Option("--summary", help="Write one CSV row for each game.")] = False,
+    decisions: Annotated[bool, typer.Option("--decisions", help="Write a row for each choice.")] = False,
+    rounds: Annotated[bool, typer.Option("--rounds", help="Write a row for each seat's round.")] = False,
+    events: Annotated[bool, typer.Option("--events", help="Write a row for each event.")] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="The .parquet or .csv file for those rows."),
+    ] = None,
     server: Server = None,
     data: Data = None,
-    as_json: Annotated[bool, typer.Option("--json", help="With --summary, write JSON Lines.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="With --summary, write JSON Lines; with --output, report in JSON.")
+    ] = False,
 ) -> None:
-    """Write games to standard output: by default as JSON Lines, a header and then each event."""
-    if scenario and summary:
-        raise BadInput("BAD_OPTIONS", "Choose --scenario or --summary, not both.")
+    """Write games to standard output, by default as JSON Lines, or to a file as a table for analysis."""
+    tables = {"decisions": decisions, "rounds": rounds, "events": events}
+    forms = [name for name, chosen in ({"scenario": scenario, "summary": summary} | tables).items() if chosen]
+    if len(forms) > 1:
+        raise BadInput("BAD_OPTIONS", f"Choose --{forms[0]} or --{forms[1]}, not both.")
+    if any(tables.values()):
+        if output is None:
+            raise BadInput("BAD_OPTIONS", f"--{forms[0]} needs --output FILE.parquet or --output FILE.csv.")
+        await _write_table(games, forms[0], output, server, data, as_json)
+        return
+    if output is not None:
+        raise BadInput("BAD_OPTIONS", "--output needs one of --decisions, --rounds and --events.")
     wanted = game_range(games)
     async with connect(server, data) as client:
         if summary:
@@ -45,28 +68,20 @@ async def command(
                 print("\n".join(log_lines(log)))
 
 
-def game_range(text: str) -> api.GameRange:
-    run_id, colon, numbers = text.strip().partition(":")
-    first, dots, last = numbers.partition("..")
-    games = api.GameRange(run_id=check_id(run_id))
-    if dots:
-        games.first, games.last = (game_number(end) if end else 0 for end in (first, last))
-    elif colon:
-        games.first = games.last = game_number(first)
-    return games
+async def _write_table(
+    games: str, table: str, path: Path, server: str | None, data: Path | None, as_json: bool
+) -> None:
+    from flipdeck.analysis.output import Output
+    from flipdeck.cli.table_export import write_table
 
-
-async def game_logs(client: AsyncClient, games: api.GameRange) -> AsyncIterator[GameLog]:
-    """A bare id may be a table's or a run's, which only the server knows."""
-    if games.first == games.last:
-        try:
-            yield await client.game_log(f"{games.run_id}:{games.first}" if games.first else games.run_id)
-            return
-        except FlipdeckError as error:
-            if games.first or error.reason != _IS_A_RUN:
-                raise
-    async for log in client.run_logs(games.run_id, first=games.first, last=games.last):
-        yield log
+    wanted = None if games.strip().lower() == LIVE else game_range(games)
+    with Output(path, table) as output:
+        async with connect(server, data) as client:
+            await write_table(client, wanted, output)
+    if as_json:
+        print_json({"output": str(path), "table": table, "games": output.games, "rows": output.rows})
+    else:
+        print(f"Wrote {plain(path)}. Games: {output.games:,}. Rows: {output.rows:,}.", file=sys.stderr)
 
 
 async def _write_summaries(client: AsyncClient, games: api.GameRange, as_json: bool) -> None:

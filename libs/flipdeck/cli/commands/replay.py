@@ -67,7 +67,7 @@ async def _from_server(
     games: str, server: str | None, data: Path | None
 ) -> AsyncGenerator[ExportedGame, None]:
     # Imported here, so that a file is shown without loading gRPC.
-    from flipdeck.cli.commands.export import game_logs, game_range
+    from flipdeck.cli.game_ranges import game_logs, game_range
 
     wanted = game_range(games)
     async with connect(server, data) as client:

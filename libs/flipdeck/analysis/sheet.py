@@ -1,0 +1,131 @@
+"""A sheet gathers the rows of one table, a game at a time, in a single pass over each game's packed events.
+
+It applies the events to the engine, which runs no rules for that, and reads its cells from the engine's
+state. Text is looked up once for a group of rows, and only its code is written for each row.
+"""
+
+from dataclasses import dataclass
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from flipdeck.analysis.columns import NULL, TEXT, Cells, Column
+from flipdeck.games import packing
+from flipdeck.games.game import Game
+from flipdeck.games.notation import MOST_SEATS, Notation
+from flipdeck.games.packing import WORD
+from flipdeck.games.rows.row import Row
+from flipdeck.games.sets import CardSet, includes, only
+from flipdeck.games.spec import Setup
+
+# Most events are one word. Having them all ready saves making an object for each.
+_SHORT_EVENTS: Final = [word.to_bytes(WORD, "little") for word in range(1 << 16)]
+
+
+@dataclass(frozen=True)
+class Played:
+    """One game, which may still be on."""
+
+    id: str
+    setup: Setup
+    seats: list[str]
+    events: bytes
+    # The first event of each move that a timer or a stand-in made for a person.
+    automatic: frozenset[int] = frozenset()
+
+
+def event_at(events: bytes, offset: i64) -> bytes:
+    end = packing.end_of_event(events, offset)
+    return _SHORT_EVENTS[packing.word_at(events, offset)] if end == offset + WORD else events[offset:end]
+
+
+def card_codes(column: Column, notation: Notation) -> vec[i64]:
+    return vec[i64]([column.code(token) for token in notation.cards])
+
+
+@final
+class RowCodes:
+    """Writes rows with their cards in the deck's order, so that equal rows are equal text."""
+
+    def __init__(self, column: Column, tokens: list[str]) -> None:
+        self._column: Final = column
+        self._tokens: Final = tokens
+        self._known: Final[dict[int, int]] = {}
+
+    def add(self, row: Row) -> None:
+        self._column.add(self._look_up(row) if _has_copies(row) else self._recall(row))
+
+    def _recall(self, row: Row) -> i64:
+        code = self._known.get(row.kinds)
+        if code is None:
+            code = self._known[row.kinds] = int(self._look_up(row))
+        return code
+
+    def _look_up(self, row: Row) -> i64:
+        return self._column.code(" ".join([self._tokens[card] for card in sorted(row.cards())]))
+
+
+def _has_copies(row: Row) -> bool:
+    seen: CardSet = 0
+    for index in range(row.size):
+        if includes(seen, row.card_at(index)):
+            return True
+        seen |= only(row.card_at(index))
+    return False
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self.rows: i64 = 0
+        self._columns: Final[list[Column]] = []
+        self._game: Final = Column("game", TEXT)
+        self._game_type: Final = Column("game_type", TEXT)
+        self._bot: Final = Column("bot", TEXT)
+        self._game_code: i64 = NULL
+        self._game_type_code: i64 = NULL
+        self._bot_codes: Final = vec[i64]([0] * MOST_SEATS)
+        # The setup that the codes were looked up for, and an engine for it.
+        self._setup: Setup | None = None
+        self._engine: Game | None = None
+
+    def add(self, played: Played) -> None:
+        engine = self._engine
+        if engine is None or played.setup is not self._setup:
+            self._setup = played.setup
+            engine = self._engine = played.setup.new_game()
+            self._game_type_code = self._game_type.code(played.setup.spec.name)
+            self._learn(played.setup.spec.notation)
+        self._game_code = self._game.code(played.id)
+        for seat, name in enumerate(played.seats):
+            self._bot_codes[seat] = self._bot.code(name)
+        engine.reset()
+        self._read(played, engine)
+        engine.journal.truncate(0)
+
+    def take(self) -> list[Cells]:
+        """The rows since this was last called."""
+        self.rows = 0
+        self._setup = None
+        return [column.take() for column in self._columns]
+
+    def _lay_out(self, columns: list[Column]) -> None:
+        self._columns.extend([self._game, self._game_type, *columns])
+
+    def _start_row(self, seat: i64) -> None:
+        """`seat` counts from 0, and is negative in a row that is no seat's."""
+        self.rows += 1
+        self._game.add(self._game_code)
+        self._game_type.add(self._game_type_code)
+        self._bot.add(self._bot_codes[seat] if seat >= 0 else i64(NULL))
+
+    def _learn(self, notation: Notation) -> None:
+        """Looks up the codes of a game's words."""
+        raise NotImplementedError
+
+    def _read(self, played: Played, game: Game) -> None:
+        raise NotImplementedError
+
+
+def has_won(game: Game, seat: i64) -> i64:
+    return i64(includes(game.winners, seat)) if game.over else i64(NULL)
