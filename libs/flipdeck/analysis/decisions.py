@@ -7,12 +7,13 @@ and catch up when the round or the game ends.
 from math import nan
 from typing import Final, final
 
-from librt.strings import BytesWriter
+from librt.strings import BytesWriter, write_i8
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i8, i64
 
 from flipdeck.analysis.columns import FRACTION, NULL, NUMBER, NUMBERS, TEXT, TRUTH, Column
-from flipdeck.analysis.sheet import Played, RowCodes, Sheet, card_codes, event_at, has_won
+from flipdeck.analysis.row_codes import RowCodes
+from flipdeck.analysis.sheet import Played, Sheet, card_codes, event_at, has_won
 from flipdeck.games import packing
 from flipdeck.games.flip7.rules import SECOND_CHANCE, Flip7
 from flipdeck.games.game import Game
@@ -69,19 +70,23 @@ class Decisions(Sheet):
         self._columns.extend([self._round_score, self._won])
         # The seat of each of this game's rows.
         self._choosers: Final = BytesWriter()
-        self._row_codes = RowCodes(self._row, [])
+        self._row_codes: Final = RowCodes(self._row)
         self._card_codes = vec[i64]()
         self._decision_codes = vec[i64]([0] * packing.MOST_CARDS)
         self._outcome_codes = vec[i64]([0] * packing.OPERAND)
+        # A move such as `hit` is known by its event's kind alone, and any other by the whole event.
+        self._plain_move_codes = vec[i64]([0] * packing.OPERAND)
         self._move_codes: Final[dict[bytes, int]] = {}
 
     def _learn(self, notation: Notation) -> None:
-        self._row_codes = RowCodes(self._row, list(notation.cards))
+        self._row_codes.start_over(notation)
         self._card_codes = card_codes(self._card, notation)
         for decision, name in notation.decisions.items():
             self._decision_codes[decision] = self._decision.code(name)
         for name, event in notation.events.items():
             self._outcome_codes[event.kind] = self._outcome.code(_OUTCOMES.get(name, "safe"))
+            is_plain = event.move != "" and "{" not in event.move
+            self._plain_move_codes[event.kind] = self._move.code(event.move) if is_plain else i64(NULL)
         self._move_codes.clear()
 
     def _read(self, played: Played, game: Game) -> None:
@@ -99,7 +104,8 @@ class Decisions(Sheet):
             number += 1
             if kind == packing.CHOICE_ASKED and offset < len(events):
                 self._add_choice(game, number)
-                self._add_move(notation, event_at(events, offset))
+                move = self._plain_move_codes[kind_of(word_at(events, offset))]
+                self._move.add(move if move != NULL else self._move_code(notation, event_at(events, offset)))
                 self._automatic.add(i64(has_automatic and number + 1 in automatic))
                 self._add_cards(game, events, offset)
             elif kind == packing.ROUND_SCORED:
@@ -114,7 +120,7 @@ class Decisions(Sheet):
     def _add_choice(self, game: Game, number: i64) -> None:
         seat = game.turn
         self._start_row(seat)
-        self._choosers.append(seat)
+        write_i8(self._choosers, i8(seat))
         self._event.add(number)
         self._round.add(game.round)
         self._seat.add(seat + 1)
@@ -128,12 +134,12 @@ class Decisions(Sheet):
         self._total.add(game.totals[seat])
         self._rival_total.add(rival)
 
-    def _add_move(self, notation: Notation, answer: bytes) -> None:
+    def _move_code(self, notation: Notation, answer: bytes) -> i64:
         code = self._move_codes.get(answer)
         if code is None:
             move = notation.type_of(answer).move.format_map(notation.facts(answer))
             code = self._move_codes[answer] = int(self._move.code(move))
-        self._move.add(code)
+        return code
 
     def _add_cards(self, game: Game, events: bytes, answer: i64) -> None:
         """The columns that only a game of rows has. `answer` is the offset of the move's first event."""

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from flipdeck.analysis.columns import FRACTION, NULL, NUMBERS, TEXT, TRUTH, Cells
+from flipdeck.analysis.columns import FRACTION, NULL, NUMBER, NUMBERS, TEXT, TRUTH, Cells
 
 # Goes up if a column is removed or changes its meaning or type. New columns may come without that.
 FORMAT_VERSION = 1
@@ -20,10 +20,15 @@ FORMAT_VERSION = 1
 
 class ParquetFile:
     def __init__(self, path: Path, table: str, columns: list[Cells]) -> None:
+        coded: Any = [cells.name for cells in columns if cells.kind in (TEXT, FRACTION)]
+        whole = [cells.name for cells in columns if cells.kind == NUMBER]
         self._sink = pa.OSFile(str(path), "wb")
         self._writer = pq.ParquetWriter(
             self._sink,
             _table(columns).schema,
+            use_dictionary=coded,
+            # Quicker than a dictionary. BYTE_STREAM_SPLIT is better yet, but DuckDB 1 cannot read it.
+            column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
             compression="zstd",
             compression_level=1,
             # Without Arrow's own schema, every reader sees text as plain strings.

@@ -5,7 +5,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from flipdeck.analysis.columns import NULL, NUMBER, TEXT, TRUTH, Column
-from flipdeck.analysis.sheet import Played, RowCodes, Sheet, event_at, has_won
+from flipdeck.analysis.row_codes import RowCodes
+from flipdeck.analysis.sheet import Played, Sheet, event_at, has_won
 from flipdeck.games.game import Game
 from flipdeck.games.notation import Notation
 from flipdeck.games.packing import ROUND_SCORED, kind_of, word_at
@@ -26,10 +27,10 @@ class Rounds(Sheet):
         self._won: Final = Column("won", TRUTH)
         self._lay_out([self._round, self._seat, self._bot, self._row, self._status])
         self._columns.extend([self._round_score, self._total_after, self._won])
-        self._row_codes = RowCodes(self._row, [])
+        self._row_codes: Final = RowCodes(self._row)
 
     def _learn(self, notation: Notation) -> None:
-        self._row_codes = RowCodes(self._row, list(notation.cards))
+        self._row_codes.start_over(notation)
 
     def _read(self, played: Played, game: Game) -> None:
         events, first_row = played.events, self.rows

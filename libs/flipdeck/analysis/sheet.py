@@ -4,7 +4,6 @@ It applies the events to the engine, which runs no rules for that, and reads its
 state. Text is looked up once for a group of rows, and only its code is written for each row.
 """
 
-from dataclasses import dataclass
 from typing import Final, final
 
 from librt.vecs import vec
@@ -15,24 +14,27 @@ from flipdeck.games import packing
 from flipdeck.games.game import Game
 from flipdeck.games.notation import MOST_SEATS, Notation
 from flipdeck.games.packing import WORD
-from flipdeck.games.rows.row import Row
-from flipdeck.games.sets import CardSet, includes, only
+from flipdeck.games.sets import includes
 from flipdeck.games.spec import Setup
 
 # Most events are one word. Having them all ready saves making an object for each.
 _SHORT_EVENTS: Final = [word.to_bytes(WORD, "little") for word in range(1 << 16)]
+_NONE: Final[frozenset[int]] = frozenset()
 
 
-@dataclass(frozen=True)
+@final
 class Played:
-    """One game, which may still be on."""
+    """One game, which may still be on. It is no dataclass, since those take microseconds to make."""
 
-    id: str
-    setup: Setup
-    seats: list[str]
-    events: bytes
-    # The first event of each move that a timer or a stand-in made for a person.
-    automatic: frozenset[int] = frozenset()
+    def __init__(
+        self, game_id: str, setup: Setup, seats: list[str], events: bytes, automatic: frozenset[int] = _NONE
+    ) -> None:
+        self.id: Final = game_id
+        self.setup: Final = setup
+        self.seats: Final = seats
+        self.events: Final = events
+        # The first event of each move that a timer or a stand-in made for a person.
+        self.automatic: Final = automatic
 
 
 def event_at(events: bytes, offset: i64) -> bytes:
@@ -42,37 +44,6 @@ def event_at(events: bytes, offset: i64) -> bytes:
 
 def card_codes(column: Column, notation: Notation) -> vec[i64]:
     return vec[i64]([column.code(token) for token in notation.cards])
-
-
-@final
-class RowCodes:
-    """Writes rows with their cards in the deck's order, so that equal rows are equal text."""
-
-    def __init__(self, column: Column, tokens: list[str]) -> None:
-        self._column: Final = column
-        self._tokens: Final = tokens
-        self._known: Final[dict[int, int]] = {}
-
-    def add(self, row: Row) -> None:
-        self._column.add(self._look_up(row) if _has_copies(row) else self._recall(row))
-
-    def _recall(self, row: Row) -> i64:
-        code = self._known.get(row.kinds)
-        if code is None:
-            code = self._known[row.kinds] = int(self._look_up(row))
-        return code
-
-    def _look_up(self, row: Row) -> i64:
-        return self._column.code(" ".join([self._tokens[card] for card in sorted(row.cards())]))
-
-
-def _has_copies(row: Row) -> bool:
-    seen: CardSet = 0
-    for index in range(row.size):
-        if includes(seen, row.card_at(index)):
-            return True
-        seen |= only(row.card_at(index))
-    return False
 
 
 class Sheet:
