@@ -122,9 +122,15 @@ def test_a_full_disk_keeps_the_old_file(stack, run, name):
         assert (disk.path / name).read_text() == "old"
 
 
+@pytest.fixture(scope="module")
+def long_run(stack):
+    """Its events take many seconds to write as CSV, so a signal cannot come too late."""
+    return json.loads(stack.cli("arena", "--games", 30_000, "--json").stdout)["run"]
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_export_leaves_nothing(stack, run, tmp_path, eventually, number):
-    command = [*FLIPDECK, "export", run["run"], "--events", "--output", "t.csv", "--server", stack.table]
+def test_an_interrupted_export_leaves_nothing(stack, long_run, tmp_path, eventually, number):
+    command = [*FLIPDECK, "export", long_run, "--events", "--output", "t.csv", "--server", stack.table]
     with subprocess.Popen(command, env=clean_env(), cwd=tmp_path, stderr=subprocess.PIPE) as job:
         eventually(lambda: any(path.stat().st_size for path in tmp_path.iterdir()))
         job.send_signal(number)
