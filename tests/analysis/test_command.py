@@ -58,6 +58,27 @@ def test_a_range_has_just_its_games_in_order(stack, run, tmp_path, games, number
     assert found["game"].unique().to_pylist() == [f"{run['run']}:{number}" for number in numbers]
 
 
+@pytest.mark.parametrize("game", ["vengeance", "flinch"])
+def test_the_other_games_runs_have_the_winners_of_their_summaries(stack, tmp_path, game):
+    with Client(stack.table) as client:
+        *_, results = client.watch_run(client.start_run(["random"] * 3, 30, game=game).id)
+        winners = {(g.game_id, seat) for g in client.run_summaries(results.run.id) for seat in g.winners}
+
+    rows = export(stack, results.run.id, "decisions", tmp_path / "t.parquet").to_pylist()
+
+    assert len(winners) >= 30
+    assert {(row["game"], row["seat"]) for row in rows if row["won"]} == winners
+
+
+def test_an_unknown_run_keeps_the_old_file(stack, tmp_path):
+    (tmp_path / "t.csv").write_text("old")
+
+    assert "nosuchrun" in refusal(
+        stack.cli("export", "nosuchrun", "--rounds", "--output", "t.csv", cwd=tmp_path)
+    )
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"t.csv": "old"}
+
+
 async def test_live_games_show_only_what_is_public(stack, tmp_path):
     path = tmp_path / "t.parquet"
     async with open_channel(stack.table) as channel:

@@ -170,5 +170,14 @@ def test_a_name_is_no_formula_in_csv(games, tmp_path):
     assert {row["bot"] for row in rows} == {"'=1+1", "'@x", "'-2", "Bo"}
 
 
+@pytest.mark.parametrize("name", ["t.csv", "t.parquet"])
+def test_a_private_file_that_is_replaced_stays_private(games, tmp_path, name):
+    (tmp_path / name).touch(mode=0o600)
+
+    status = write(tmp_path / name, "rounds", [games[0][0]]).stat()
+
+    assert (status.st_size > 0, status.st_mode & 0o777) == (True, 0o600)
+
+
 def test_no_games_make_a_table_with_no_rows(tmp_path):
     assert pq.read_table(write(tmp_path / "t.parquet", "decisions", [])).shape == (0, 19)

@@ -18,9 +18,10 @@ def timed_export(stack, run_id, table, path):
     command = [*FLIPDECK, "export", run_id, f"--{table}", "--output", path, "--json", "--server", stack.table]
     began = time.perf_counter()
     with subprocess.Popen(command, env=clean_env(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as job:
-        written = json.load(job.stdout)
-        *_, usage = os.wait4(job.pid, 0)
-    return written["rows"], time.perf_counter() - began, usage
+        written = job.stdout.read()
+        _, status, usage = os.wait4(job.pid, 0)
+    assert status == 0, f"the export of {table} failed"
+    return json.loads(written)["rows"], time.perf_counter() - began, usage
 
 
 def run(games=MILLION, tables=("decisions", "rounds", "events")):

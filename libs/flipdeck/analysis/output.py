@@ -5,6 +5,7 @@ A thread writes one group while the next is gathered. The file has a temporary n
 
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -55,6 +56,9 @@ class Output:
             self._partial = self._target.with_name(f".flipdeck-{secrets.token_hex(6)}.partial")
             self._partial.touch(exist_ok=False)
             cleanup.callback(self._partial.unlink, missing_ok=True)
+            if self._target.exists():
+                # A file that its owner made private stays so, and one made read-only is refused.
+                shutil.copymode(self._target, self._partial)
             self._file = self._open(ending)
             cleanup.callback(self._abandon)
             self._thread = cleanup.enter_context(ThreadPoolExecutor(1))
@@ -67,6 +71,9 @@ class Output:
                 self._flush()
                 self._wait()
                 self._file.close()
+                # A power cut must not leave an empty file in the older one's place.
+                with self._partial.open("ab") as whole:
+                    os.fsync(whole.fileno())
                 self._partial.replace(self._target)
 
     def add(self, played: Played) -> None:
