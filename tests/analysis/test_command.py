@@ -61,7 +61,7 @@ def test_a_range_has_just_its_games_in_order(stack, run, tmp_path, games, number
 @pytest.mark.parametrize("game", ["vengeance", "flinch"])
 def test_the_other_games_runs_have_the_winners_of_their_summaries(stack, tmp_path, game):
     with Client(stack.table) as client:
-        *_, results = client.watch_run(client.start_run(["random"] * 3, 30, game=game).id)
+        *_, results = client.watch_run(client.start_run(["wildcard"] * 3, 30, game=game).id)
         winners = {(g.game_id, seat) for g in client.run_summaries(results.run.id) for seat in g.winners}
 
     rows = export(stack, results.run.id, "decisions", tmp_path / "t.parquet").to_pylist()
