@@ -7,10 +7,12 @@ import re
 import runpy
 import subprocess
 import sys
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -188,9 +190,93 @@ def test_your_own_bot_can_be_an_opponent():
     assert ended == [(1, True)]
 
 
+RIVAL = """
+import json, os, random, sys
+def decide(view, at=20):
+    return "stay" if "stay" in view.legal and view.me.points >= at else view.legal[0]
+def lucky(view):
+    return random.choice(view.legal)
+if __name__ == "__main__":
+    print(os.getpid(), file=open("started", "a"), flush=True)
+    for line in sys.stdin:
+        if (view := json.loads(line))["legal"]:
+            print("stay" if "stay" in view["legal"] and view["me"]["points"] >= 20 else view["legal"][0])
+"""
+PROGRAM = f"exec:{sys.executable} -u rival.py"
+
+
+@pytest.fixture
+def against(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rival.py").write_text(RIVAL)
+    with ExitStack() as envs:
+        yield lambda bot: envs.enter_context(closing(lab.env(seats=2, rules={"target": 60}, bots={1: bot})))
+
+
+def two_games(env):
+    for seed in (1, 2):
+        env.reset(seed=seed)
+        finish(env)
+        yield env.game.events
+
+
+@pytest.mark.parametrize("bot", ["./rival.py", Path("rival.py"), "rival.py:decide(at=20)", PROGRAM])
+def test_it_takes_the_bots_that_play_takes(against, bot):
+    def same(view):
+        return "stay" if "stay" in view.legal and view.me.points >= 20 else view.legal[0]
+
+    assert list(two_games(against(bot))) == list(two_games(against(same)))
+    assert lab.play([bot, "gambler"], 1).events == lab.play([same, "gambler"], 1).events
+
+
+def test_a_program_lasts_until_a_game_is_dropped_or_the_environment_closed(against):
+    env = against(PROGRAM)
+    list(two_games(env))
+    env.reset(seed=1)
+    assert len(Path("started").read_text().split()) == 1
+
+    list(two_games(env))
+    env.close()
+
+    assert [psutil.pid_exists(int(pid)) for pid in Path("started").read_text().split()] == [False, False]
+
+
+def test_a_files_global_luck_is_seeded_and_apart_from_the_trainers(against):
+    env, before = against("rival.py:lucky"), random.getstate()
+    games = list(two_games(env))
+    assert random.getstate() == before
+    random.random()
+    assert list(two_games(env)) == games
+
+
+def test_a_bots_fault_names_it(against):
+    for call in (against("rival.py:bold").reset, lambda: lab.play(["rival.py:bold", "gambler"])):
+        with pytest.raises(BadInput, match=r"The bot 'rival\.bold' has no function 'bold'"):
+            call()
+
+
+@pytest.mark.parametrize("bot", ["rival.py", PROGRAM])
+def test_with_a_file_or_a_program_it_is_copied_only_before_it_plays(against, bot):
+    env = against(bot)
+    with closing(pickle.loads(pickle.dumps(env))) as twin:
+        assert list(two_games(twin)) == list(two_games(env))
+    with pytest.raises(NotNow, match="before reset"):
+        copy.deepcopy(env)
+
+
+class Moody:
+    def __init__(self):
+        self.moves = 0
+
+    def decide(self, view, rng):
+        self.moves += 1
+        return view.legal[(self.moves + rng.randrange(3) // 2) % len(view.legal)]
+
+
+@pytest.mark.parametrize("bot", ["wildcard", Moody])
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_plays_on_alike(duplicate):
-    env = lab.env("flip7", seats=2, rules={"target": 40}, bots={1: "wildcard"})
+def test_a_copy_plays_on_alike(duplicate, bot):
+    env = lab.env("flip7", seats=2, rules={"target": 40}, bots={1: bot})
     env.reset(seed=1)
     twin = duplicate(env)
     assert (finish(twin), twin.game.events) == (finish(env), env.game.events)

@@ -1,9 +1,8 @@
 """Bots in the lab. Whole games go through the arena's own loop, so a bot plays here as it does there."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 
 from flipdeck.arena.player import Player
@@ -15,18 +14,15 @@ from flipdeck.games.spec import Setup
 from flipdeck.games.view import View
 from flipdeck.lab.game import Game, Rules, legal_move, setup_of, setup_of_view
 from flipdeck.lab.origin import Origin, checked, seed_from
-from flipdeck.plugins import loading
-from flipdeck.plugins.catalog import OutsideBot, installed
-from flipdeck.plugins.files import FileBots, is_own
-from flipdeck.plugins.program import BotFault, Program
-from flipdeck.plugins.seating import Seated, UserBot, events_seen, random_from
+from flipdeck.lab.seats import Entrant, LabBot, entrants
+from flipdeck.plugins.program import BotFault
+from flipdeck.plugins.seating import Seated, events_seen, random_from
 from flipdeck.plugins.seeding import globals_kept
 from flipdeck.strategies.bot import Delegate
 from flipdeck.strategies.registry import bot_named
 
 # Compiled code does not notice Ctrl-C, so it is given no more than this many games at once.
 _ROLLOUTS_AT_ONCE = 1000
-_Seater = Callable[[Random], Seated]
 
 
 def bot(name: str, seed: int | None = None) -> Callable[[View], str]:
@@ -45,7 +41,7 @@ def bot(name: str, seed: int | None = None) -> Callable[[View], str]:
 
 
 def play(
-    bots: Sequence[UserBot | str],
+    bots: Sequence[LabBot],
     seed: int | None = None,
     *,
     game: str = "flip7",
@@ -57,39 +53,19 @@ def play(
         raise BadInput("BAD_BOTS", f"Give a list with a bot for each seat, not {quoted(bots)}.")
     setup, seed = setup_of(game, len(bots), rules), seed_from(seed)
     number = checked(number, "The game's number", 1, 2**53)
-    files = FileBots()
-    outside = {
-        place: files.add(each) if is_own(each) else installed()[each]
-        for place, each in enumerate(bots)
-        if isinstance(each, str) and (is_own(each) or each in installed())
-    }
-    if not outside:
-        return _play(setup, bots, {}, seed, number)
+    entered = entrants(bots, setup.spec)
+    if not any(each.outside for each in entered):
+        return _play(setup, entered, seed, number)
     with globals_kept(), ExitStack() as programs:
-        seaters = {place: partial(_seat, each, programs) for place, each in outside.items()}
-        names = [outside[place].name if place in outside else each for place, each in enumerate(bots)]
-        try:
-            return _play(setup, names, seaters, seed, number)
-        except BotFault as fault:
-            raise BadInput(fault.reason, f"A bot {fault.message}") from None
+        for each in entered:
+            programs.callback(each.close)
+        return _play(setup, entered, seed, number)
 
 
-def _seat(bot: OutsideBot, programs: ExitStack, rng: Random) -> Seated:
-    if bot.command:
-        return Seated(programs.enter_context(closing(Program(bot.command))))
-    return loading.seat(bot, rng)
-
-
-def _play(
-    setup: Setup, bots: Sequence[UserBot | str], seaters: Mapping[int, _Seater], seed: int, number: int
-) -> Game:
-    own = {
-        place: _OwnBot(seaters[place] if isinstance(each, str) else partial(Seated, each), setup)
-        for place, each in enumerate(bots)
-        if place in seaters or not isinstance(each, str)
-    }
+def _play(setup: Setup, bots: Sequence[Entrant], seed: int, number: int) -> Game:
+    own = {place: _OwnBot(each, setup) for place, each in enumerate(bots) if not each.is_built_in}
     lineup = [
-        Delegate(own[place].choose) if place in own else bot_named(str(each), setup.spec).bot
+        Delegate(own[place].choose) if place in own else bot_named(each.name, setup.spec).bot
         for place, each in enumerate(bots)
     ]
     player = Player(setup, lineup, seed)
@@ -99,23 +75,30 @@ def _play(
     for seat, place in enumerate(places):
         if place in own:
             own[place].finish(player.game, seat + 1)
-    return Game(setup, Origin(seed, number, past), player.game, [_name(bots[place]) for place in places])
+    return Game(setup, Origin(seed, number, past), player.game, [bots[place].name for place in places])
 
 
 class _OwnBot:
-    def __init__(self, seat: _Seater, setup: Setup) -> None:
-        self._seat = seat
+    def __init__(self, entrant: Entrant, setup: Setup) -> None:
+        self._entrant = entrant
         self._setup = setup
         self._seated: Seated | None = None
         self._bytes_seen = 0
 
     def choose(self, engine: Engine, luck: Generator) -> int:
-        self._seated = self._seated or self._seat(random_from(luck))
-        return legal_move(self._setup, engine, self._seated.decide(self._view(engine, engine.turn + 1)))
+        try:
+            self._seated = self._seated or self._entrant.seat(random_from(luck))
+            move = self._seated.decide(self._view(engine, engine.turn + 1))
+        except BotFault as fault:
+            raise self._entrant.blamed(fault) from None
+        return legal_move(self._setup, engine, move)
 
     def finish(self, engine: Engine, seat: int) -> None:
-        if finish := (self._seated or self._seat(Random(0))).finish:
-            finish(self._view(engine, seat))
+        try:
+            if finish := (self._seated or self._entrant.seat(Random(0))).finish:
+                finish(self._view(engine, seat))
+        except BotFault as fault:
+            raise self._entrant.blamed(fault) from None
 
     def _view(self, engine: Engine, seat: int) -> View:
         view, journal = self._setup.view(engine, seat), engine.journal.getvalue()
@@ -123,11 +106,6 @@ class _OwnBot:
         view.events = events_seen(self._setup.spec.notation, journal[self._bytes_seen :], seat)
         self._bytes_seen = len(journal)
         return view
-
-
-def _name(written: UserBot | str) -> str:
-    made = getattr(written, "func", written)
-    return written if isinstance(written, str) else getattr(made, "__name__", type(made).__name__)
 
 
 @dataclass(frozen=True)

@@ -6,55 +6,68 @@ only reward is the win, which tied seats share, so an agent's mean reward is its
 
 import random
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from flipdeck.errors import BadInput, NotNow, unknown
+from flipdeck.errors import BadInput, NotNow, quoted, unknown
 from flipdeck.games.spec import Setup, whole_number
 from flipdeck.games.view import SeatView, View
 from flipdeck.lab.arrays import Observation, shared_encoding
 from flipdeck.lab.bots import bot
 from flipdeck.lab.game import Game, new_game
-from flipdeck.plugins.seating import Seated, UserBot
-from flipdeck.strategies.registry import bot_named
-
-Opponent = str | UserBot
+from flipdeck.lab.seats import Entrant, LabBot, entrants
+from flipdeck.plugins.program import BotFault
+from flipdeck.plugins.seeding import globals_kept, seed_globals
 
 
 class _Rival:
-    """One seat's bot for one game. It keeps no closure, so that an environment can be copied or pickled."""
+    """One seat's bot for one game."""
 
-    def __init__(self, opponent: Opponent, seed: float) -> None:
-        written: Any = opponent
-        self._bot = written() if isinstance(getattr(written, "func", written), type) else written
-        self._rng = random.Random(seed)
+    def __init__(self, entrant: Entrant, seed: float) -> None:
+        self._entrant, self._rng = entrant, random.Random(seed)
+        with self._running():
+            self._seated = None if entrant.is_built_in else entrant.seat(self._rng)
 
     def decide(self, view: View) -> str:
-        if isinstance(self._bot, str):
-            return bot(self._bot, seed=self._rng.getrandbits(64))(view)
-        return Seated(self._bot, self._rng).decide(view)
+        if not self._seated:
+            return bot(self._entrant.name, seed=self._rng.getrandbits(64))(view)
+        with self._running():
+            return self._seated.decide(view)
 
     def finish(self, view: View) -> None:
-        if hasattr(self._bot, "finish"):
-            self._bot.finish(view)
+        if self._seated and self._seated.finish:
+            with self._running():
+                self._seated.finish(view)
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        """A bot from a file draws on seeded global generators, and leaves the trainer's as they were."""
+        if not self._entrant.outside:
+            yield
+            return
+        with globals_kept():
+            seed_globals(random.Random(self._rng.getrandbits(64)))
+            try:
+                yield
+            except BotFault as fault:
+                raise self._entrant.blamed(fault) from None
 
 
 class Environment(AECEnv[str, Observation, SupportsIndex | None]):
     """After `reset`, `game` is the lab game being played. `encoding` explains observations and actions."""
 
-    def __init__(self, setup: Setup, bots: Mapping[int, Opponent], render_mode: str | None) -> None:
+    def __init__(self, setup: Setup, bots: Mapping[int, LabBot], render_mode: str | None) -> None:
         if render_mode not in (None, "ansi"):
             raise unknown("render mode", render_mode, ["ansi"])
         if not isinstance(bots, Mapping):
             raise BadInput("BAD_BOTS", 'Give each bot with its seat, as in bots={2: "wildcard"}.')
         self._name, self._rules, self.render_mode = setup.spec.name, setup.rules, render_mode
-        self._bots = {whole_number(seat, "A bot's seat", 1, setup.seats): bots[seat] for seat in bots}
-        for opponent in self._bots.values():
-            if isinstance(opponent, str):
-                bot_named(opponent, setup.spec)
+        seats = [whole_number(seat, "A bot's seat", 1, setup.seats) for seat in bots]
+        self._bots = dict(zip(seats, entrants(bots.values(), setup.spec), strict=True))
         self._seats = {f"seat_{seat}": seat for seat in range(1, setup.seats + 1) if seat not in self._bots}
         if not self._seats:
             raise BadInput("BAD_BOTS", "Every seat has a bot. Leave at least one for an agent.")
@@ -89,6 +102,9 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):
         else:
             seed = whole_number(seed, "The seed", 0, 2**64 - 1)
             self._seeds.seed(seed)
+        if self._game and not self._game.over:
+            # A program would take the next game for more of this one.
+            self.close()
         self._game = new_game(self._name, seats=self.encoding.seats, seed=seed, rules=self._rules)
         self._rivals = {seat: _Rival(self._bots[seat], self._seeds.random()) for seat in sorted(self._bots)}
         self.agents = list(self._seats)
@@ -120,7 +136,19 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):
         return "\n".join(_lines(self.game.view(0))) if self.render_mode else None
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo asks for this of whatever renders."""
+        """Ends the processes of any bots that are programs."""
+        for entrant in self._bots.values():
+            entrant.close()
+
+    def __getstate__(self) -> object:
+        outside = [entrant.name for entrant in self._bots.values() if entrant.outside]
+        if outside and self._game:
+            message = (
+                f"The bot {quoted(outside[0])} cannot be copied once it has a seat. Copy the environment "
+                "before reset(), or import the bot and give its function or class."
+            )
+            raise NotNow("BOT_SEATED", message)
+        return vars(self)
 
     def _new_observation_space(self) -> spaces.Space[Any]:
         values = spaces.Box(self.encoding.low, self.encoding.high, dtype=np.float32)

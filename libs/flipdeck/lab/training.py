@@ -7,10 +7,11 @@ from flipdeck.extras import require
 from flipdeck.games.registry import DEFAULT_GAME
 from flipdeck.games.view import View
 from flipdeck.lab.game import Rules, setup_of, setup_of_view
+from flipdeck.lab.seats import LabBot
 
 if TYPE_CHECKING:
     from flipdeck.lab.arrays import Encoding, Observation
-    from flipdeck.lab.environment import Environment, Opponent
+    from flipdeck.lab.environment import Environment
 
 
 def env(
@@ -18,7 +19,7 @@ def env(
     seats: int = 4,
     *,
     rules: Rules | None = None,
-    bots: "Mapping[int, Opponent] | None" = None,
+    bots: Mapping[int, LabBot] | None = None,
     render_mode: str | None = None,
 ) -> "Environment":
     """A PettingZoo AEC environment. `bots` fills seats, as in {2: "solver"}; the rest are its agents."""

@@ -30,7 +30,7 @@ UserBot = Decide | Decider | Callable[[], Decider]
 
 
 class Seated:
-    __slots__ = ("decide", "finish", "remembers")
+    __slots__ = ("_made_from", "decide", "finish", "remembers")
 
     def __init__(self, bot: UserBot, rng: random.Random | None = None) -> None:
         made: Any = bot
@@ -47,6 +47,11 @@ class Seated:
         self.remembers = decide is not made or made is not bot
         # None if the bot has no use for the last view, which then need not be made.
         self.finish: Callable[[View], object] | None = getattr(made, "finish", None)
+        self._made_from = made, rng
+
+    def __reduce__(self) -> tuple[type["Seated"], tuple[Any, random.Random | None]]:
+        """`decide` is a closure, which a copy would share and a pickle refuse."""
+        return Seated, self._made_from
 
 
 def random_from(luck: Generator) -> random.Random:
