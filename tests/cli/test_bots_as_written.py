@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -147,3 +148,36 @@ def test_the_game_goes_on_if_their_bot_fails(stack, tmp_path):
     assert finished.returncode == 1
     assert "flipdeck replay" in finished.stdout
     assert "the bot 'mine' at seat 2 raised an error" in finished.stderr
+
+
+def test_their_bot_accepts_a_rematch_and_begins_it_afresh(terminal, stack, tmp_path):
+    (tmp_path / "mine.py").write_text(WATCHER)
+    screen = terminal("--bots", str(tmp_path / "mine.py"), *map(str, SHORT))
+    while b"flipdeck replay" not in screen.raw:
+        screen.press(screen.expect(r"(?s)\A.*\[(s|\d)\] |.")[1] or "")
+    screen.shows("[r] rematch")
+    first, screen.raw = re.search(rb"flipdeck replay (\w+)", screen.raw)[1].decode(), b""
+
+    screen.press("r")
+    second = screen.play_to_the_end()
+
+    assert second != first
+    with Client(stack.table) as client:
+        assert json.loads((tmp_path / "seen").read_text()) == events_at(client, second)
+
+
+@pytest.mark.parametrize("way", ["--host", "--public"])
+def test_their_bot_sits_down_first_and_a_friend_joins(terminal, stack, tmp_path, way):
+    (tmp_path / "mine.py").write_text(WATCHER)
+    screen = terminal(way, "--seats", "4", "--bots", str(tmp_path / "mine.py"), *map(str, SHORT))
+    invitation = screen.expect(r"--join (\S+)\s")[1]
+
+    with ThreadPoolExecutor() as pool, Client(stack.table) as client:
+        friend = client.join_table("Bo", **{"code" if way == "--host" else "table_id": invitation})
+        pool.submit(friend.play, lambda view: view.legal[-1])
+        screen.shows("3 Bo")
+        screen.press("\r")
+        table_id = screen.play_to_the_end()
+
+        assert [player.name for player in client.get_table(table_id).table.players[1:3]] == ["mine", "Bo"]
+        assert json.loads((tmp_path / "seen").read_text()) == events_at(client, table_id)
