@@ -16,6 +16,7 @@ from flipdeck.arena.significance import plan_looks
 from flipdeck.arena.tournament import Plan, Result
 from flipdeck.cli.output.tournament_data import report_of
 from flipdeck.cli.output.tournament_view import print_tables
+from flipdeck.client import Client
 from flipdeck.games.registry import setup_for
 from tests.support import FLIPDECK, clean_env, refusal
 
@@ -39,7 +40,8 @@ def timeless(finished):
 
 
 def runs_of(stack):
-    return {run["run"] for run in json.loads(stack.cli("runs", "--json").stdout)["runs"]}
+    with Client(stack.table) as client:
+        return {run.id for run in client.list_runs()}
 
 
 def test_a_seed_fixes_the_results_in_any_format_and_only_kept_runs_stay(stack):
