@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u8, u64
 
-from flipdeck.games.cards import Card, Pile
+from flipdeck.games.cards import NO_CARD, Card, Pile
 from flipdeck.games.generator import Generator
 
 LARGEST_DECK: Final = 512
@@ -24,6 +24,14 @@ class Chance:
 
     def draw(self, pile: Pile) -> Card:
         raise NoSuchCard
+
+
+@final
+class NoDraws(Chance):
+    """Stops a game of rows at each flip, so that a search can try every card: see `RowGame.turn_up`."""
+
+    def draw(self, pile: Pile) -> Card:
+        return NO_CARD
 
 
 @final

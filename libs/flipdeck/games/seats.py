@@ -7,3 +7,5 @@ from mypy_extensions import i64
 Seat = i64
 
 NOBODY: Final = -1
+# In a game that a bot is thinking about, the turn is the deck's while a flip waits to be given its card.
+THE_DECK: Final = -2

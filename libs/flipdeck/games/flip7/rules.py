@@ -42,6 +42,9 @@ class Flip7(RowGame):
         super().__init__(seats, COUNTS, FACES, rules, chance)
         self.freeze_banks: Final = rules["freeze"] == "bank"
 
+    def _new(self, chance: Chance) -> RowGame:
+        return Flip7(self.seats, self.rules, chance)
+
     def points(self, seat: Seat) -> i64:
         row = self.rows[seat]
         if row.status == BUSTED or (row.status == FROZEN and not self.freeze_banks):

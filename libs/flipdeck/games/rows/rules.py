@@ -11,13 +11,13 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from flipdeck.games import packing
-from flipdeck.games.cards import Card, Pile
-from flipdeck.games.chance import Chance
+from flipdeck.games.cards import NO_CARD, Card, Pile
+from flipdeck.games.chance import Chance, NoDraws
 from flipdeck.games.game import Game
 from flipdeck.games.moves import Move, argument, move_of
 from flipdeck.games.rows.held import Held, HeldCards
 from flipdeck.games.rows.row import ACTIVE, BUSTED, FULL_ROW, STAYED, Faces, Row
-from flipdeck.games.seats import NOBODY, Seat
+from flipdeck.games.seats import NOBODY, THE_DECK, Seat
 from flipdeck.games.sets import SeatSet, includes, lowest, next_after, several, without
 from flipdeck.games.spec import Rules
 
@@ -54,6 +54,7 @@ class RowGame(Game):
     def __init__(self, seats: i64, counts: list[int], faces: Faces, rules: Rules, chance: Chance) -> None:
         decks = 1 if seats <= SEATS_FOR_ONE_DECK else 2
         super().__init__(seats, Pile([count * decks for count in counts]), chance)
+        self.rules: Final = rules
         self.target: Final[i64] = int(rules["target"])
         self.faces: Final = faces
         self.rows: Final = vec[Row]([Row(faces) for _ in range(seats)])
@@ -63,6 +64,9 @@ class RowGame(Game):
         self.undealt: SeatSet = 0
         # The seat that last flipped a card on its own turn.
         self.cursor: Seat = 0
+        # While the turn is THE_DECK's: who is flipping, and the event that the flip will be.
+        self.flipper: Seat = NOBODY
+        self.flip_kind: i64 = 0
 
     def copy_from(self, other: Game) -> None:
         assert isinstance(other, RowGame)
@@ -72,8 +76,23 @@ class RowGame(Game):
         self.held.copy_from(other.held)
         self.active, self.standing = other.active, other.standing
         self.undealt, self.cursor = other.undealt, other.cursor
+        self.flipper, self.flip_kind = other.flipper, other.flip_kind
+
+    def sketch(self) -> "RowGame":
+        """A copy to think with. It stops at each flip, and has the turn be THE_DECK's until `turn_up`."""
+        game = self._new(NoDraws())
+        game.copy_from(self)
+        return game
+
+    def turn_up(self, card: Card) -> None:
+        """Gives the waiting flip this card from the draw pile, and runs on to the next choice or flip."""
+        self._land(self.flip_kind, self.flipper, card)
+        self._run_to_choice()
 
     # What each game provides
+
+    def _new(self, chance: Chance) -> "RowGame":
+        raise NotImplementedError
 
     def points(self, seat: Seat) -> i64:
         """What the seat would score if the round ended now."""
@@ -155,6 +174,12 @@ class RowGame(Game):
                 return
             self._deck_reshuffled()
         card = self.chance.draw(self.pile)
+        if card == NO_CARD:
+            self.turn, self.flipper, self.flip_kind = THE_DECK, seat, kind
+        else:
+            self._land(kind, seat, card)
+
+    def _land(self, kind: i64, seat: Seat, card: Card) -> None:
         self._card_flipped(kind, seat, card)
         if card < self.faces.plain:
             self._take_number(seat, card)

@@ -52,6 +52,9 @@ class Vengeance(RowGame):
             self.forgiven[seat] = other.forgiven[seat]
         self.rewarded, self.penalized = other.rewarded, other.penalized
 
+    def _new(self, chance: Chance) -> RowGame:
+        return Vengeance(self.seats, self.rules, chance)
+
     def points(self, seat: Seat) -> i64:
         row = self.rows[seat]
         if not self.brutal:
@@ -84,7 +87,7 @@ class Vengeance(RowGame):
     # Choices
 
     def legal_moves(self) -> vec[i64]:
-        if self.turn != NOBODY and self._is_picking():
+        if self.turn != NOBODY and self.is_picking():
             return picks.every_pick(self, self.decision, self.turn)
         if self.turn == NOBODY or self.decision != TAKE_BONUS:
             return super().legal_moves()
@@ -95,9 +98,9 @@ class Vengeance(RowGame):
         return moves
 
     def allows(self, move: Move) -> bool:
-        return picks.is_legal(self, move) if self._is_picking() else super().allows(move)
+        return picks.is_legal(self, move) if self.is_picking() else super().allows(move)
 
-    def _is_picking(self) -> bool:
+    def is_picking(self) -> bool:
         return self.decision in (SWAP_CARDS, STEAL_CARD, DISCARD_CARD)
 
     def _make(self, seat: Seat, move: Move) -> None:

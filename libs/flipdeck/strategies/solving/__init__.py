@@ -1,0 +1,6 @@
+"""How `solver` and the odds know a seat's chance to win a game of rows. docs/strategy.md has the method.
+
+`prospects` estimates each seat's round, `features` describes each seat's place in the game as numbers, and
+`network` turns those into chances. `judge` tries each move on a copy of the game, and asks for the chances
+of what follows. `practice` plays the games that the network learns from.
+"""

@@ -1,0 +1,122 @@
+"""Says how likely each seat is to win, now or after a move, in a game of rows with two seats or more.
+
+A move is tried on a sketch of the game, which stops at the next choice or flip, and the network rates the
+position there. For a closer look at a flip, each card that it could be is tried and rated in its turn.
+"""
+
+from math import sqrt
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from flipdeck.games.moves import Move
+from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, TARGET, RowGame
+from flipdeck.games.seats import THE_DECK, Seat
+from flipdeck.games.sets import includes, several
+from flipdeck.games.vengeance.rules import Vengeance
+from flipdeck.strategies.solving.arithmetic import share_out
+from flipdeck.strategies.solving.features import Features
+from flipdeck.strategies.solving.network import Network
+from flipdeck.strategies.solving.shortlist import MOST_PICKS, shortlist
+
+# Hitting and staying get the closer look when their chances are within this many standard deviations of a
+# game's result. It takes ten times as long, and seldom changes a choice that is clearer than that.
+CLOSE_CALL: Final = 0.012
+
+
+@final
+class Judge:
+    """For games with the setup of the one that it is made with. Chances that it returns are its own
+    working space, and are good only until the next call.
+    """
+
+    def __init__(self, game: RowGame, network: Network) -> None:
+        self._network: Final = network
+        self._features: Final = Features(game)
+        self._after_move: Final = game.sketch()
+        self._after_pick: Final = game.sketch()
+        self._after_flip: Final = game.sketch()
+        self._chances: Final = vec[float]([0.0] * game.seats)
+        self._mean: Final = vec[float]([0.0] * game.seats)
+
+    def chances(self, game: RowGame) -> vec[float]:
+        """Each seat's, by the network alone. Seats that tie share the win."""
+        chances, features = self._chances, self._features
+        if game.over:
+            share = 1 / len(game.winning_seats()) if several(game.winners) else 1.0
+            for seat in range(game.seats):
+                chances[seat] = share if includes(game.winners, seat) else 0.0
+            return chances
+        features.look_at(game)
+        for seat in range(game.seats):
+            correction = self._network.answer(features.of(game, seat)) * features.race.urgency
+            chances[seat] = features.race.rough_log_odds(game, seat) + correction
+        share_out(chances)
+        return chances
+
+    def chances_after(self, game: RowGame, move: Move, closely: bool) -> vec[float]:
+        """If the move gives its maker a pick, the best pick is taken too."""
+        after = _tried(game, move, self._after_move)
+        if after.turn == game.turn and after.decision not in (HIT_OR_STAY, TARGET):
+            after = _tried(after, self._best_pick(after, after.legal_moves()), self._after_pick)
+        return self._over_cards(after) if closely and after.turn == THE_DECK else self.chances(after)
+
+    def best_of(self, game: RowGame, moves: vec[i64], close_call: float) -> Move:
+        """The one that gives the seat on turn the best chance."""
+        seat = game.turn
+        if len(moves) == 1:
+            return moves[0]
+        if game.decision == HIT_OR_STAY:
+            return self._hit_or_stay(game, seat, close_call)
+        if game.decision != TARGET:
+            return self._best_pick(game, moves)
+        best, best_chance = moves[0], -1.0
+        for move in moves:
+            chance = self.chances_after(game, move, False)[seat]
+            if chance > best_chance:
+                best, best_chance = move, chance
+        return best
+
+    def worth_trying(self, game: RowGame, moves: vec[i64]) -> vec[i64]:
+        """All of the moves, unless they are picks and there are many."""
+        if len(moves) <= MOST_PICKS or not isinstance(game, Vengeance) or not game.is_picking():
+            return moves
+        return shortlist(game, moves, self.chances(game))
+
+    def _hit_or_stay(self, game: RowGame, seat: Seat, close_call: float) -> Move:
+        stay = self.chances_after(game, STAY, False)[seat]
+        hit = self.chances_after(game, HIT, False)[seat]
+        if abs(hit - stay) < close_call * sqrt(stay * (1 - stay)):
+            hit = self.chances_after(game, HIT, True)[seat]
+        return HIT if hit > stay else STAY
+
+    def _best_pick(self, game: RowGame, moves: vec[i64]) -> Move:
+        best, best_chance = moves[0], -1.0
+        for move in self.worth_trying(game, moves):
+            chance = self.chances(_tried(game, move, self._after_pick))[game.turn]
+            if chance > best_chance:
+                best, best_chance = move, chance
+        return best
+
+    def _over_cards(self, game: RowGame) -> vec[float]:
+        """The mean over the cards that the waiting flip could be."""
+        mean, after = self._mean, self._after_flip
+        for seat in range(game.seats):
+            mean[seat] = 0.0
+        for card in range(len(game.pile.counts)):
+            if game.pile.counts[card] > 0:
+                after.copy_from(game)
+                after.turn_up(card)
+                after.journal.truncate(0)
+                chances, share = self.chances(after), float(game.pile.counts[card]) / float(game.pile.size)
+                for seat in range(game.seats):
+                    mean[seat] += share * chances[seat]
+        return mean
+
+
+def _tried(game: RowGame, move: Move, sketch: RowGame) -> RowGame:
+    sketch.copy_from(game)
+    sketch.play(move)
+    sketch.journal.truncate(0)
+    return sketch

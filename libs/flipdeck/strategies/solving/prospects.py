@@ -1,0 +1,184 @@
+"""Quick estimates of how a seat's round will go, for the network to start from and correct.
+
+They follow one average path, on which each safe flip adds the mean points and a little risk.
+"""
+
+from math import sqrt
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from flipdeck.games.cards import Pile
+from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE
+from flipdeck.games.rows.row import ACTIVE, BONUS, BUSTED, FULL_ROW
+from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.seats import Seat
+from flipdeck.games.sets import lowest, without_lowest
+from flipdeck.games.vengeance.cards import UNLUCKY_SEVEN, ZERO
+from flipdeck.games.vengeance.rules import Vengeance
+from flipdeck.strategies.solving.arithmetic import clamp, smooth_step
+
+_MOST_FLIPS: Final = 8
+# No single card adds more, bar a doubler on a large row.
+_MOST_FROM_ONE_CARD: Final = 40
+
+
+@final
+class Supply:
+    """Sums over the cards that the next flip may be, which every seat's prospects need."""
+
+    def __init__(self, game: RowGame) -> None:
+        self.is_vengeance: Final = isinstance(game, Vengeance)
+        self.pile: Pile = game.pile
+        self.size = 1.0
+        self.numbers: i64 = 0
+        self.points: i64 = 0
+        # Over the number cards, the other copies of each.
+        self.twins: i64 = 0
+        self.plus_points: i64 = 0
+
+    def count(self, game: RowGame) -> None:
+        self.pile = game.cards_to_come()
+        self.size = float(max(self.pile.size, i64(1)))
+        counts, values = self.pile.counts, game.faces.values
+        self.numbers = self.points = self.twins = self.plus_points = 0
+        for card in range(game.faces.numbers):
+            self.numbers += counts[card]
+            self.points += counts[card] * values[card]
+            self.twins += counts[card] * (counts[card] - 1)
+        if not self.is_vengeance:
+            for card in range(i64(NUMBERS), DOUBLER):
+                self.plus_points += counts[card] * values[card]
+
+
+@final
+class Prospects:
+    def __init__(self) -> None:
+        # Set before `assess`: the flips that the seat cannot refuse, and whether it must stop after them.
+        self.forced: i64 = 0
+        self.must_stop = False
+        self.points: i64 = 0
+        # Its total if the round ended now, and the least that it can come to by the seat's own flips.
+        self.now: i64 = 0
+        self.floor: i64 = 0
+        self.is_guarded = False
+        # The chance that the next card is a duplicate, and the mean points of any other.
+        self.risk = 0.0
+        self.gain = 0.0
+        # What one more flip adds to the score on average, bust included.
+        self.flip_value = 0.0
+        self.expected_score = 0.0
+        self._plays_on = False
+        self._is_bound = False
+        self._worth = 0.0
+        self._scale = 1.0
+        self._numbers = 0.0
+        # Of the safe cards, the share that are numbers, and the risk that one of them adds.
+        self._number_share = 0.0
+        self._risk_growth = 0.0
+
+    def assess(self, game: RowGame, seat: Seat, supply: Supply) -> None:
+        row = game.rows[seat]
+        self.points = game.points(seat)
+        self.now = game.totals[seat] + self.points
+        self._plays_on = row.status == ACTIVE and not self.must_stop
+        self.floor = game.totals[seat] if self._plays_on or self.forced > 0 else self.now
+        self.expected_score = float(self.points)
+        self.risk = self.gain = self.flip_value = 0.0
+        self.is_guarded = False
+        # With a Vengeance can make a seat flip after it has stayed.
+        if row.status == ACTIVE or (supply.is_vengeance and row.status != BUSTED):
+            self._weigh_next_flip(game, seat, supply)
+            self._play_for_points()
+
+    def _weigh_next_flip(self, game: RowGame, seat: Seat, supply: Supply) -> None:
+        row, counts = game.rows[seat], supply.pile.counts
+        duplicates: i64 = 0
+        points, twins, held = supply.points, supply.twins, row.clashes
+        while held != 0:
+            number, held = lowest(held), without_lowest(held)
+            duplicates += counts[number]
+            points -= counts[number] * number
+            twins -= counts[number] * (counts[number] - 1)
+        self._numbers, self._scale = float(row.numbers), float(i64(1) << row.scalers)
+        if supply.is_vengeance:
+            self._scale = 1 / self._scale
+            self._is_bound = row.holds(ZERO)
+            self._worth = max(float(row.sum) * self._scale + float(row.extra), 0.0)
+            others = -float(counts[UNLUCKY_SEVEN]) * self._worth
+        else:
+            self.is_guarded = row.holds(SECOND_CHANCE)
+            self._worth = float(self.points)
+            others = float(supply.plus_points + counts[DOUBLER] * (self.points - row.extra))
+        safe = max(supply.size - float(duplicates), 1.0)
+        self.risk = float(duplicates) / supply.size
+        self.gain = (float(points) * self._scale + others) / safe
+        self._number_share = float(supply.numbers - duplicates) / safe
+        self._risk_growth = float(twins) / (safe * max(supply.size - 1, 1.0))
+
+    def _play_for_points(self) -> None:
+        worth, numbers, risk, alive = self._worth, self._numbers, self.risk, 1.0
+        guard = float(i64(self.is_guarded))
+        for flip in range(i64(_MOST_FLIPS)):
+            loss = risk * (1 - guard)
+            seventh = clamp(numbers - (FULL_ROW - 2), 0.0, 1.0) * self._number_share
+            value = (1 - risk) * (self.gain + seventh * BONUS) - loss * worth
+            if flip == 0:
+                self.flip_value = value
+            wants_more = self._plays_on and (value > 0 or self._is_bound)
+            if numbers > FULL_ROW - 0.5 or not (wants_more or flip < self.forced):
+                break
+            worth = (worth + value) / max(1 - loss, 0.001)
+            alive *= 1 - loss
+            guard *= 1 - risk
+            numbers += self._number_share
+            risk = min(risk + self._risk_growth, 0.9)
+        is_worthless = self._is_bound and numbers <= FULL_ROW - 0.5
+        self.expected_score = 0.0 if is_worthless else alive * worth
+
+    def chance_to_reach(self, game: RowGame, seat: Seat, supply: Supply, goal: i64) -> float:
+        """That the seat's total ends this round at `goal` or more, if it plays for nothing else."""
+        if not self._plays_on and self.forced == 0:
+            return float(i64(self.now >= goal))
+        gap = float(goal - game.totals[seat]) - self._worth
+        numbers, risk, alive, guard = self._numbers, self.risk, 1.0, float(i64(self.is_guarded))
+        chance = there_before = 0.0
+        if self.now >= goal and self.forced == 0:
+            return 1.0
+        for flip in range(i64(1), _MOST_FLIPS + 1):
+            alive *= 1 - risk * (1 - guard)
+            guard *= 1 - risk
+            numbers += self._number_share
+            risk = min(risk + self._risk_growth, 0.9)
+            if flip < self.forced:
+                continue
+            complete = clamp(numbers - (FULL_ROW - 1), 0.0, 1.0)
+            if flip == 1 and not self._is_bound:
+                there = self._chance_of_enough(game, seat, supply, gap)
+            else:
+                spread = 9 * self._scale * sqrt(float(flip))
+                there = smooth_step((float(flip) * self.gain + complete * BONUS + 0.5 - gap) / spread)
+                there = 1.0 if gap <= 0 else there
+                there *= complete if self._is_bound else 1.0
+            chance += alive * max(there - there_before, 0.0)
+            there_before = max(there, there_before)
+            if there_before == 1 or complete == 1 or not self._plays_on:
+                break
+        return chance
+
+    def _chance_of_enough(self, game: RowGame, seat: Seat, supply: Supply, gap: float) -> float:
+        """That the next card closes the gap, if it is not a duplicate."""
+        if gap <= 0 or gap > _MOST_FROM_ONE_CARD:
+            return float(i64(gap <= 0))
+        row, counts, values = game.rows[seat], supply.pile.counts, game.faces.values
+        bonus = float(BONUS if row.numbers == FULL_ROW - 1 else 0)
+        enough: i64 = 0
+        for card in range(game.faces.numbers):
+            if not row.clashes_with(card) and float(values[card]) * self._scale + bonus >= gap:
+                enough += counts[card]
+        if not supply.is_vengeance:
+            for card in range(i64(NUMBERS), DOUBLER):
+                enough += counts[card] * i64(float(values[card]) >= gap)
+            enough += counts[DOUBLER] * i64(float(self.points - row.extra) >= gap)
+        risk = 0.0 if self.is_guarded else self.risk
+        return float(enough) / max(supply.size * (1 - risk), 1.0)
