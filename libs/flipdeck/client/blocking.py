@@ -14,6 +14,8 @@ from copy import copy
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Unpack
 
+import grpc
+
 from flipdeck.client.async_client import AsyncClient
 from flipdeck.client.credentials import PlayerCredential
 from flipdeck.client.feed import FeedOptions
@@ -48,6 +50,9 @@ class _Background:
         with self._lock:
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
+                # gRPC shuts down with its last channel. If another thread frees that one, it closes a
+                # socket that the loop may be reading. So the loop keeps gRPC up for as long as it runs.
+                self._loop.call_soon(grpc.aio.init_grpc_aio)
                 threading.Thread(target=self._loop.run_forever, name="flipdeck-client", daemon=True).start()
             return self._loop
 
