@@ -44,7 +44,7 @@ BOTS = (
     BotKind("wildcard", "Picks evenly among its legal moves.", tuple(GAMES), Wildcard),
     BotKind("threshold:N", "Stays once its row is worth N points.", _ROW_GAMES, Threshold),
     BotKind("counter", "Counts cards, and hits while a flip gains more than it risks.", _ROW_GAMES, Counter),
-    BotKind("solver", "Looks ahead for the best chance to win the game.", ("flip7",), Solver),
+    BotKind("solver", "Plays for the best chance to win the game.", _ROW_GAMES, Solver, revision=2),
     BotKind(
         "greedy",
         "Plays all that it can, the stock first, and discards its highest card.",

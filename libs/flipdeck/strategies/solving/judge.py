@@ -40,6 +40,10 @@ class Judge:
         self._chances: Final = vec[float]([0.0] * game.seats)
         self._mean: Final = vec[float]([0.0] * game.seats)
 
+    def fits(self, game: RowGame) -> bool:
+        own = self._after_move
+        return game.seats == own.seats and (game.rules is own.rules or game.rules == own.rules)
+
     def chances(self, game: RowGame) -> vec[float]:
         """Each seat's, by the network alone. Seats that tie share the win."""
         chances, features = self._chances, self._features
