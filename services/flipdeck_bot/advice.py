@@ -6,6 +6,7 @@ import grpc
 
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.odds.position import Position, of_row, of_view
+from flipdeck.odds.typed import Rival
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.tokens import as_metadata, credential_of
 from flipdeck.v1 import advice_pb2 as api
@@ -54,7 +55,11 @@ class AdviceHandlers(AdviceServiceServicer):
 
 def _of_row(row: api.RowPosition) -> Position:
     totals = [str(total) for total in row.totals]
-    return of_row(row.cards, row.gone, totals, row.game, row.seats or None, row.rules)
+    rivals = [Rival(rival.total, rival.cards, rival.status) for rival in row.rivals]
+    seats = row.seats or None
+    return of_row(
+        row.cards, row.gone, totals, row.game, seats, row.rules, rivals=rivals, aim=row.aim, pick=row.pick
+    )
 
 
 def _of_view(given: api.ViewPosition) -> Position:

@@ -54,9 +54,7 @@ def decision(setup, view, move, answer):
     chance, card, outcome = None, view.card or None, None
     if view.decision == "hit_or_stay":
         # The base class gives the next flip's odds, without the slow search that follows them.
-        chance = Advisor.advise(
-            advisor_for(view.game), of_view(view).game(), view.seat - 1, False
-        ).bust_chance
+        chance = Advisor.advise(advisor_for(view.game), of_view(view).game(), view.seat - 1).bust_chance
         flip, *then = [facts for facts in answer if facts["type"] != "deck_reshuffled"]
         if flip["type"] == "card_flipped":
             card, outcome = flip["card"], OUTCOMES.get(then[0]["type"], "safe")

@@ -1,12 +1,14 @@
-"""Advice on every hit or stay of seeded games in which seats stay at 25: in process, and over gRPC."""
+"""Advice on every choice of seeded games in which seats stay at 25, in process and over gRPC."""
 
 import asyncio
 import time
+from itertools import product
 from statistics import median, quantiles
 
 from flipdeck.client import AsyncClient
 from flipdeck.games.registry import setup_for
 from flipdeck.odds.position import of_row, of_view
+from flipdeck.odds.registry import ADVISORS
 from tests.bench.measuring import fresh_stack, report
 from tests.games.playing import started
 from tests.support import cli
@@ -14,15 +16,15 @@ from tests.support import cli
 POSITIONS = 500
 
 
-def positions(seats):
-    setup, views, seed = setup_for("flip7", seats, {}), [], 0
+def positions(name, seats):
+    setup, views, seed = setup_for(name, seats, {}), [], 0
     while len(views) < POSITIONS:
         game = started(setup, seed := seed + 1)
         while not game.over:
             view = setup.view(game, game.turn + 1)
+            views.append(view)
             move = view.legal[-1]
             if view.decision == "hit_or_stay":
-                views.append(view)
                 move = "hit" if view.me.points < 25 else "stay"
             game.play(setup.spec.notation.move(move))
     return views
@@ -52,7 +54,9 @@ async def over_grpc(address):
             "Advise, the first long search, which starts a process",
             f"{await awaited(client.advise()):.0f} ms",
         )
-        report("Advise, 4 seats", spread([await awaited(client.advise_view(view)) for view in positions(4)]))
+        for name in ADVISORS:
+            times = [await awaited(client.advise_view(view)) for view in positions(name, 4)]
+            report(f"Advise, {name}, 4 seats", spread(times))
         long_searches, others = asyncio.gather(*(client.advise() for _ in range(20))), []
         while not long_searches.done():
             others.append(await awaited(client.list_bots()))
@@ -61,11 +65,13 @@ async def over_grpc(address):
 
 
 def run():
-    for seats in (4, 18, 36):
-        times = [timed(lambda view: of_view(view).advice(), view) for view in positions(seats)]
-        report(f"In process, {seats} seats", spread(times))
+    for name, seats in product(ADVISORS, (4, 18, 36)):
+        times = [timed(lambda view: of_view(view).advice(), view) for view in positions(name, seats)]
+        report(f"In process, {name}, {seats} seats", spread(times))
     for seats, what in ((1, "one fresh deck"), (36, "two fresh decks")):
         report(f"An empty row and {what}", f"{timed(of_row([], seats=seats).advice):.0f} ms")
-    report("flipdeck odds 12 9 5", f"median {median(timed(cli, 'odds', 12, 9, 5) for _ in range(7)):.0f} ms")
+    for question in ("12 9 5", "12 9 5 --totals 120 --rival 150:11,10:stayed"):
+        times = [timed(cli, "odds", *question.split()) for _ in range(7)]
+        report(f"flipdeck odds {question}", f"median {median(times):.0f} ms")
     with fresh_stack() as stack:
         asyncio.run(over_grpc(stack.table))

@@ -4,7 +4,11 @@ import re
 
 import pytest
 
+from flipdeck.cli.terminal.hints import hint_for
+from flipdeck.odds.position import of_row
+from flipdeck.odds.typed import rival_in
 from tests.cli.test_play import SOLO
+from tests.odds.test_rivals import all_but
 from tests.support import cli, refusal
 from tests.support.terminal import Terminal
 
@@ -17,7 +21,7 @@ def test_json_has_the_figures_and_needs_no_networking_library():
     assert [answer[key] for key in keys] == [23, 91, 400, 598, 26, "stay"]
     assert 0 < answer["hit_value"] < 26
     assert "flipdeck.odds" in result.stderr
-    assert not re.search(r"grpc|protobuf", result.stderr)
+    assert not re.search(r"grpc|protobuf|solving", result.stderr)
 
 
 def test_the_answer_reads_well():
@@ -25,9 +29,41 @@ def test_the_answer_reads_well():
         "odds", "4,10", 7, "--gone", "11,6,2,12,6,9", "--gone", "+4 x2 Flip Three", "--totals", "90,80"
     )
 
-    assert result.stdout.startswith("HIT on [4] [10] [7]")
+    assert result.stdout.startswith(("HIT on [4] [10] [7]", "STAY on [4] [10] [7] to win the game"))
     for words in ("18/82 = 22.0%", "[10] × 9", "439 safe against 378 at risk", "Chance to win"):
         assert words in result.stdout
+
+
+def test_the_chance_to_win_decides_the_headline_and_not_the_advice_key():
+    question = ("odds", 12, 11, 10, "--totals", 170, "--rival", "190:9,8:stayed")
+
+    answer = json.loads(cli(*question, "--json").stdout)
+
+    assert cli(*question).stdout.startswith("HIT on [12] [11] [10] to win the game, though a stay")
+    assert (answer["advice"], answer["best_move"], answer["cards_left"]) == ("stay", "hit", 89)
+
+
+def test_a_card_to_aim_lists_its_targets():
+    rivals = ("--rival", "190:12,11:stayed", "--rival", "100:3")
+
+    lines = cli("odds", 2, "--totals", 180, *rivals, "--aim", "freeze").stdout.splitlines()
+
+    assert lines[0] == "With [freeze], aim at rival 2"
+    assert [line.split("%")[1].strip() for line in lines[3:]] == ["aim at rival 2", "aim at yourself"]
+
+
+def test_a_short_pile_is_noted_beside_the_round_score():
+    gone = all_but("12 11 10 9 8")
+
+    assert re.search(r"Round score.*\n +if nobody else draws", cli("odds", 12, "--gone", gone).stdout)
+    assert "short pile" in " ".join(map(str, hint_for(of_row(["12"], [gone], ["0,0"]).view)))
+
+
+def test_a_hint_names_the_best_pick():
+    rivals = [rival_in("170:6,12:stayed")]
+    view = of_row(["1 2 3 4 5 6"], [], ["170"], "vengeance", rivals=rivals, pick="steal").view
+
+    assert str(hint_for(view)[0]) == "Hint: steal 2 12."
 
 
 def test_a_minus_card_is_a_card_and_not_an_option():

@@ -5,10 +5,9 @@ from itertools import pairwise
 import pytest
 
 from flipdeck.errors import BadInput
-from flipdeck.games.flip7.rules import COUNTS
-from flipdeck.games.flip7.spec import FLIP7
 from flipdeck.odds.lengths import risk_by_length
 from flipdeck.odds.position import of_row
+from tests.odds.test_rivals import all_but
 
 GONE = "11 6 2 12 6 9 +4 x2 flip-three"
 MODIFIERS = "+2 +4 +6 +8 +10 x2 "
@@ -83,10 +82,7 @@ def test_a_second_chance_makes_the_next_flip_safe():
 
 
 def test_an_empty_pile_is_the_cards_set_aside():
-    rest = [token for token, count in zip(FLIP7.notation.cards, COUNTS, strict=True) for _ in range(count)]
-    rest.remove("12")
-
-    assert advise("12", " ".join(rest)) == advise("12")
+    assert advise("12", all_but("12")) == advise("12")
 
 
 @pytest.mark.parametrize(

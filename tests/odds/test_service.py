@@ -1,5 +1,6 @@
 import asyncio
 import multiprocessing
+from dataclasses import asdict
 
 import psutil
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from flipdeck.client import AsyncClient, Client
 from flipdeck.errors import BadInput, Exhausted, FlipdeckError, NotFound, NotNow, Unavailable
 from flipdeck.odds.position import of_row, of_view
+from flipdeck.odds.typed import rival_in
+from flipdeck.v1.advice_pb2 import Advice, Rival
 from flipdeck_bot.advice_pool import AdvicePool
 from tests.support import eventually, is_running
 
@@ -22,7 +25,25 @@ async def test_a_row_gets_the_same_advice_as_without_a_server(client, row):
     advice = await client.advise(row, gone=[7, "Flip Three"], totals=[120, 150])
 
     local = of_row([row], ["7 flip-three"], ["120 150"]).advice()
-    assert {name: getattr(advice, name) for name in vars(local)} == vars(local)
+    assert advice == Advice(**asdict(local))
+
+
+@pytest.mark.parametrize("question", [{}, {"aim": "-4"}, {"pick": "swap"}])
+async def test_rivals_and_cards_to_use_get_the_same_advice_as_without_a_server(client, question):
+    rivals = ["150:12,11,10:stayed", Rival(total=30, cards=["4", "5"])]
+
+    advice = await client.advise("9 3", totals=[120], rivals=rivals, game="vengeance", **question)
+
+    typed = [rival_in("150:12,11,10:stayed"), rival_in("30:4,5")]
+    local = of_row(["9 3"], totals=["120"], game="vengeance", rivals=typed, **question).advice()
+    assert advice == Advice(**asdict(local))
+    assert advice.best_move == advice.moves[0].move
+
+
+async def test_a_chance_to_win_is_never_worked_out_on_the_services_own_loop():
+    async with AdvicePool(most_waiting=0) as pool:
+        with pytest.raises(Exhausted):
+            await pool.advise(of_row(["1 2 3 4 5 6"], totals=["10,20"]))
 
 
 async def test_a_live_seat_and_its_view_get_the_same_advice(client):

@@ -50,3 +50,13 @@ def duration(seconds: float) -> str:
         return f"{seconds:.{2 if seconds < 1 else 1}f} s"
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def chance_text(chance: float, digits: int = 1) -> str:
+    """As a percentage. 0% and 100% mean certainty, so rounding never gives them."""
+    step = 10.0 ** -(digits + 2)
+    if 0 < chance < step:
+        return f"<{step:.{digits}%}"
+    if 1 - step < chance < 1:
+        return f">{1 - step:.{digits}%}"
+    return f"{chance:.{digits}%}"

@@ -20,6 +20,7 @@ from flipdeck.client.seat import AsyncSeat, resume_seat
 from flipdeck.client.transport import OnPresence, Replica, Transport
 from flipdeck.errors import BadInput
 from flipdeck.games.view import View
+from flipdeck.odds.typed import rival_in
 from flipdeck.runtime.paging import LARGEST_PAGE
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1 import advice_pb2 as advice_api
@@ -194,17 +195,27 @@ class AsyncClient(PlayerCalls, FeedCalls):
         *,
         gone: Cards = (),
         totals: Sequence[int] = (),
+        rivals: Sequence[str | advice_api.Rival] = (),
+        aim: str = "",
+        pick: str = "",
         game: str = "",
         seats: int = 0,
         rules: Rules | None = None,
     ) -> advice_api.Advice:
-        """The odds for a row. `totals`, with the asker's first, adds the chance to win."""
+        """The odds for a row. `totals`, with the asker's first, adds the chance to win.
+
+        Each of `rivals` is like "150:12,11,10:stayed", and `totals` then needs only the asker's. `aim` asks
+        whom to aim that card at, and `pick` what to take with that Swap, Steal or Discard.
+        """
         row = advice_api.RowPosition(
             game=game,
             rules=rules_as_text(rules or {}),
             cards=_listed(cards),
             gone=_listed(gone),
             totals=totals,
+            rivals=[_rival(rival) for rival in ([rivals] if isinstance(rivals, str) else rivals)],
+            aim=aim,
+            pick=pick,
             seats=seats,
         )
         request = advice_api.AdviseRequest(row=row)
@@ -299,6 +310,10 @@ class AsyncClient(PlayerCalls, FeedCalls):
                     if (number := int(game_id.rpartition(":")[2])) > seen:
                         seen = request.games.first = number
                         yield game
+
+
+def _rival(rival: str | advice_api.Rival) -> advice_api.Rival:
+    return advice_api.Rival(**rival_in(rival)._asdict()) if isinstance(rival, str) else rival
 
 
 def _listed(cards: Cards) -> list[str]:

@@ -172,7 +172,7 @@ class AsyncSeat:
         return None
 
     async def advise(self) -> Advice:
-        """The odds for this seat's row as it is now."""
+        """The odds for this seat's row as it is now and, on its turn, the chance to win after each move."""
         request = AdviseRequest(seat=SeatPosition(table_id=self.table_id, seat_token=self.token))
         return (await self._transport.call(lambda r: r.advice.Advise, request, self.table_id)).advice
 

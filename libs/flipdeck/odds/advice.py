@@ -1,9 +1,15 @@
-"""The answer to "hit or stay?". advice.proto describes each field, and the JSON keys are these names."""
+"""The answer to "which move?". advice.proto describes each field, and the JSON keys are these names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 HIT = "hit"
 STAY = "stay"
+
+
+@dataclass(frozen=True)
+class MoveChance:
+    move: str
+    win_chance: float
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class Advice:
     win_if_hit: float | None = None
     win_if_stay: float | None = None
     win_advice: str | None = None
+    decision: str | None = None
+    card: str | None = None
+    moves: list[MoveChance] = field(default_factory=list)
+    best_move: str | None = None
+    short_pile: bool = False
 
 
 def better(hit: float, stay: float, can_stay: bool) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from flipdeck.games.cards import Pile
-from flipdeck.games.flip7.rules import FLIP_THREE, FREEZE, SECOND_CHANCE, Flip7
+from flipdeck.games.flip7.rules import FLIP_THREE, FREEZE, SECOND_CHANCE
 from flipdeck.games.rows.row import Row
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.spec import GameSpec
@@ -17,8 +17,7 @@ class Advisor:
     def __init__(self, spec: GameSpec) -> None:
         self.spec = spec
 
-    def advise(self, game: RowGame, seat: int, race: bool) -> Advice:
-        """`race` says that the seat is on turn and the totals are known."""
+    def advise(self, game: RowGame, seat: int) -> Advice:
         row, pile, tokens = game.rows[seat], _next_pile(game), self.spec.notation.cards
         numbers = [card for card in range(game.faces.numbers) if pile.counts[card]]
         duplicates = {card: pile.counts[card] for card in numbers if self._is_duplicate(row, card)}
@@ -59,26 +58,16 @@ class Advisor:
 
 
 class Flip7Advisor(Advisor):
-    def advise(self, game: RowGame, seat: int, race: bool) -> Advice:
-        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat, race)
+    def advise(self, game: RowGame, seat: int) -> Advice:
+        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat)
         hit_value = lookahead.hit_value(row, pile)
-        advice = replace(
+        return replace(
             advice,
             advice=better(hit_value, advice.stay_value, advice.can_stay),
             hit_value=hit_value,
             seven_chance=lookahead.seven_chance(row, pile),
             exact=lookahead.is_exact(row, pile),
         )
-        if not race:
-            return advice
-        # Most questions have no totals, and need not wait for the model of the race to load.
-        from flipdeck.strategies.lookahead import win_chances
-
-        assert isinstance(game, Flip7)
-        hit, stay = win_chances(game)
-        # Where the model sees no difference, as in a game that is as good as lost, the points decide.
-        choice = advice.advice if hit == stay else better(hit, stay, advice.can_stay)
-        return replace(advice, win_if_hit=hit, win_if_stay=stay, win_advice=choice)
 
     def effort(self, game: RowGame, seat: int) -> int:
         return lookahead.states(game.rows[seat], _next_pile(game))

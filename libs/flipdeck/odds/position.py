@@ -3,22 +3,26 @@
 Cards that a user types are first laid out as a view, so typed and live positions are answered the same way.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from flipdeck.errors import BadInput, NotNow, unknown
-from flipdeck.games.game import MOST_ROUNDS
-from flipdeck.games.rows.row import FULL_ROW, STATUS_NAMES
-from flipdeck.games.rows.rules import HIT_OR_STAY, RowGame
-from flipdeck.games.spec import Setup, whole_number
+from flipdeck.errors import BadInput, NotNow
+from flipdeck.games.rows.row import ACTIVE, FULL_ROW
+from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.sets import several
+from flipdeck.games.spec import GameSpec, Setup, whole_number
 from flipdeck.games.view import View
 from flipdeck.odds.advice import Advice
+from flipdeck.odds.advisors import Advisor
 from flipdeck.odds.registry import advisor_for
-from flipdeck.odds.typed import cards_in, words_in
+from flipdeck.odds.typed import HIGHEST_TOTAL, Rival, cards_in, words_in
+from flipdeck.odds.typed_table import ask_to_aim, ask_to_pick, laid_out
+from flipdeck.odds.views import check_choice, game_in
 
-HIGHEST_TOTAL = 100_000
-_LONGEST_ROW = 30
+# For a typed row that says nothing of its table.
+_USUAL_SEATS = 4
+# A chance to win is never taken for a short search: the first loads the model, and a Swap has many moves.
+_EFFORT_OF_A_RACE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -27,18 +31,46 @@ class Position:
 
     view: View
     seat: int
+    # The seat is on turn, and has rivals whose totals are known.
     race: bool
+    # The seats that still draw in this round, this one included.
+    drawing: int
 
     def advice(self) -> Advice:
-        return advisor_for(self.view.game).advise(self.game(), self.seat - 1, self.race)
+        advisor, game, seat = advisor_for(self.view.game), self.game(), self.seat - 1
+        # A seat that has no flips to choose may still have a card to aim, but has no round to look ahead in.
+        advice = advisor.advise(game, seat) if _plays_on(game, seat) else Advisor.advise(advisor, game, seat)
+        if advice.hit_value is not None:
+            advice = replace(advice, short_pile=self._may_run_out(game, advice.cards_left))
+        if self.seat == self.view.turn:
+            at_stake, tokens = game.card_at_stake(), advisor.spec.notation.cards
+            card = tokens[at_stake.card] if at_stake else None
+            advice = replace(advice, decision=self.view.decision, card=card)
+        if not self.race:
+            return advice
+        # Most questions have no totals, and need not wait for the model to load.
+        from flipdeck.odds.moves import with_chances
+
+        return with_chances(advice, advisor.spec.notation, game)
 
     def effort(self) -> int:
+        """About how many states the answer must search."""
+        if self.race:
+            return _EFFORT_OF_A_RACE
         return advisor_for(self.view.game).effort(self.game(), self.seat - 1)
 
     def game(self) -> RowGame:
         game = _setup_of(self.view).game_from(self.view)
         assert isinstance(game, RowGame)
         return game
+
+    def _may_run_out(self, game: RowGame, cards_left: int) -> bool:
+        """Whether the other seats could empty the pile before this one has had the flips for a full row.
+
+        Until then their flips do not change its odds. Nor does a reshuffle, much, if most cards are left.
+        """
+        needed = (FULL_ROW - game.rows[self.seat - 1].numbers) * self.drawing
+        return self.drawing > 1 and cards_left < min(needed, game.deck.size // 2)
 
 
 def of_row(
@@ -48,97 +80,78 @@ def of_row(
     game: str | None = None,
     seats: object = None,
     rules: Mapping[str, object] | None = None,
+    *,
+    rivals: Sequence[Rival] = (),
+    aim: str = "",
+    pick: str = "",
 ) -> Position:
-    """The asker has seat 1 and the first total. The other seats have yet to play this round."""
+    """The asker has seat 1 and the first total. Seats that no rival describes have yet to be dealt to.
+
+    The choice is whether to hit, unless there is a card to `aim`, or one whose `pick` is the asker's.
+    """
     spec = advisor_for(game).spec
-    known = [whole_number(word, "A total", -HIGHEST_TOTAL, HIGHEST_TOTAL) for word in words_in(totals)]
+    known = _totals(spec, totals, rivals)
     setup = spec.setup((len(known) or 1) if seats is None else seats, rules or {})
+    if rivals and len(known) != setup.seats:
+        raise BadInput("BAD_RIVAL", f"You and your rivals make {len(known)} seats, not {setup.seats}.")
     if len(known) == 1 or len(known) not in (0, setup.seats):
         wanted = f"each of the {setup.seats} seats" if setup.seats > 1 else "each seat"
         raise BadInput("BAD_TOTALS", f"Give a total for {wanted}: yours first, then the others'.")
-    row = cards_in(spec.notation, cards)
-    out = row + cards_in(spec.notation, gone)
-    _check_copies(setup, Counter(out))
-
-    table = _game_with_row(setup, row)
-    table.round, table.turn, table.decision = 1, 0, HIT_OR_STAY
-    for card in out:
-        table.pile.take(card)
-    for seat, total in enumerate(known):
-        table.totals[seat] = total
-    return Position(setup.view(table, 1), 1, race=bool(known))
+    table = laid_out(setup, cards_in(spec.notation, cards), rivals, cards_in(spec.notation, gone), known)
+    if rivals:
+        _check_totals(table)
+    if aim and pick:
+        raise BadInput("BAD_CHOICE", "Ask about a card to aim or about a pick, not both.")
+    if aim or pick:
+        if not known:
+            raise BadInput("BAD_TOTALS", "This choice goes by the chance to win, which needs the totals.")
+        (ask_to_aim if aim else ask_to_pick)(setup, table, spec.notation.card(aim or pick))
+    view = setup.view(table, 0)
+    view.undealt = [seat + 1 for seat in _active(table) if seat and not table.rows[seat].size]
+    drawing = len(_active(table)) if known or seats is not None else _USUAL_SEATS
+    return Position(view, 1, race=bool(known), drawing=drawing)
 
 
 def of_view(view: View, seat: int = 0) -> Position:
-    """For a seat that is still active, by default the one on turn. The view need not be trustworthy."""
-    setup, seat = _setup_of(view), seat or view.turn
-    _check_view(setup, view)
+    """For the seat on turn, or another that is still active. The view need not be trustworthy."""
+    setup = _setup_of(view)
+    game, seat = game_in(setup, view), whole_number(seat or view.turn, "The seat", 0, setup.seats)
     if view.over or not seat:
         raise NotNow("NOTHING_TO_ADVISE", "No seat has a choice to make here.")
-    own = view.seats[seat - 1]
-    if own.status != "active" or len(own.numbers) == FULL_ROW:
+    race = seat == view.turn and setup.seats > 1
+    if not _plays_on(game, seat - 1) and not (race and view.decision != "hit_or_stay"):
         raise NotNow("NOTHING_TO_ADVISE", f"Seat {seat} has no more flips to choose in this round.")
-    _game_with_row(setup, [setup.spec.notation.card(token) for token in (*own.numbers, *own.modifiers)])
-    asked = seat == view.turn and setup.spec.notation.decision(view.decision) == HIT_OR_STAY
-    return Position(view, seat, race=asked and setup.seats > 1)
+    check_choice(setup, game)
+    return Position(view, seat, race, drawing=len(_active(game)))
 
 
 def _setup_of(view: View) -> Setup:
     return advisor_for(view.game).spec.setup(len(view.seats), view.rules)
 
 
-def _check_copies(setup: Setup, copies: Counter[int]) -> None:
-    deck = setup.new_game().deck
-    for card, count in copies.items():
-        if count > deck.counts[card]:
-            token = setup.spec.notation.cards[card]
-            message = f"The card {token!r} is counted {count} times, but the deck has {deck.counts[card]}."
-            raise BadInput("TOO_MANY_COPIES", message)
+def _active(game: RowGame) -> list[int]:
+    return [seat for seat in range(game.seats) if game.rows[seat].status == ACTIVE]
 
 
-def _game_with_row(setup: Setup, cards: list[int]) -> RowGame:
-    """A new game with these cards at its first seat. Refuses a row that could not be in play."""
-    game, tokens = setup.new_game(), setup.spec.notation.cards
-    assert isinstance(game, RowGame)
-    if (stray := advisor_for(setup.spec.name).unholdable(cards)) is not None:
-        copy = "a second " if cards.count(stray) > 1 else ""
-        raise BadInput("BAD_ROW", f"A row in play cannot hold {copy}{tokens[stray]!r}. List it as gone.")
-    row = game.rows[0]
-    for card in cards:
-        if row.clashes_with(card):
-            raise BadInput("BAD_ROW", f"This row is already bust: {tokens[card]!r} is a duplicate.")
-        row.add(card)
-        if row.numbers == FULL_ROW:
-            raise BadInput("BAD_ROW", "This row is already complete: seven numbers end the round.")
-    return game
+def _plays_on(game: RowGame, seat: int) -> bool:
+    return game.rows[seat].status == ACTIVE and game.rows[seat].numbers < FULL_ROW
 
 
-def _check_view(setup: Setup, view: View) -> None:
-    notation = setup.spec.notation
-    whole_number(view.turn, "The seat on turn", 0, setup.seats)
-    whole_number(view.round, "The round", 0, MOST_ROUNDS)
-    whole_number(len(view.held), "The number of held cards", 0, _LONGEST_ROW)
-    if view.turn:
-        notation.decision(view.decision)
-    copies: Counter[int] = Counter()
-    for token, count in view.cards_left.items():
-        if token not in notation.cards:
-            raise unknown("card", token, notation.cards)
-        copies[notation.card(token)] += whole_number(count, f"The count of {token!r}", 0, HIGHEST_TOTAL)
-    if copies.total() != view.draw_pile:
-        message = f"The view's draw_pile is {view.draw_pile}, but its cards_left add up to {copies.total()}."
-        raise BadInput("BAD_VIEW", message)
-    for seat in view.seats:
-        if seat.status not in STATUS_NAMES:
-            raise unknown("status", seat.status, STATUS_NAMES)
-        whole_number(seat.total, "A total", -HIGHEST_TOTAL, HIGHEST_TOTAL)
-        whole_number(len(seat.numbers) + len(seat.modifiers), "The length of a row", 0, _LONGEST_ROW)
-        copies.update(map(notation.card, (*seat.numbers, *seat.modifiers)))
-    for held in view.held:
-        whole_number(len(held.waiting), "The number of waiting cards", 0, _LONGEST_ROW)
-        whole_number(held.seat, "A held card's seat", 1, setup.seats)
-        whole_number(held.target, "A held card's target", 0, setup.seats)
-    _check_copies(setup, copies)
-    # Only the game knows which of its held cards are still on the table.
-    on_table = Counter(setup.game_from(view).cards_in_play())
-    _check_copies(setup, on_table + Counter({notation.card(t): n for t, n in view.cards_left.items()}))
+def _totals(spec: GameSpec, totals: Sequence[str], rivals: Sequence[Rival]) -> list[int]:
+    known = [whole_number(word, "A total", -HIGHEST_TOTAL, HIGHEST_TOTAL) for word in words_in(totals)]
+    if not rivals:
+        return known
+    whole_number(len(rivals), "The number of rivals", 1, spec.seats[-1] - 1)
+    theirs = [whole_number(rival.total, "A rival's total", -HIGHEST_TOTAL, HIGHEST_TOTAL) for rival in rivals]
+    if not known or known[1:] not in ([], theirs):
+        raise BadInput("BAD_TOTALS", "With rivals, give one total: your own. Each rival comes with theirs.")
+    return known[:1] + theirs
+
+
+def _check_totals(game: RowGame) -> None:
+    """Totals that come without rivals are not held to this, since the first release took any."""
+    if game.top_total() >= game.target and not several(game.leaders()):
+        message = f"A total of {game.top_total()} has won already. Give the totals from before this round."
+        raise BadInput("BAD_TOTALS", message)
+    if min(game.totals) < 0 and not game.rules.get("brutal"):
+        raise BadInput("BAD_TOTALS", "A total can be below zero only in Brutal Mode.")

@@ -1,14 +1,34 @@
-"""Reads lists of cards and totals as people type them: separated by commas, spaces or both."""
+"""Reads rivals, and lists of cards and totals, as people type them: with commas, spaces or both."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from flipdeck.errors import BadInput
+from flipdeck.errors import BadInput, quoted
 from flipdeck.games.notation import Notation
+from flipdeck.games.spec import whole_number
 
+HIGHEST_TOTAL = 100_000
 MOST_CHARACTERS = 10_000
 _LONGEST_NAME = 3
+
+
+class Rival(NamedTuple):
+    total: int
+    cards: Sequence[str] = ()
+    # Empty for a seat that is active.
+    status: str = ""
+
+
+def rival_in(text: str) -> Rival:
+    """Reads TOTAL:CARDS:STATUS, of which the last part or the last two may be left out."""
+    if text.count(":") > 2:
+        message = f"A rival is TOTAL:CARDS:STATUS, such as 150:12,11,10:stayed, not {quoted(text)}."
+        raise BadInput("BAD_RIVAL", message)
+    total, cards, status, *_ = [*text.split(":"), "", ""]
+    what = "A rival's total, the first part of TOTAL:CARDS:STATUS,"
+    return Rival(whole_number(total, what, -HIGHEST_TOTAL, HIGHEST_TOTAL), [cards], status)
 
 
 def words_in(texts: Iterable[str]) -> list[str]:

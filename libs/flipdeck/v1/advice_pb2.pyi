@@ -89,10 +89,17 @@ class RowPosition(_message.Message):
     GONE_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    AIM_FIELD_NUMBER: _builtins.int
+    PICK_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Which game; "flip7" if empty."""
     seats: _builtins.int
-    """Decides the number of decks. If 0, the number of totals, or else one."""
+    """Decides the number of decks. If 0, the number of seats with a total, or else one."""
+    aim: _builtins.str
+    """A card that the asker has just flipped and must aim. The question is then at whom. Needs totals."""
+    pick: _builtins.str
+    """A Swap, Steal or Discard that the asker must use. The question is then on which cards. Needs totals."""
     @_builtins.property
     def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options that differ from the game's defaults."""
@@ -103,11 +110,15 @@ class RowPosition(_message.Message):
 
     @_builtins.property
     def gone(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Every other card that has left the draw pile."""
+        """Every other card that has left the draw pile, apart from those in `rivals`, `aim` and `pick`."""
 
     @_builtins.property
     def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For the chance to win: each seat's total before this round, the asker's first."""
+        """For the chance to win: each seat's total before this round, the asker's first. With `rivals`, only the asker's."""
+
+    @_builtins.property
+    def rivals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rival]:
+        """The other seats, in turn order after the asker, who has seat 1. If empty, they have yet to be dealt to."""
 
     def __init__(
         self,
@@ -118,18 +129,53 @@ class RowPosition(_message.Message):
         gone: _abc.Iterable[_builtins.str] | None = ...,
         totals: _abc.Iterable[_builtins.int] | None = ...,
         seats: _builtins.int = ...,
+        rivals: _abc.Iterable[Global___Rival] | None = ...,
+        aim: _builtins.str = ...,
+        pick: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "game", b"game", "gone", b"gone", "rules", b"rules", "seats", b"seats", "totals", b"totals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aim", b"aim", "cards", b"cards", "game", b"game", "gone", b"gone", "pick", b"pick", "rivals", b"rivals", "rules", b"rules", "seats", b"seats", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RowPosition: _TypeAlias = RowPosition  # noqa: Y015
 
 @_typing.final
+class Rival(_message.Message):
+    """Another seat at the asker's table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOTAL_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """Its total before this round."""
+    status: _builtins.str
+    """"active", "stayed", "busted" or, in Flip 7, "frozen"; "active" if empty."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its row."""
+
+    def __init__(
+        self,
+        *,
+        total: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        status: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "status", b"status", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rival: _TypeAlias = Rival  # noqa: Y015
+
+@_typing.final
 class SeatPosition(_message.Message):
-    """A seat at a live table. It must still be active in the round, but need not be on turn."""
+    """A seat at a live table. It must be on turn, or still active in the round."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -285,6 +331,11 @@ class Advice(_message.Message):
     WIN_IF_HIT_FIELD_NUMBER: _builtins.int
     WIN_IF_STAY_FIELD_NUMBER: _builtins.int
     WIN_ADVICE_FIELD_NUMBER: _builtins.int
+    DECISION_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    BEST_MOVE_FIELD_NUMBER: _builtins.int
+    SHORT_PILE_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game."""
     advice: _builtins.str
@@ -316,11 +367,19 @@ class Advice(_message.Message):
     exact: _builtins.bool
     """False if `hit_value` counted the plus cards at their mean, which happens only with two decks."""
     win_if_hit: _builtins.float
-    """An estimate of the chance to win the game after a hit. Present if totals are known and it is the seat's turn."""
+    """An estimate of the chance to win the game after a hit. Present if totals are known and the seat must hit or stay."""
     win_if_stay: _builtins.float
-    """The same estimate after a stay."""
+    """The same estimate after a stay, were one allowed."""
     win_advice: _builtins.str
     """"hit" or "stay", for the better chance to win. Present with the two estimates."""
+    decision: _builtins.str
+    """What the seat must choose, as in a View. Absent if it is not on turn."""
+    card: _builtins.str
+    """The card that the choice is about, if any."""
+    best_move: _builtins.str
+    """The first of `moves`. When present, show it in place of `advice`."""
+    short_pile: _builtins.bool
+    """True if other seats may empty the pile first. `hit_value` and `seven_chance` assume that nobody else draws."""
     @_builtins.property
     def row(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The row as it was understood."""
@@ -328,6 +387,10 @@ class Advice(_message.Message):
     @_builtins.property
     def duplicates(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """The copies left of each card that duplicates a number in the row."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveChance]:
+        """The seat's moves, best first, if it is on turn and totals are known. Of many picks, only the most promising."""
 
     def __init__(
         self,
@@ -352,11 +415,22 @@ class Advice(_message.Message):
         win_if_hit: _builtins.float | None = ...,
         win_if_stay: _builtins.float | None = ...,
         win_advice: _builtins.str | None = ...,
+        decision: _builtins.str | None = ...,
+        card: _builtins.str | None = ...,
+        moves: _abc.Iterable[Global___MoveChance] | None = ...,
+        best_move: _builtins.str | None = ...,
+        short_pile: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_hit_value", b"_hit_value", "_seven_chance", b"_seven_chance", "_win_advice", b"_win_advice", "_win_if_hit", b"_win_if_hit", "_win_if_stay", b"_win_if_stay", "hit_value", b"hit_value", "seven_chance", b"seven_chance", "win_advice", b"win_advice", "win_if_hit", b"win_if_hit", "win_if_stay", b"win_if_stay"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_move", b"_best_move", "_card", b"_card", "_decision", b"_decision", "_hit_value", b"_hit_value", "_seven_chance", b"_seven_chance", "_win_advice", b"_win_advice", "_win_if_hit", b"_win_if_hit", "_win_if_stay", b"_win_if_stay", "best_move", b"best_move", "card", b"card", "decision", b"decision", "hit_value", b"hit_value", "seven_chance", b"seven_chance", "win_advice", b"win_advice", "win_if_hit", b"win_if_hit", "win_if_stay", b"win_if_stay"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hit_value", b"_hit_value", "_seven_chance", b"_seven_chance", "_win_advice", b"_win_advice", "_win_if_hit", b"_win_if_hit", "_win_if_stay", b"_win_if_stay", "advice", b"advice", "at_risk", b"at_risk", "bust_cards", b"bust_cards", "bust_chance", b"bust_chance", "bust_fraction", b"bust_fraction", "can_stay", b"can_stay", "cards_left", b"cards_left", "check", b"check", "duplicates", b"duplicates", "exact", b"exact", "game", b"game", "hit_value", b"hit_value", "protected", b"protected", "row", b"row", "safe", b"safe", "seven_chance", b"seven_chance", "stay_value", b"stay_value", "win_advice", b"win_advice", "win_if_hit", b"win_if_hit", "win_if_stay", b"win_if_stay"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_move", b"_best_move", "_card", b"_card", "_decision", b"_decision", "_hit_value", b"_hit_value", "_seven_chance", b"_seven_chance", "_win_advice", b"_win_advice", "_win_if_hit", b"_win_if_hit", "_win_if_stay", b"_win_if_stay", "advice", b"advice", "at_risk", b"at_risk", "best_move", b"best_move", "bust_cards", b"bust_cards", "bust_chance", b"bust_chance", "bust_fraction", b"bust_fraction", "can_stay", b"can_stay", "card", b"card", "cards_left", b"cards_left", "check", b"check", "decision", b"decision", "duplicates", b"duplicates", "exact", b"exact", "game", b"game", "hit_value", b"hit_value", "moves", b"moves", "protected", b"protected", "row", b"row", "safe", b"safe", "seven_chance", b"seven_chance", "short_pile", b"short_pile", "stay_value", b"stay_value", "win_advice", b"win_advice", "win_if_hit", b"win_if_hit", "win_if_stay", b"win_if_stay"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__best_move: _TypeAlias = _typing.Literal["best_move"]  # noqa: Y015
+    _WhichOneofArgType__best_move: _TypeAlias = _typing.Literal["_best_move", b"_best_move"]  # noqa: Y015
+    _WhichOneofReturnType__card: _TypeAlias = _typing.Literal["card"]  # noqa: Y015
+    _WhichOneofArgType__card: _TypeAlias = _typing.Literal["_card", b"_card"]  # noqa: Y015
+    _WhichOneofReturnType__decision: _TypeAlias = _typing.Literal["decision"]  # noqa: Y015
+    _WhichOneofArgType__decision: _TypeAlias = _typing.Literal["_decision", b"_decision"]  # noqa: Y015
     _WhichOneofReturnType__hit_value: _TypeAlias = _typing.Literal["hit_value"]  # noqa: Y015
     _WhichOneofArgType__hit_value: _TypeAlias = _typing.Literal["_hit_value", b"_hit_value"]  # noqa: Y015
     _WhichOneofReturnType__seven_chance: _TypeAlias = _typing.Literal["seven_chance"]  # noqa: Y015
@@ -367,6 +441,12 @@ class Advice(_message.Message):
     _WhichOneofArgType__win_if_hit: _TypeAlias = _typing.Literal["_win_if_hit", b"_win_if_hit"]  # noqa: Y015
     _WhichOneofReturnType__win_if_stay: _TypeAlias = _typing.Literal["win_if_stay"]  # noqa: Y015
     _WhichOneofArgType__win_if_stay: _TypeAlias = _typing.Literal["_win_if_stay", b"_win_if_stay"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__best_move) -> _WhichOneofReturnType__best_move | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__card) -> _WhichOneofReturnType__card | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decision) -> _WhichOneofReturnType__decision | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__hit_value) -> _WhichOneofReturnType__hit_value | None: ...
     @_typing.overload
@@ -379,3 +459,29 @@ class Advice(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__win_if_stay) -> _WhichOneofReturnType__win_if_stay | None: ...
 
 Global___Advice: _TypeAlias = Advice  # noqa: Y015
+
+@_typing.final
+class MoveChance(_message.Message):
+    """A move, and what it leads to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    WIN_CHANCE_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """The move, as in a View's `legal`."""
+    win_chance: _builtins.float
+    """An estimate of the seat's chance to win the game after it. It is 0 or 1 only if that is certain."""
+    def __init__(
+        self,
+        *,
+        move: _builtins.str = ...,
+        win_chance: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "win_chance", b"win_chance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveChance: _TypeAlias = MoveChance  # noqa: Y015

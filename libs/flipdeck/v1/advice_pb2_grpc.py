@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AdviceServiceStub:
-    """Hit or stay? For the games whose GameInfo has `has_advice`.
+    """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`.
     """
 
     def __init__(self, channel):
@@ -43,7 +43,7 @@ class AdviceServiceStub:
 
 
 class AdviceServiceServicer:
-    """Hit or stay? For the games whose GameInfo has `has_advice`.
+    """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`.
     """
 
     def Advise(self, request, context):
@@ -70,7 +70,7 @@ def add_AdviceServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdviceService:
-    """Hit or stay? For the games whose GameInfo has `has_advice`.
+    """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`.
     """
 
     @staticmethod

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdviceServiceStub:
-    """Hit or stay? For the games whose GameInfo has `has_advice`."""
+    """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -38,14 +38,14 @@ class AdviceServiceStub:
 
 @_typing.type_check_only
 class AdviceServiceAsyncStub(AdviceServiceStub):
-    """Hit or stay? For the games whose GameInfo has `has_advice`."""
+    """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Advise: _aio.UnaryUnaryMultiCallable[_advice_pb2.AdviseRequest, _advice_pb2.AdviseResponse]  # type: ignore[assignment]
     """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
 
 class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Hit or stay? For the games whose GameInfo has `has_advice`."""
+    """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`."""
 
     @_abc_1.abstractmethod
     def Advise(

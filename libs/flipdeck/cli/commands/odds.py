@@ -7,13 +7,25 @@ from typing import Annotated
 import typer
 
 from flipdeck.cli.common import Json, Rule, print_json
-from flipdeck.cli.units import parse_rules
+from flipdeck.cli.units import chance_text, parse_rules
 from flipdeck.errors import BadInput, unknown
-from flipdeck.odds.advice import HIT, Advice
+from flipdeck.odds.advice import HIT, STAY, Advice
 from flipdeck.odds.lengths import LengthRisk, risk_by_length
 from flipdeck.odds.position import of_row
+from flipdeck.odds.typed import rival_in
 
-_OPTIONS = ("--gone", "--totals", "--game", "--seats", "--rule", "--table", "--json", "--help")
+_OPTIONS = (
+    *("--gone", "--totals", "--rival", "--aim", "--pick"),
+    *("--game", "--seats", "--rule", "--table", "--json", "--help"),
+)
+_MOST_MOVES_SHOWN = 8
+# How each move but hit and stay is told, from the words that follow its verb.
+_MOVES = {
+    "target": "aim at {0}",
+    "steal": "steal [{1}] from {0}",
+    "discard": "discard [{1}] from {0}",
+    "swap": "swap [{1}] from {0} with [{3}] from {2}",
+}
 
 # A card such as -4 looks like an option.
 app = typer.Typer(
@@ -34,6 +46,19 @@ def command(
     totals: Annotated[
         str | None, typer.Option(metavar="MINE,OTHER,...", help="Each seat's total, for the chance to win.")
     ] = None,
+    rival: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TOTAL:CARDS:STATUS",
+            help="A rival, such as 150:12,11,10:stayed. Repeat in turn order. --totals is then your own.",
+        ),
+    ] = None,
+    aim: Annotated[
+        str | None, typer.Option(metavar="CARD", help="Ask whom to aim this card at, such as freeze.")
+    ] = None,
+    pick: Annotated[
+        str | None, typer.Option(metavar="CARD", help="Ask what to pick with a swap, steal or discard.")
+    ] = None,
     game: Annotated[str | None, typer.Option(metavar="G", help="Which game; by default flip7.")] = None,
     seats: Annotated[str | None, typer.Option(metavar="N", help="Above 18 there are two decks.")] = None,
     rule: Rule = None,
@@ -44,9 +69,23 @@ def command(
     for word in cards or []:
         if word.startswith("--"):
             raise unknown("option", word, _OPTIONS)
-    if table and (cards or totals):
-        raise BadInput("BAD_OPTIONS", "--table covers every row. Leave out your cards and --totals.")
-    position = of_row(cards or [], gone or [], [totals or ""], game, seats, parse_rules(rule or []))
+    if table and (cards or totals or rival or aim or pick):
+        raise BadInput(
+            "BAD_OPTIONS",
+            "--table covers every row. Leave out your cards, --totals, --rival, --aim and --pick.",
+        )
+    rules, rivals = parse_rules(rule or []), [rival_in(text) for text in rival or []]
+    position = of_row(
+        cards or [],
+        gone or [],
+        [totals or ""],
+        game,
+        seats,
+        rules,
+        rivals=rivals,
+        aim=aim or "",
+        pick=pick or "",
+    )
     if table and json:
         print_json({"lengths": [asdict(length) for length in risk_by_length(position)]})
     elif table:
@@ -54,26 +93,26 @@ def command(
     elif json:
         print_json(asdict(position.advice()))
     else:
-        typer.echo("\n".join(_answer(position.advice(), position.race)))
+        typer.echo("\n".join((_choice if aim or pick else _answer)(position.advice())))
 
 
-def _answer(advice: Advice, race: bool) -> Iterator[str]:
+def _answer(advice: Advice) -> Iterator[str]:
     row = " ".join(f"[{card}]" for card in advice.row) or "an empty row"
-    verdict = typer.style(advice.advice.upper(), "green" if advice.advice == HIT else "yellow", bold=True)
+    best = advice.best_move or advice.advice
+    verdict = typer.style(best.upper(), "green" if best == HIT else "yellow", bold=True)
     if not advice.can_stay:
         yield f"{verdict} on {row}: you may not stay."
-    elif advice.win_advice not in (None, advice.advice):
-        other = typer.style(str(advice.win_advice).upper(), bold=True)
-        yield f"{verdict} on {row} for the most points, but {other} to win the game."
+    elif best != advice.advice:
+        yield f"{verdict} on {row} to win the game, though a {advice.advice} scores more in this round."
     else:
         yield f"{verdict} on {row}"
     yield ""
-    for label, text in _facts(advice, race):
+    for label, text in _facts(advice):
         yield f"  {typer.style(label.ljust(16), dim=True)}{text}"
 
 
-def _facts(advice: Advice, race: bool) -> Iterator[tuple[str, str]]:
-    yield "Bust chance", f"{advice.bust_cards}/{advice.cards_left} = {advice.bust_chance:.1%}"
+def _facts(advice: Advice) -> Iterator[tuple[str, str]]:
+    yield "Bust chance", f"{advice.bust_cards}/{advice.cards_left} = {chance_text(advice.bust_chance)}"
     if advice.duplicates:
         behind = ", ".join(f"[{card}] × {copies}" for card, copies in advice.duplicates.items())
         yield "Duplicates", behind + ("; your Second Chance covers one" if advice.protected else "")
@@ -83,18 +122,39 @@ def _facts(advice: Advice, race: bool) -> Iterator[tuple[str, str]]:
     else:
         hit = f"{'' if advice.exact else 'about '}{advice.hit_value:.2f} on average if you hit"
         yield "Round score", hit + (f", {advice.stay_value:g} if you stay" if advice.can_stay else "")
+    if advice.short_pile:
+        yield "", "if nobody else draws: the pile is short, so you may not get these cards"
     if advice.seven_chance is not None:
-        yield "Seven numbers", f"{advice.seven_chance:.1%} if you never stay"
-    if advice.win_advice:
-        stay = f", {advice.win_if_stay:.1%} if you stay" if advice.can_stay else ""
-        yield "Chance to win", f"about {advice.win_if_hit:.1%} if you hit{stay}"
-    elif race:
-        yield "Chance to win", "not estimated for this game"
+        yield "Seven numbers", f"{chance_text(advice.seven_chance)} if you never stay"
+    if chances := {move.move: move.win_chance for move in advice.moves}:
+        told = (f"{_estimate(chances[move])} if you {move}" for move in (HIT, STAY) if move in chances)
+        yield "Chance to win", ", ".join(told)
+
+
+def _choice(advice: Advice) -> Iterator[str]:
+    yield f"With [{advice.card}], {typer.style(_told(advice.moves[0].move), 'green', bold=True)}"
+    yield ""
+    yield typer.style("  Chance to win", dim=True)
+    for move in advice.moves[:_MOST_MOVES_SHOWN]:
+        yield f"  {_estimate(move.win_chance):>13}   {_told(move.move)}"
+    if len(advice.moves) > _MOST_MOVES_SHOWN:
+        yield f"  --json has {len(advice.moves) - _MOST_MOVES_SHOWN} more."
+
+
+def _told(move: str) -> str:
+    """Seats are named as they were given: the asker has seat 1, and the first rival seat 2."""
+    verb, *words = move.split()
+    words[::2] = ["yourself" if seat == "1" else f"rival {int(seat) - 1}" for seat in words[::2]]
+    return _MOVES[verb].format(*words)
+
+
+def _estimate(chance: float) -> str:
+    return chance_text(chance) if chance in (0, 1) else f"about {chance_text(chance)}"
 
 
 def _table(lengths: list[LengthRisk]) -> Iterator[str]:
     yield typer.style("Numbers  Safest    Mean  Riskiest  Safest row         Riskiest row", bold=True)
     for risk in lengths:
         safest, riskiest = (" ".join(map(str, row)) for row in (risk.safest_row, risk.riskiest_row))
-        figures = f"{risk.safest:>8.1%}{risk.mean:>8.1%}{risk.riskiest:>10.1%}"
+        figures = f"{chance_text(risk.safest):>8}{chance_text(risk.mean):>8}{chance_text(risk.riskiest):>10}"
         yield f"{risk.numbers:>7}{figures}  {safest:<19}{riskiest}"
