@@ -10,6 +10,7 @@ from flipdeck.runtime.tokens import admin_metadata
 from flipdeck.v1.advice_pb2_grpc import add_AdviceServiceServicer_to_server
 from flipdeck.v1.bot_service_pb2_grpc import add_BotServiceServicer_to_server
 from flipdeck.v1.load_service_pb2_grpc import add_LoadServiceServicer_to_server
+from flipdeck.v1.review_pb2_grpc import add_ReviewServiceServicer_to_server
 from flipdeck.worker.batches import Worker
 from flipdeck_bot.advice import AdviceHandlers
 from flipdeck_bot.advice_pool import AdvicePool
@@ -17,6 +18,7 @@ from flipdeck_bot.choosing import Chooser
 from flipdeck_bot.handlers import BotHandlers
 from flipdeck_bot.load.driver import Drivers
 from flipdeck_bot.load.handlers import LoadHandlers
+from flipdeck_bot.reviews import ReviewHandlers
 from flipdeck_bot.seats import SeatPlayer
 from flipdeck_bot.steward import Steward
 
@@ -32,6 +34,7 @@ async def serve(settings: Settings) -> None:
     ):
         service.add(add_BotServiceServicer_to_server, BotHandlers(settings, log))
         service.add(add_AdviceServiceServicer_to_server, AdviceHandlers(pool, table))
+        service.add(add_ReviewServiceServicer_to_server, ReviewHandlers(pool, table))
         service.add(add_LoadServiceServicer_to_server, LoadHandlers(settings, log))
         service.spawn("load", Drivers(log.loads, table, chooser, admin_metadata(settings)).run)
         service.spawn("steward", Steward(log).run)

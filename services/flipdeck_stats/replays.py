@@ -4,7 +4,7 @@ from functools import partial
 
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.replay.frames import frames
-from flipdeck.replay.game_logs import ExportedGame, read_exported
+from flipdeck.replay.game_logs import ExportedGame, game_at, read_exported
 from flipdeck.replay.verify import verify
 from flipdeck.runtime.paging import page_size
 from flipdeck.runtime.processes import Processes
@@ -39,9 +39,7 @@ class Replays(Processes):
 
 def _file_page(file: bytes, place: int, first: int, size: int) -> ReplayGameResponse:
     entries = list(read_exported(file, "the file"))
-    if place > len(entries):
-        raise BadInput("NO_SUCH_GAME", f"The file has games 1 to {len(entries):,}, and no game {place:,}.")
-    entry = entries[place - 1]
+    entry = game_at(entries, place)
     verdict = _verdict(entry)
     if verdict.event:
         del entry.log.events[verdict.event - 1 :]

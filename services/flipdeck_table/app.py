@@ -3,7 +3,14 @@
 from flipdeck.log.connection import connect
 from flipdeck.runtime.service import Service
 from flipdeck.runtime.settings import Settings
-from flipdeck.v1 import advice_pb2, audit_service_pb2, bot_service_pb2, load_service_pb2, stats_service_pb2
+from flipdeck.v1 import (
+    advice_pb2,
+    audit_service_pb2,
+    bot_service_pb2,
+    load_service_pb2,
+    review_pb2,
+    stats_service_pb2,
+)
 from flipdeck.v1.feed_service_pb2_grpc import add_FeedServiceServicer_to_server
 from flipdeck.v1.player_service_pb2_grpc import add_PlayerServiceServicer_to_server
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
@@ -74,11 +81,14 @@ async def serve(settings: Settings) -> None:
         # Apart from the players' streams, so that these can never use those up.
         relayed = Streams(max(settings.max_streams // 4, 1))
         to_bot = Relay("bot", bot, identities.admit, rates, relayed)
+        # With lanes of its own, so that advice never queues behind reviews, which can take seconds.
+        to_reviews = Relay("bot", bot, identities.admit, rates, relayed)
         to_stats = Relay("stats", stats, identities.admit, rates, relayed)
         for relay, upstream in (
             (to_bot, bot_service_pb2.DESCRIPTOR.services_by_name["BotService"]),
             (to_bot, advice_pb2.DESCRIPTOR.services_by_name["AdviceService"]),
             (to_bot, load_service_pb2.DESCRIPTOR.services_by_name["LoadService"]),
+            (to_reviews, review_pb2.DESCRIPTOR.services_by_name["ReviewService"]),
             (to_stats, audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"]),
             (to_stats, stats_service_pb2.DESCRIPTOR.services_by_name["StatsService"]),
         ):

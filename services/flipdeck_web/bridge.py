@@ -22,6 +22,7 @@ from flipdeck.v1 import (
     bot_service_pb2,
     feed_service_pb2,
     player_service_pb2,
+    review_pb2,
     stats_service_pb2,
     table_service_pb2,
 )
@@ -45,6 +46,7 @@ _FILES = (
     bot_service_pb2,
     stats_service_pb2,
     advice_pb2,
+    review_pb2,
     feed_service_pb2,
 )
 _OPENS_A_TABLE = frozenset({"CreateTable", "ForkTable", "QuickMatch", "Rematch"})

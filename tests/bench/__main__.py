@@ -15,6 +15,7 @@ USUAL = (
     "followers",
     "players",
     "advice",
+    "review",
     "live",
     "rows",
     "feed",

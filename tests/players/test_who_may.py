@@ -1,4 +1,4 @@
-"""Every RPC of the table, player and feed services, tried by each kind of caller.
+"""Every RPC of the table, player, feed and review services, tried by each kind of caller.
 
 Each try gets a private table of its own. The owner is its host in seat 1 and has the first turn, and another
 player has seat 2. The namesake is a player with the owner's name, the removed player once had seat 3, and
@@ -15,12 +15,15 @@ from flipdeck.client import AsyncClient, new_guest_key
 from flipdeck.errors import FlipdeckError
 from flipdeck.v1 import feed_service_pb2 as feed
 from flipdeck.v1 import player_service_pb2 as players
+from flipdeck.v1 import review_pb2 as reviews
 from flipdeck.v1 import table_service_pb2 as tables
 from flipdeck.v1.player_service_pb2_grpc import PlayerServiceStub
+from flipdeck.v1.review_pb2_grpc import ReviewServiceStub
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 
+STUBS = {tables: TableServiceStub, players: PlayerServiceStub, reviews: ReviewServiceStub}
 CALLERS = ("owner", "player", "namesake", "removed", "spectator", "nobody")
 OK = "allowed"
 ANYBODY = (OK,) * 6
@@ -77,6 +80,10 @@ RULES = [
     ("ForgetMe", "lobby", lambda t: {}, ANY_PLAYER),
     ("ListMyTables", "lobby", lambda t: {}, ("listed", "listed", *["not listed"] * 3, "CREDENTIAL_NEEDED")),
     ("GetLeaderboard", "lobby", lambda t: {}, ANYBODY),
+    # As with the log, whoever knows a private table's id may read it, and its code is no id.
+    ("ReviewGame", "playing", lambda t: {"game_id": t.id}, ANYBODY),
+    ("ReviewGame", "lobby", lambda t: {"game_id": t.id}, ("NOT_STARTED",) * 6),
+    ("ReviewGame", "closed", lambda t: {"game_id": t.code.lower()}, ("BAD_ID",) * 6),
     (
         "WatchEvents",
         "playing",
@@ -116,9 +123,7 @@ async def outcomes_of(rpc, fields, channel, key, table):
     """All the ways in which the answer can be described."""
     if rpc == "WatchEvents":
         return {await versions_heard(fields, channel, key)}
-    api, stub = (
-        (tables, TableServiceStub) if hasattr(tables, f"{rpc}Request") else (players, PlayerServiceStub)
-    )
+    api, stub = next(pair for pair in STUBS.items() if hasattr(pair[0], f"{rpc}Request"))
     request = getattr(api, f"{rpc}Request")(**fields)
     metadata = [("authorization", f"Bearer {key}")] if key else []
     call = getattr(stub(channel), rpc)(iter([request]) if rpc == "Play" else request, metadata=metadata)
@@ -146,7 +151,7 @@ async def test_who_may_call(stack, rpc, phase, fields, expected):
 
 
 def test_every_rpc_has_a_rule():
-    services = [each for api in (tables, players, feed) for each in api.DESCRIPTOR.services_by_name.values()]
+    services = [each for api in (*STUBS, feed) for each in api.DESCRIPTOR.services_by_name.values()]
 
     # tests/identity tries the operator's RPC, since this stack has no admin token.
     tried = {rule[0] for rule in RULES} | {"ForgetPlayer"}

@@ -9,6 +9,7 @@ from flipdeck.v1 import (
     feed_service_pb2,
     feed_source_service_pb2,
     player_service_pb2,
+    review_pb2,
     stats_service_pb2,
     table_service_pb2,
 )
@@ -22,6 +23,7 @@ METHODS = {
         table_service_pb2,
         player_service_pb2,
         advice_pb2,
+        review_pb2,
         bot_service_pb2,
         stats_service_pb2,
         feed_service_pb2,

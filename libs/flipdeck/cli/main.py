@@ -35,6 +35,7 @@ COMMANDS = {
     "leaderboard": ("flipdeck.cli.commands.leaderboard", "Rank a game's players by their ratings."),
     "me": ("flipdeck.cli.commands.me", "Show your player id, change your name, or be forgotten."),
     "replay": ("flipdeck.cli.commands.replay", "Show a game from its log, or verify it."),
+    "review": ("flipdeck.cli.commands.review", "See where a game was won and lost, or what costs a bot."),
     "export": ("flipdeck.cli.commands.export", "Write out games, as events or as CSV."),
     "scenario": ("flipdeck.cli.commands.scenario", "Play a game from a file of cards and moves."),
     "load": ("flipdeck.cli.commands.load", "Keep many live tables playing, then audit them."),

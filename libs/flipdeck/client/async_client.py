@@ -16,6 +16,7 @@ from flipdeck.client.credentials import PlayerCredential, metadata_for
 from flipdeck.client.feed import FeedCalls
 from flipdeck.client.options import Rules, TableOptions, new_token, rules_as_text, table_settings
 from flipdeck.client.players import PlayerCalls
+from flipdeck.client.reviews import ReviewCalls
 from flipdeck.client.seat import AsyncSeat, resume_seat
 from flipdeck.client.transport import OnPresence, Replica, Transport
 from flipdeck.errors import BadInput
@@ -39,7 +40,7 @@ T = TypeVar("T")
 Cards = str | Sequence[str | int]
 
 
-class AsyncClient(PlayerCalls, FeedCalls):
+class AsyncClient(PlayerCalls, FeedCalls, ReviewCalls):
     """`server` is HOST:PORT, a comma-separated list of them, or a channel that the caller will close.
 
     It defaults to FLIPDECK_SERVER. `patience` is how many seconds of outage a call waits through.

@@ -239,6 +239,8 @@ class Client(_Twin[AsyncClient]):
     list_tables = _iterating(AsyncClient.list_tables)
     history = _iterating(AsyncClient.history)
     game_log = _blocking(AsyncClient.game_log)
+    review = _blocking(AsyncClient.review)
+    review_file = _blocking(AsyncClient.review_file)
     advise = _blocking(AsyncClient.advise)
     advise_view = _blocking(AsyncClient.advise_view)
     list_bots = _blocking(AsyncClient.list_bots)

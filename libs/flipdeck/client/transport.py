@@ -28,6 +28,7 @@ from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
 from flipdeck.v1.feed_service_pb2_grpc import FeedServiceStub
 from flipdeck.v1.load_service_pb2_grpc import LoadServiceStub
 from flipdeck.v1.player_service_pb2_grpc import PlayerServiceStub
+from flipdeck.v1.review_pb2_grpc import ReviewServiceStub
 from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED, Presence, Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest
@@ -62,6 +63,7 @@ class Replica:
         self.feed = FeedServiceStub(channel)
         self.bots = BotServiceStub(channel)
         self.advice = AdviceServiceStub(channel)
+        self.reviews = ReviewServiceStub(channel)
         self.stats = StatsServiceStub(channel)
         self.loads = LoadServiceStub(channel)
         self.audit = AuditServiceStub(channel)

@@ -78,6 +78,13 @@ def read_exported(source: TextIO | bytes, name: str = "the log") -> Iterator[Exp
     yield entry
 
 
+def game_at(entries: list[ExportedGame], place: int) -> ExportedGame:
+    """A file's games count from 1."""
+    if place > len(entries):
+        raise BadInput("NO_SUCH_GAME", f"The file has games 1 to {len(entries):,}, and no game {place:,}.")
+    return entries[place - 1]
+
+
 def _record(line: str, is_first: bool) -> dict[str, Any] | None:
     """None for a blank line."""
     tidy = line.strip(BLANKS)

@@ -15,6 +15,7 @@ HEAVY_READS = frozenset(
     {
         "Advise",
         "ReplayGame",
+        "ReviewGame",
         "GetGameLog",
         "GetGameState",
         "StreamGameLogs",

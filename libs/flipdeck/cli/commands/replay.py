@@ -1,30 +1,28 @@
 """`flipdeck replay`: shows or verifies recorded games, from an exported file or from a server."""
 
 import asyncio
-import re
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.text import Text
 
-from flipdeck.cli.common import Data, Json, Server, connect, print_json
+from flipdeck.cli.common import Data, Json, Server, print_json
+from flipdeck.cli.game_sources import Pick, games_from, picked
 from flipdeck.cli.output.story import outcome, player_names, show_position, tell_game
 from flipdeck.errors import BadInput, quoted
-from flipdeck.replay.game_logs import ExportedGame, read_exported
+from flipdeck.replay.game_logs import ExportedGame
 from flipdeck.replay.messages import recording_of
 from flipdeck.replay.recording import Recording
 from flipdeck.replay.scenario import Result, result_of
 from flipdeck.replay.verify import verify
-from flipdeck.text import STANDARD_INPUT, open_text, plain
+from flipdeck.text import plain
 from flipdeck.v1.events_pb2 import GameLog
 
 FAILED_CHECK = 1
-_GAMES = re.compile(r"[a-z0-9]{1,32}(:[0-9.]*)?|load(-[a-z0-9]{1,32}){3}")
 
 
 def command(
@@ -40,45 +38,21 @@ def command(
     check: Annotated[
         bool, typer.Option("--verify", help="Run the rules again and check the deal. Exits 1 on a fault.")
     ] = False,
-    pick: Annotated[
-        str | None, typer.Option(metavar="ID|N", help="Of many games, the one with this id, or the Nth.")
-    ] = None,
+    pick: Pick = None,
     server: Server = None,
     data: Data = None,
     as_json: Json = False,
 ) -> None:
     """Show a game from its log, or check it. A file needs no server."""
-    entries = _from_file(source) if _is_file(source) else _from_server(source, server, data)
+    entries = games_from(source, server, data)
     if not asyncio.run(_replay(entries, pick, _Screen(at, check, None if as_json else Console()))):
         raise typer.Exit(FAILED_CHECK)
-
-
-def _is_file(source: str) -> bool:
-    return not _GAMES.fullmatch(source.strip()) or Path(source).is_file()
-
-
-async def _from_file(path: str) -> AsyncGenerator[ExportedGame, None]:
-    with open_text(path) as text:
-        for entry in read_exported(text, "standard input" if path == STANDARD_INPUT else quoted(path, 200)):
-            yield entry
-
-
-async def _from_server(
-    games: str, server: str | None, data: Path | None
-) -> AsyncGenerator[ExportedGame, None]:
-    # Imported here, so that a file is shown without loading gRPC.
-    from flipdeck.cli.game_ranges import game_logs, game_range
-
-    wanted = game_range(games)
-    async with connect(server, data) as client:
-        async for log in game_logs(client, wanted):
-            yield ExportedGame(log, len(log.events))
 
 
 async def _replay(entries: AsyncGenerator[ExportedGame, None], pick: str | None, screen: "_Screen") -> bool:
     async with aclosing(entries):
         if pick is not None:
-            return screen.show(await _picked(entries, pick.strip()), alone=True)
+            return screen.show(await picked(entries, pick), alone=True)
         # A person gets one game in full, and many at a line each, so the first waits for the second.
         first, second = await anext(entries, None), await anext(entries, None)
         passed = True
@@ -87,17 +61,6 @@ async def _replay(entries: AsyncGenerator[ExportedGame, None], pick: str | None,
         async for entry in entries:
             passed &= screen.show(entry, alone=False)
         return passed
-
-
-async def _picked(entries: AsyncIterator[ExportedGame], pick: str) -> ExportedGame:
-    count = 0
-    async for entry in entries:
-        count += 1
-        if pick in (entry.log.header.id, str(count)):
-            return entry
-    raise BadInput(
-        "NO_SUCH_GAME", f"--pick needs a game's id, or a place from 1 to {count:,}, not {quoted(pick)}."
-    )
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ export const get = async (path) => (await send(path)).json();
  * @returns {Promise<any>}
  */
 export async function call(service, method, request = {}, options = {}) {
-  const safe = /^(Get|List|Advise)/.test(method) || request.seat_token;
+  const safe = /^(Get|List|Advise|Review)/.test(method) || request.seat_token;
   const pauses = safe ? [...RETRY_MILLISECONDS] : [];
   for (;;) {
     try {

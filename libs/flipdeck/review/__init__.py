@@ -1,0 +1,1 @@
+"""Where a game was won and lost, by the chances to win that `solver` plays by. See docs/review.md."""

@@ -1,0 +1,139 @@
+"""`flipdeck review`, the RPC and the site's route, which must all give the same review."""
+
+import asyncio
+import base64
+import json
+
+import httpx
+import pytest
+
+from flipdeck.cli.output.review_view import as_json
+from flipdeck.client import AsyncClient, Client
+from flipdeck.errors import FlipdeckError
+from flipdeck_bot.reviews import MOST_WAITING
+from tests.support import cli, eventually_async, refusal
+from tests.support.bot_games import bot_game
+from tests.support.calling import outcome
+from tests.support.logs import arena_log, file_of, live_log, records
+
+LINES = records(live_log())
+MANY = file_of(*(records(arena_log(number)) for number in (1, 2, 3)))
+
+
+def review(text, *options):
+    return cli("review", "-", *options, input=text)
+
+
+@pytest.fixture(scope="module")
+def run(stack):
+    bots = "solver,threshold:5,gambler"
+    return json.loads(stack.cli("arena", "--bots", bots, "--games", 12, "--seed", 1, "--json").stdout)["run"]
+
+
+def test_a_file_that_windows_saved_is_reviewed_with_no_server(tmp_path):
+    (path := tmp_path / "game.jsonl").write_text(file_of(LINES), "utf-16", newline="\r\n")
+
+    shown = json.loads(cli("review", path, "--json", "--seat", 2, "--data", tmp_path / "data").stdout)
+
+    assert [seat["seat"] for seat in shown["seats"] if seat["result"]] == LINES[-1]["winners"]
+    assert {mistake["seat"] for mistake in shown["mistakes"]} == {2}
+    assert not (tmp_path / "data").exists()
+
+
+def test_the_printed_figures_add_up_and_a_name_stays_text():
+    moves = [line["number"] + 1 for line in LINES[1:] if line["type"] == "choice_asked"]
+    header = LINES[0] | {"seats": ["\x1b[2J[red]", "b", "c"], "timer_moves": moves}
+
+    told = review(file_of([header, *LINES[1:]]), "--seat", 1).stdout
+
+    assert "\x1b" not in told
+    *parts, result = map(
+        float, [line for line in told.splitlines() if line.startswith("\\x1b[2J[red]")][1].split()[1:]
+    )
+    assert (len(parts), sum(parts)) == (4, pytest.approx(result))
+    assert "(the timer's move)" in told
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (file_of(LINES), ["--seat", 4], "seats 1 to 3"),
+        (file_of(LINES[:9] + LINES[10:]), [], "Event 9 is missing"),
+        (MANY, [], "--pick"),
+        (MANY, ["--bot", "solver"], "Choose from: 'Zoë', 'gambler'"),
+        (MANY, ["--bot", "gambler", "--seat", 1], "Keep one"),
+        (MANY, ["--bot", "gambler", "--games", "1e6"], "at most 100,000"),
+        (MANY, ["--games", 2], "--bot"),
+        ('{"game": "flip7", "seats": 2, "totals": [190, 0], "cards": [5, 6]}', [], "a scenario"),
+    ],
+    ids=range(8),
+)
+def test_bad_input_is_refused(text, options, words):
+    assert words in refusal(review(text, *options))
+
+
+def test_a_bots_habits_come_from_as_many_games_as_were_asked_for(stack, run):
+    options = ["--bot", "threshold:5", "--games", 5]
+    shown = json.loads(stack.cli("review", run, *options, "--json").stdout)
+    told = review(stack.cli("export", f"{run}:1..12").stdout, *options).stdout
+
+    worst = shown["kinds"][0]
+    assert (shown["games"], worst["kind"].startswith("stayed_early")) == (5, True)
+    assert f"{shown['decisions']} decisions in 5 games\nThere are more games" in told
+    with Client(stack.table) as client:
+        assert worst["example"] in as_json(client.review(worst["example_game"]))["mistakes"]
+
+
+def test_every_way_in_gives_the_same_review(stack, run):
+    game, file = f"{run}:2", stack.cli("export", f"{run}:1..3").stdout
+    shown = json.loads(stack.cli("review", game, "--json").stdout)
+
+    assert json.loads(review(file, "--pick", 2, "--json").stdout) == shown
+    with Client(stack.table) as client:
+        assert as_json(client.review(game)) == as_json(client.review_file(file.encode(), game=2)) == shown
+    for request in ({"game_id": game}, {"file": base64.b64encode(file.encode()).decode(), "file_game": 2}):
+        url = f"{stack.web}/api/v1/ReviewService/ReviewGame"
+        assert httpx.post(url, json=request, trust_env=False, timeout=60).json() == {"review": shown}
+
+
+async def test_the_rpc_refuses_by_name(stack, run):
+    file = MANY.encode()
+    for fields, reason in (
+        ({}, "NO_GAME"),
+        ({"game_id": run}, "BAD_GAME_ID"),
+        ({"game_id": f"{run}:1", "seat": 4}, "NO_SUCH_SEAT"),
+        ({"file": b"\xff\x00 not a log"}, "NOT_A_LOG"),
+        ({"file": file, "file_game": 4}, "NO_SUCH_GAME"),
+        ({"file": file}, "ok"),
+    ):
+        assert await outcome(stack.table, "ReviewGame", **fields) == reason
+
+
+async def test_a_live_table_shows_the_timers_moves_and_none_of_its_secrets(stack):
+    async with AsyncClient(stack.table) as client:
+        settings = {"seats": 2, "private": True, "turn_seconds": 0.2, "bot_pace_seconds": 0}
+        seat = await client.create_table("Ada", start=True, seed="not-yet-for-you", **settings)
+
+        async def own_mistakes():
+            found = await client.review(seat.table_id, seat=1)
+            assert not [
+                secret for secret in ("not-yet-for-you", seat.code, seat.token) if secret in str(found)
+            ]
+            return found.mistakes
+
+        assert min(await eventually_async(own_mistakes), key=lambda each: each.event).made_by == "timer"
+
+        flinch = await client.create_table("Ada", game="flinch", start=True)
+        with pytest.raises(FlipdeckError, match="Flinch has no chance"):
+            await client.review(flinch.table_id)
+
+
+async def test_a_crowd_of_reviews_is_cut_off_and_advice_still_comes(stack):
+    file = file_of(records(bot_game(["gambler"] * 12).log)).encode()
+    crowd = [
+        asyncio.ensure_future(outcome(stack.bot.split(",")[0], "ReviewGame", file=file))
+        for _ in range(3 * MOST_WAITING)
+    ]
+
+    assert await outcome(stack.table, "Advise", row={}) == "ok"
+    assert set(await asyncio.gather(*crowd)) == {"ok", "REVIEWS_BUSY"}
