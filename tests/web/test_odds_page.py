@@ -37,3 +37,33 @@ async def test_another_game_has_its_own_deck(page):
     await tap(page, 13)
 
     await expect(page.get_by_role("status")).to_contain_text("11/107")
+
+
+async def test_rivals_decide_the_headline_and_whom_to_aim_at(page):
+    await page.goto("/odds")
+    answer = page.get_by_role("status")
+    await tap(page, 12, 11, 10)
+    await expect(answer).to_contain_text("Stay")
+
+    await page.get_by_role("button", name="Add a rival").click()
+    await page.get_by_label("Totals").fill("170")
+    await tap(page, 9, 8)
+    await page.get_by_label("Rival 1's total").fill("190")
+    await page.get_by_label("Rival 1's status").select_option("stayed")
+    await expect(answer).to_contain_text(re.compile(r"Hit.*30/89"))
+
+    await page.get_by_role("button", name="Add a rival").click()
+    await page.get_by_label("Question").select_option("aim freeze")
+    await expect(answer).to_contain_text("Best to aim at Rival 2")
+    await expect(page.get_by_role("region", name="Reasons")).to_contain_text("aim at yourself")
+
+
+async def test_rounding_never_shows_certainty(page):
+    await page.goto("/odds")
+
+    shown = await page.evaluate(
+        "shares => import('/static/lib/figures.js').then(({ chance }) => shares.map((p) => chance(p)))",
+        [0, 1e-9, 0.999, 0.9996, 1],
+    )
+
+    assert shown == ["0.0%", "<0.1%", "99.9%", ">99.9%", "100.0%"]

@@ -44,6 +44,17 @@ async def test_a_replay_is_scrubbed_stepped_linked_and_forked(page, stack, game)
     assert (fork["forked_from"], fork["forked_events"]) == (game_id, choice)
 
 
+async def test_an_aimed_card_gets_a_verdict_too(page, game):
+    game_id, events = game
+    choice = next(event["number"] for event in events if event.get("decision") == "target")
+
+    await page.goto(f"/replay/{game_id}?at={choice}")
+
+    advisor = page.get_by_role("region", name="Advisor")
+    await expect(advisor).to_contain_text("chooses to aim at")
+    await expect(advisor).to_contain_text(re.compile(r"Advisor (agrees|would aim at).*Chance to win"))
+
+
 async def test_play_runs_to_the_end_and_stops(page, game):
     game_id, events = game
     await page.goto(f"/replay/{game_id}?at={len(events) - 4}")

@@ -124,6 +124,7 @@ async def test_odds_rules_and_moves_work_from_the_keyboard(page):
 
     await page.get_by_label("Odds").press("Space")
     await expect(page.locator(".table-odds")).to_contain_text("0% to bust")
+    await expect(page.locator(".table-odds")).to_contain_text("Chance to win")
     await page.get_by_role("button", name="Rules").press("Enter")
     await expect(page.get_by_role("dialog")).to_contain_text("Second Chance")
     await page.keyboard.press("Escape")

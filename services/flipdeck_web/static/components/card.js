@@ -34,6 +34,9 @@ function face(card) {
   return { kind: /^[-/]/.test(card) ? "penalty" : "bonus", hue: 0, text: cardName(card) };
 }
 
+/** Whether the seat that flips it may have to choose who gets it. @param {string} card */
+export const isAimed = (card) => ["action", "penalty"].includes(face(card).kind);
+
 /** `card` is a token, or "?" for the back. With `onClick` it is a button. @param {{card: string} & Record<string, any>} props */
 export function Card({ card, class: extra, ...rest }) {
   const { kind, hue, text, caption, sign } = face(card);

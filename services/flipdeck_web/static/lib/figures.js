@@ -6,6 +6,13 @@ export const whole = (value) => Math.round(Number(value)).toLocaleString("en");
 /** @param {number} share */
 export const percent = (share, digits = 1) => `${(share * 100).toFixed(digits)}%`;
 
+/** 0% and 100% mean certainty, so rounding never gives them. @param {number} share */
+export function chance(share, digits = 1) {
+  const step = 10 ** -(digits + 2);
+  if (share > 0 && share < step) return `<${percent(step, digits)}`;
+  return share < 1 && share > 1 - step ? `>${percent(1 - step, digits)}` : percent(share, digits);
+}
+
 /** "1 game", "2 games". @param {number | string} value @param {string} noun */
 export const counted = (value, noun) => `${whole(value)} ${noun}${Number(value) === 1 ? "" : "s"}`;
 

@@ -41,7 +41,7 @@ function Game({ shown: { game, update, events, rounds, lines }, view, seat, odds
     <div class="stack">
       <${Problem} error=${error} />
       <${Board} game=${game} view=${view} names=${names} events=${events} onMove=${open && answered !== version ? act : undefined}>
-        ${open && html`${odds && html`<${TableOdds} settings=${table.settings} view=${view} />`}
+        ${open && html`${odds && html`<${TableOdds} settings=${table.settings} view=${view} names=${names} />`}
         ${view.turn > 0 && html`<${Timer} update=${update} />`}`}
       <//>
     </div>

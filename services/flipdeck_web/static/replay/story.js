@@ -1,21 +1,25 @@
-// What has just happened, with the advisor's verdict on each hit or stay.
+// What has just happened, with the advisor's verdict on each choice.
 import { useEffect, useState } from "preact/hooks";
-import { percent } from "../lib/figures.js";
+import { chance } from "../lib/figures.js";
 import { tell } from "../lib/games.js";
 import { html, Problem } from "../lib/ui.js";
+import { bestMove, isHitOrStay, MoveChances, moveText, SHORT_PILE } from "../odds/answer.js";
 
 /** @typedef {import("./reel.js").Frame} Frame @typedef {import("./reel.js").Reel} Reel */
 /** @typedef {import("../odds/answer.js").Advice} Advice */
 
 const LINES = 9;
+const MOVES_SHOWN = 4;
 /** Choices that are scrubbed past in less than this are never sent to the advisor. */
 const SETTLE_MILLISECONDS = 120;
 
 /** @param {Frame} frame */
-const isJudged = ({ view, move }) => view.decision === "hit_or_stay" && move;
+const isJudged = ({ view, move }) => move && (view.decision === "hit_or_stay" || view.seats.length > 1);
 
-/** The chance to win decides, where the game has one. @param {Advice} advice */
-const best = (advice) => advice.win_advice ?? advice.advice;
+/** A target or pick that is as good as the first is no mistake. @param {Advice} advice @param {string} made */
+const agrees = (advice, made) =>
+  made === bestMove(advice) ||
+  (!isHitOrStay(advice) && advice.moves.some(({ move, win_chance }) => move === made && win_chance === advice.moves[0].win_chance));
 
 /** @param {Reel} reel @param {Frame} frame */
 function useAdvice(reel, frame) {
@@ -28,14 +32,14 @@ function useAdvice(reel, frame) {
   return answer;
 }
 
-/** @param {{advice: Advice, move: string}} props */
-const Mark = ({ advice, move }) =>
-  best(advice) === move
+/** @param {{advice: Advice, move: string, names: string[]}} props */
+const Mark = ({ advice, move, names }) =>
+  agrees(advice, move)
     ? html`<span class="badge agrees">✓ Advisor agrees</span>`
-    : html`<span class="badge differs">✗ Advisor would ${best(advice)}</span>`;
+    : html`<span class="badge differs">✗ Advisor would ${moveText(bestMove(advice), names)}</span>`;
 
 /** @param {Frame} frame @param {string[]} names */
-const choiceOf = ({ view, move }, names) => `${names[view.turn - 1]} chooses to ${move} on ${view.seats[view.turn - 1].points}.`;
+const choiceOf = ({ view, move }, names) => `${names[view.turn - 1]} chooses to ${moveText(move, names)} on ${view.seats[view.turn - 1].points}.`;
 
 /** @param {{reel: Reel, frame: Frame, names: string[]}} props */
 function Verdict({ reel, frame, names }) {
@@ -49,15 +53,19 @@ function Verdict({ reel, frame, names }) {
     <p><b>${choiceOf(frame, names)}</b></p>
     <${Problem} error=${error} />
     ${advice
-      ? html`<p><${Mark} advice=${advice} move=${frame.move} /></p>
-          <table>
+      ? html`<p><${Mark} advice=${advice} move=${frame.move} names=${names} /></p>
+          ${!isHitOrStay(advice) &&
+          html`<${MoveChances} names=${names}
+            moves=${advice.moves.filter(({ move }, place) => place < MOVES_SHOWN || move === frame.move)} />`}
+          ${isHitOrStay(advice) && html`<table>
             <thead><tr><td /><th class="number">Hit</th><th class="number">Stay</th></tr></thead>
             <tbody>
-              ${line("Chance to bust", advice.bust_chance, 0, percent)}
+              ${line("Chance to bust", advice.bust_chance, 0, chance)}
               ${line("Round score", advice.hit_value, advice.stay_value, (value) => value.toFixed(1))}
-              ${line("Chance to win", advice.win_if_hit, advice.win_if_stay, percent)}
+              ${line("Chance to win", advice.win_if_hit, advice.win_if_stay, chance)}
             </tbody>
-          </table>`
+          </table>
+          ${advice.short_pile && html`<small>${SHORT_PILE}</small>`}`}`
       : !error && html`<p class="muted">Working it out…</p>`}
   `;
 }
@@ -69,14 +77,14 @@ export function Advisor({ reel, frames, names }) {
     <h2>Advisor</h2>
     ${frame
       ? html`<${Verdict} key=${frame.event.number} reel=${reel} frame=${frame} names=${names} />`
-      : html`<p class="muted">A verdict appears here at each hit or stay.</p>`}
+      : html`<p class="muted">A verdict appears here at each choice.</p>`}
   </section>`;
 }
 
-/** @param {{reel: Reel, choice: Frame}} props */
-function ChoiceMark({ reel, choice }) {
+/** @param {{reel: Reel, choice: Frame, names: string[]}} props */
+function ChoiceMark({ reel, choice, names }) {
   const { advice } = useAdvice(reel, choice);
-  return advice && html`<${Mark} advice=${advice} move=${choice.move} />`;
+  return advice && html`<${Mark} advice=${advice} move=${choice.move} names=${names} />`;
 }
 
 /** @param {{reel: Reel, game: GameInfo, frames: Frame[], names: string[]}} props */
@@ -92,7 +100,7 @@ export function Story({ reel, game, frames, names }) {
         ({ number, text, before }) => html`<li key=${number}>
           ${text} ${timer_moves.includes(number) && html`<span class="badge">The timer's move</span>`}
           ${stand_in_moves.includes(number) && html`<span class="badge">A stand-in's move</span>`}
-          ${game.has_advice && before && isJudged(before) && html`<${ChoiceMark} reel=${reel} choice=${before} />`}
+          ${game.has_advice && before && isJudged(before) && html`<${ChoiceMark} reel=${reel} choice=${before} names=${names} />`}
         </li>`,
       )}
     </ol>
