@@ -99,7 +99,7 @@ def test_with_a_vengeance_knows_its_special_numbers(row, duplicates, advice):
     given = advise(row, game="vengeance")
 
     assert (given.duplicates, given.advice, given.can_stay) == (duplicates, advice, "zero" not in row)
-    assert (given.bust_cards, given.hit_value) == (sum(duplicates.values()), None)
+    assert given.bust_cards == sum(duplicates.values())
 
 
 def test_cards_are_read_as_people_type_them():

@@ -9,7 +9,7 @@ from flipdeck.games.rows.row import Row
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.spec import GameSpec
 from flipdeck.games.vengeance.cards import UNLUCKY_SEVEN, is_action
-from flipdeck.odds import lookahead
+from flipdeck.odds import lookahead, vengeance_lookahead
 from flipdeck.odds.advice import Advice, better
 
 
@@ -82,6 +82,21 @@ class Flip7Advisor(Advisor):
 
 
 class VengeanceAdvisor(Advisor):
+    def advise(self, game: RowGame, seat: int, race: bool) -> Advice:
+        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat, race)
+        exact = vengeance_lookahead.is_exact(row, pile)
+        hit_value = vengeance_lookahead.hit_value(row, pile, bool(game.rules["brutal"]), exact)
+        return replace(
+            advice,
+            advice=better(hit_value, advice.stay_value, advice.can_stay),
+            hit_value=hit_value,
+            seven_chance=vengeance_lookahead.seven_chance(row, pile, exact),
+            exact=exact,
+        )
+
+    def effort(self, game: RowGame, seat: int) -> int:
+        return vengeance_lookahead.states(game.rows[seat], _next_pile(game))
+
     def unholdable(self, cards: list[int]) -> int | None:
         return next((card for card in cards if is_action(card)), None)
 
