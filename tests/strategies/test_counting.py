@@ -6,7 +6,7 @@ from flipdeck.games.packing import split_events
 from flipdeck.games.registry import GAMES
 from flipdeck.strategies.registry import bot_named, bots_for
 from tests.games.playing import decisions, started
-from tests.strategies.positions import choice
+from tests.strategies.positions import choice, win_rates
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,10 @@ def test_counter_applies_the_one_flip_check(cards, expected):
 
 def test_counter_hits_a_high_row_whose_duplicates_are_gone():
     assert choice("counter", "12 12 " * 5 + "12 9 5", "hit," * 7) == "hit"
+
+
+def test_counter_beats_three_of_the_best_threshold_with_a_vengeance():
+    assert win_rates("vengeance", ["counter", *["threshold:30"] * 3], 20_000)["counter"] > 0.27
 
 
 def test_solver_stays_on_a_win_and_hits_when_staying_would_lose():

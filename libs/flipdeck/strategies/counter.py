@@ -1,6 +1,6 @@
 """Counts the cards, and hits when one more flip would add more points than it would cost, on average."""
 
-from typing import cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
@@ -8,9 +8,15 @@ from flipdeck.games.cards import NO_CARD
 from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE, Flip7, doubled
 from flipdeck.games.rows.row import BONUS, FULL_ROW
 from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.sets import several
+from flipdeck.games.vengeance.cards import FLIP_FOUR, JUST_ONE_MORE
 from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.plain import RowBot
 from flipdeck.strategies.take_that import busts, worth
+
+# What flipping an action of With a Vengeance is worth, in points, while a rival stands: it can take a card
+# or bust a row. Found by play, in which anything from 20 to 45 does about as well.
+_ACTION: Final = 25
 
 
 @final
@@ -41,4 +47,7 @@ def _gain_with_a_vengeance(game: Vengeance) -> i64:
     for card in range(game.faces.numbers):
         after = i64(0) if busts(game, seat, NO_CARD, card) else worth(game, seat, NO_CARD, card)
         gain += counts[card] * (after - points)
+    if several(game.standing):
+        for card in range(i64(JUST_ONE_MORE), FLIP_FOUR + 1):
+            gain += counts[card] * _ACTION
     return gain

@@ -43,7 +43,13 @@ BOTS = (
     BotKind("gambler", "Never stays.", _ROW_GAMES, Gambler),
     BotKind("wildcard", "Picks evenly among its legal moves.", tuple(GAMES), Wildcard),
     BotKind("threshold:N", "Stays once its row is worth N points.", _ROW_GAMES, Threshold),
-    BotKind("counter", "Counts cards, and hits while a flip gains more than it risks.", _ROW_GAMES, Counter),
+    BotKind(
+        "counter",
+        "Counts cards, and hits while a flip gains more than it risks.",
+        _ROW_GAMES,
+        Counter,
+        revision=2,
+    ),
     BotKind("solver", "Plays for the best chance to win the game.", _ROW_GAMES, Solver, revision=2),
     BotKind(
         "greedy",
