@@ -1,6 +1,6 @@
 """Plays a game of rows to win it: every choice is the one that gives the best chance. See `solving`."""
 
-from typing import Final, cast, final
+from typing import cast, final
 
 from mypy_extensions import i64
 
@@ -8,22 +8,21 @@ from flipdeck.games.game import Game
 from flipdeck.games.generator import Generator
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.strategies.bot import Bot
-from flipdeck.strategies.counter import Counter
 from flipdeck.strategies.solving.judge import CLOSE_CALL, Judge
+from flipdeck.strategies.solving.solo import solo_move
 from flipdeck.strategies.solving.trained import judge_for
 
 
 @final
 class Solver(Bot):
     def __init__(self) -> None:
-        self._counter: Final = Counter()
         # Working space, kept for as long as the games have the same setup.
         self._judge: Judge | None = None
 
     def choose(self, game: Game, luck: Generator) -> i64:
         rows = cast(RowGame, game)
         if game.seats == 1:
-            return self._counter.choose(game, luck)
+            return solo_move(rows)
         if self._judge is None or not self._judge.fits(rows):
             self._judge = judge_for(rows)
         return self._judge.best_of(rows, game.legal_moves(), CLOSE_CALL)
