@@ -44,7 +44,7 @@ class Advisor:
 
     def effort(self, game: RowGame, seat: int) -> int:
         """The states that exact advice must search."""
-        return 0
+        raise NotImplementedError
 
     def unholdable(self, cards: list[int]) -> int | None:
         """A card that cannot lie in an active row with the others, though it is no duplicate number."""
@@ -82,8 +82,8 @@ class Flip7Advisor(Advisor):
 
 
 class VengeanceAdvisor(Advisor):
-    def advise(self, game: RowGame, seat: int, race: bool) -> Advice:
-        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat, race)
+    def advise(self, game: RowGame, seat: int) -> Advice:
+        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat)
         exact = vengeance_lookahead.is_exact(row, pile)
         hit_value = vengeance_lookahead.hit_value(row, pile, bool(game.rules["brutal"]), exact)
         return replace(

@@ -339,7 +339,7 @@ class Advice(_message.Message):
     game: _builtins.str
     """The game."""
     advice: _builtins.str
-    """"hit" or "stay", for the most points in this round: by `hit_value` if there is one, or else `check`."""
+    """"hit" or "stay", for the most points in this round, by `hit_value`."""
     can_stay: _builtins.bool
     """False if the rules make the seat flip. Every verdict is then "hit"."""
     bust_cards: _builtins.int
@@ -365,7 +365,7 @@ class Advice(_message.Message):
     seven_chance: _builtins.float
     """The chance of seven numbers for a seat that never stays, if the game has a look-ahead."""
     exact: _builtins.bool
-    """False if `hit_value` counted the plus cards at their mean, which happens only with two decks."""
+    """False if the look-ahead is an approximation: with two decks, or with Unlucky 7 in the pile."""
     win_if_hit: _builtins.float
     """An estimate of the chance to win the game after a hit. Present if totals are known and the seat must hit or stay."""
     win_if_stay: _builtins.float
