@@ -1,10 +1,14 @@
-"""Chances to win, as people are shown them: those that `solver` plays by, always after its closer look."""
+"""Chances to win, as people are shown them: those that `solver` plays by, always after its closer look.
+
+A chance is 0 or 1 only if it is proved, for every card and every move of the seats that are not on turn.
+"""
 
 from collections.abc import Iterable
 
-from librt.vecs import vec
 
 from flipdeck.games.rows.rules import RowGame
+from flipdeck.games.sets import includes, only_if, without
+from flipdeck.strategies.solving.certainty import SURE_LOSS, SURE_WIN, Certainty
 from flipdeck.strategies.solving.trained import judge_for
 
 # The model is never surer than this, so that 0% and 100% can mean what they say.
@@ -16,20 +20,45 @@ class WinChances:
 
     def __init__(self, game: RowGame) -> None:
         self._judge = judge_for(game)
+        self._certainty = Certainty(game)
 
     def by_move(self, game: RowGame, also: Iterable[int] = ()) -> dict[int, list[float]]:
         """Each seat's chance after each legal move, the best move for the seat on turn first.
 
+        Moves go by their grade in `Certainty`, and then by their chance before any doubt is added.
         Of a great many picks, it has only the most promising, and those in `also`.
         """
-        moves = dict.fromkeys([*self._judge.worth_trying(game, game.legal_moves()), *also])
-        chances = {move: _doubted(self._judge.chances_after(game, move, True)) for move in moves}
-        return dict(sorted(chances.items(), key=lambda entry: -entry[1][game.turn]))
+        grades = self._certainty.grades(game)
+        tried = {
+            *self._judge.worth_trying(game, self._certainty.best_moves(game)),
+            *self._judge.worth_trying(game, game.legal_moves()),
+            *also,
+        }
+        guesses = {move: list(self._judge.chances_after(game, move, True)) for move in tried}
+
+        def merit(move: int) -> tuple[int, float]:
+            return grades[move], 1.0 if grades[move] == SURE_WIN else guesses[move][game.turn]
+
+        moves = sorted((move for move in grades if move in tried), key=merit, reverse=True)
+        return {move: _settled(guesses[move], self._lost(game, move, grades[move])) for move in moves}
 
     def now(self, game: RowGame) -> list[float]:
         """Each seat's chance at a choice, if the best move is made, or in a game that is over."""
         return list(self._judge.chances(game)) if game.over else next(iter(self.by_move(game).values()))
 
+    def _lost(self, game: RowGame, move: int, grade: int) -> int:
+        """The set of the seats that cannot win after the move."""
+        if grade == SURE_WIN:
+            return without(game.everyone, game.turn)
+        return self._certainty.rivals_lost_after(game, move) | only_if(grade == SURE_LOSS, game.turn)
 
-def _doubted(chances: "vec[float]") -> list[float]:
-    return [min(max(chance, LEAST_DOUBT), 1 - LEAST_DOUBT) for chance in chances]
+
+def _settled(guesses: list[float], lost: int) -> list[float]:
+    left = {seat: guess for seat, guess in enumerate(guesses) if not includes(lost, seat)}
+    if len(left) == 1:
+        return [float(seat in left) for seat in range(len(guesses))]
+    whole = sum(left.values()) or 1.0
+    return [
+        min(max(left[seat] / whole, LEAST_DOUBT), 1 - LEAST_DOUBT) if seat in left else 0.0
+        for seat in range(len(guesses))
+    ]
