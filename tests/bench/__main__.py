@@ -27,7 +27,7 @@ USUAL = (
     "idle",
     "release",
 )
-BENCHMARKS = (*USUAL, "soak", *(f"release:{part}" for part in PARTS))
+BENCHMARKS = (*USUAL, "soak", "certainty", *(f"release:{part}" for part in PARTS))
 
 print(hardware())
 for name in sys.argv[1:] or USUAL:

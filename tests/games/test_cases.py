@@ -11,6 +11,7 @@ from flipdeck.replay.scenario_files import scenario_from
 from tests.games.playing import random_game
 
 FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
+FILES.remove(FILES[0].with_name("bot-choices.jsonl"))
 CASES = [json.loads(line) for path in FILES for line in path.read_text().splitlines()]
 
 

@@ -5,7 +5,6 @@ A chance is 0 or 1 only if it is proved, for every card and every move of the se
 
 from collections.abc import Iterable
 
-
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.sets import includes, only_if, without
 from flipdeck.strategies.solving.certainty import SURE_LOSS, SURE_WIN, Certainty

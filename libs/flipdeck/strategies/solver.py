@@ -8,6 +8,7 @@ from flipdeck.games.game import Game
 from flipdeck.games.generator import Generator
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.strategies.bot import Bot
+from flipdeck.strategies.solving.certainty import Certainty
 from flipdeck.strategies.solving.judge import CLOSE_CALL, Judge
 from flipdeck.strategies.solving.solo import solo_move
 from flipdeck.strategies.solving.trained import judge_for
@@ -18,11 +19,12 @@ class Solver(Bot):
     def __init__(self) -> None:
         # Working space, kept for as long as the games have the same setup.
         self._judge: Judge | None = None
+        self._certainty: Certainty | None = None
 
     def choose(self, game: Game, luck: Generator) -> i64:
         rows = cast(RowGame, game)
         if game.seats == 1:
             return solo_move(rows)
-        if self._judge is None or not self._judge.fits(rows):
-            self._judge = judge_for(rows)
-        return self._judge.best_of(rows, game.legal_moves(), CLOSE_CALL)
+        if self._judge is None or self._certainty is None or not self._judge.fits(rows):
+            self._judge, self._certainty = judge_for(rows), Certainty(rows)
+        return self._judge.best_of(rows, self._certainty.best_moves(rows), CLOSE_CALL)

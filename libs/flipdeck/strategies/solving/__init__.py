@@ -2,5 +2,6 @@
 
 `prospects` estimates each seat's round, `features` describes each seat's place in the game as numbers, and
 `network` turns those into chances. `judge` tries each move on a copy of the game, and asks for the chances
-of what follows. `practice` plays the games that the network learns from.
+of what follows. `practice` plays the games that the network learns from. `certainty` overrules the
+network where a win or a loss can be proved.
 """

@@ -19,14 +19,15 @@ OPEN: Final = 2
 SURE_WIN: Final = 3
 
 # How many positions a claim may take: for one move, and for all the moves of a choice. Each move gets a
-# few even so, which is enough to see that it ends the game.
-MOST_FOR_A_MOVE: Final = 2_000
-MOST_FOR_A_CHOICE: Final = 20_000
+# few even so, which is enough to see that it ends the game. Longer searches hardly ever end in a proof.
+MOST_FOR_A_WIN: Final = 400
+MOST_FOR_A_LOSS: Final = 150
+MOST_FOR_A_CHOICE: Final = 5_000
 _FEWEST_FOR_A_MOVE: Final = 4
 
 # A seat is searched when it is this near the target. To be sure of gaining more than that, it would have to
 # know nearly every card to come, so with a short pile it is searched from much further off.
-NEAR: Final = 45
+NEAR: Final = 35
 SHORT_PILE: Final = 8
 NEAR_WITH_SHORT_PILE: Final = 100
 
@@ -52,7 +53,7 @@ class Certainty:
                     return vec[i64]([move])
         if without(near, game.turn) == 0:
             return moves
-        hopeful = self._unproved(IS_BEATEN, game, moves)
+        hopeful = self._unproved(LOSES, game, self._unproved(IS_BEATEN, game, moves))
         if len(hopeful) == 0:
             hopeful = self._unproved(LOSES, game, moves)
         return hopeful if len(hopeful) > 0 else moves
@@ -60,12 +61,12 @@ class Certainty:
     def grades(self, game: RowGame) -> dict[int, int]:
         """Of every legal move."""
         near, moves = _near_the_target(game), _plainest_first(game)
-        grades: dict[int, int] = {move: OPEN for move in moves}
+        grades: dict[int, int] = dict.fromkeys(list(moves), OPEN)
         if without(near, game.turn) != 0:
-            self._grade(grades, game, IS_BEATEN, OPEN, LONG_SHOT)
-            self._grade(grades, game, LOSES, LONG_SHOT, SURE_LOSS)
+            self._grade(grades, game, LOSES, SURE_LOSS)
+            self._grade(grades, game, IS_BEATEN, LONG_SHOT)
         if includes(near, game.turn):
-            self._grade(grades, game, WINS, OPEN, SURE_WIN)
+            self._grade(grades, game, WINS, SURE_WIN)
         return grades
 
     def rivals_lost_after(self, game: RowGame, move: Move) -> SeatSet:
@@ -78,10 +79,10 @@ class Certainty:
                 lost |= only(seat)
         return lost
 
-    def _grade(self, grades: dict[int, int], game: RowGame, claim: i64, before: int, proved: int) -> None:
+    def _grade(self, grades: dict[int, int], game: RowGame, claim: i64, proved: int) -> None:
         self._positions_left = MOST_FOR_A_CHOICE
         for move, grade in grades.items():
-            if grade == before and self._proves(claim, game.turn, game, move):
+            if grade == OPEN and self._proves(claim, game.turn, game, move):
                 grades[move] = proved
 
     def _unproved(self, claim: i64, game: RowGame, moves: vec[i64]) -> vec[i64]:
@@ -93,7 +94,8 @@ class Certainty:
         return kept
 
     def _proves(self, claim: i64, seat: Seat, game: RowGame, move: Move) -> bool:
-        positions = max(min(i64(MOST_FOR_A_MOVE), self._positions_left // 2), i64(_FEWEST_FOR_A_MOVE))
+        most: i64 = MOST_FOR_A_WIN if claim == WINS else MOST_FOR_A_LOSS
+        positions = max(min(most, self._positions_left // 2), i64(_FEWEST_FOR_A_MOVE))
         proved = self._search.proves(claim, seat, game, move, positions)
         self._positions_left -= positions - self._search.positions_left
         return proved

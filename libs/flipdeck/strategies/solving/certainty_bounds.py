@@ -91,7 +91,9 @@ def _best_row(game: RowGame, row: Row, cards: Pile) -> i64:
     for card in range(faces.plain - 1, -1, -1):
         if room > 0 and cards.counts[card] > 0 and not row.clashes_with(card):
             total, room = total + faces.values[card], room - 1
-    total = halved(total, row.scalers) if is_vengeance else doubled(total, row.scalers + cards.counts[DOUBLER])
+    total = (
+        halved(total, row.scalers) if is_vengeance else doubled(total, row.scalers + cards.counts[DOUBLER])
+    )
     return total + row.extra + (BONUS if room == 0 else 0)
 
 

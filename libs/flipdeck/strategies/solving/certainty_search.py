@@ -26,6 +26,8 @@ LOSES: Final = 2
 
 # Keeps the interpreted engine within Python's limit on recursion.
 _DEEPEST: Final = 150
+# With more cards than this to draw from, a flip is not counted on to give a rival the game.
+_FEW_CARDS: Final = 4
 _ANY_TOTAL: Final = -1_000_000
 
 
@@ -73,6 +75,10 @@ class Search:
         if game.round != self._round:
             return False
         bounds, needed = self._bounds, winning_total(game)
+        if self._claim == IS_BEATEN and game.turn == THE_DECK and game.pile.size > _FEW_CARDS:
+            leader = self._best_rival(game)
+            if _on_show(game, leader) < max(needed, _on_show(game, seat) + 1):
+                return False
         bounds.measure(game)
         rivals_floor = rivals_ceiling = i64(_ANY_TOTAL)
         for rival in range(game.seats):
@@ -89,7 +95,11 @@ class Search:
             return False
         elif rivals_floor >= max(needed, bounds.ceilings[seat] + 1) and not self._may_tie(game, rivals_floor):
             return True
-        return self._holds_for_cards(game, depth) if game.turn == THE_DECK else self._holds_at_choice(game, depth)
+        return (
+            self._holds_for_cards(game, depth)
+            if game.turn == THE_DECK
+            else self._holds_at_choice(game, depth)
+        )
 
     def _may_tie(self, game: RowGame, top: i64) -> bool:
         """Whether two seats could end level on `top`, which is the highest floor, or above it."""
@@ -116,7 +126,11 @@ class Search:
         for index in range(2 * kinds):
             card = index % kinds if counts_on_flipper else kinds - 1 - index % kinds
             goes_first = row.clashes_with(card) == counts_on_flipper
-            if counts[card] > 0 and goes_first == (index < kinds) and not self._holds_after(game, card, depth):
+            if (
+                counts[card] > 0
+                and goes_first == (index < kinds)
+                and not self._holds_after(game, card, depth)
+            ):
                 return False
         return True
 
@@ -142,7 +156,12 @@ class Search:
     def _best_rival(self, game: RowGame) -> Seat:
         best, best_total = self._seat, i64(_ANY_TOTAL)
         for rival in range(game.seats):
-            total = game.totals[rival] + game.points(rival)
+            total = _on_show(game, rival)
             if rival != self._seat and total > best_total:
                 best, best_total = rival, total
         return best
+
+
+def _on_show(game: RowGame, seat: Seat) -> i64:
+    """Its total, if the round ended now."""
+    return game.totals[seat] + game.points(seat)
