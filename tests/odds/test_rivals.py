@@ -62,6 +62,40 @@ def test_a_seat_behind_a_banked_winner_must_risk_its_points(game):
     ]
 
 
+@pytest.mark.parametrize(
+    ("total", "rival", "stay"), [(174, "160:12,8:stayed", 1), (170, "190:9,8:stayed", 0)]
+)
+def test_a_sure_result_is_shown_as_sure(total, rival, stay):
+    advice = position("12 11 10", total, rival).advice()
+
+    assert advice.win_if_stay == stay
+    assert 0 < advice.win_if_hit < 1
+
+
+@pytest.mark.parametrize("total", range(70, 171, 10))
+def test_the_faintest_chance_to_pass_a_banked_winner_beats_hoping_for_a_tie(total):
+    advice = position("12 11 10 9", total, "190:12,11:stayed", "190:3").advice()
+
+    assert (advice.advice, advice.best_move) == ("stay", "hit")
+    assert advice.win_if_hit >= advice.win_if_stay > 0
+
+
+def test_the_points_decide_in_a_game_that_is_lost_either_way():
+    advice = position("12 11 10", 0, "190:12,11:stayed").advice()
+
+    assert (advice.win_if_hit, advice.win_if_stay, advice.best_move) == (0, 0, "stay")
+
+
+def test_the_last_seat_standing_in_with_a_vengeance_gets_no_exact_score():
+    def is_exact(*rivals, **options):
+        return position("1 2 3 12", 50, *rivals, **options).advice().exact
+
+    assert not is_exact("100::busted", game="vengeance")
+    assert is_exact("100::busted", "20:5:stayed", game="vengeance")
+    assert is_exact("100::busted")
+    assert of_row(["1 2 3 12"], game="vengeance").advice().exact
+
+
 def test_rivals_sit_in_turn_order_with_their_rows():
     view = position("5", 10, "20:12,+4:Stayed", "30:7 7:busted", "40:3:frozen", "50:2", "60").view
 
@@ -123,6 +157,7 @@ def test_rounding_never_shows_certainty():
         ("10,30", ["20:4"], {}, "one total: your own"),
         (10, ["12,11:stayed"], {}, "A rival's total"),
         (10, ["1:2:3:4"], {}, "A rival is TOTAL:CARDS:STATUS"),
+        (10, ["10:Busted"], {}, "has no cards"),
         (10, ["10:4:asleep"], {}, "Unknown status 'asleep'"),
         (10, ["10:4:frozen"], {"game": "vengeance"}, "Unknown status 'frozen'"),
         (10, ["10:4", "10:6,6:stayed"], {}, "rival 2 is already bust"),

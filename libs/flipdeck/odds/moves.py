@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flipdeck.games.notation import Notation
 from flipdeck.games.rows.rules import HIT_OR_STAY, RowGame
-from flipdeck.odds.advice import HIT, STAY, Advice, MoveChance, better
+from flipdeck.odds.advice import HIT, STAY, Advice, MoveChance
 from flipdeck.odds.winning import WinChances
 
 
@@ -14,8 +14,9 @@ def with_chances(advice: Advice, notation: Notation, game: RowGame) -> Advice:
     chances = {notation.move_text(move): seats[game.turn] for move, seats in by_move.items()}
     if game.decision == HIT_OR_STAY:
         hit, stay = chances[HIT], chances[STAY]
-        # Where the model sees no difference, as in a game that is as good as lost, the points decide.
-        choice = advice.advice if hit == stay else better(hit, stay, advice.can_stay)
+        # Chances that are equal only as shown, such as two of 0.1%, still have a better one.
+        is_decided = hit == stay and hit in (0, 1)
+        choice = advice.advice if is_decided or not advice.can_stay else next(iter(chances))
         advice = replace(advice, win_if_hit=hit, win_if_stay=stay, win_advice=choice)
         chances = {choice: chances[choice]} | chances if advice.can_stay else {HIT: hit}
     moves = [MoveChance(move, chance) for move, chance in chances.items()]

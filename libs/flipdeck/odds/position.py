@@ -11,12 +11,13 @@ from flipdeck.games.rows.row import ACTIVE, FULL_ROW
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.sets import several
 from flipdeck.games.spec import GameSpec, Setup, whole_number
+from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.games.view import View
 from flipdeck.odds.advice import Advice
 from flipdeck.odds.advisors import Advisor
 from flipdeck.odds.registry import advisor_for
 from flipdeck.odds.typed import HIGHEST_TOTAL, Rival, cards_in, words_in
-from flipdeck.odds.typed_table import ask_to_aim, ask_to_pick, laid_out
+from flipdeck.odds.typed_table import aimed_cards, ask_to_aim, ask_to_pick, laid_out
 from flipdeck.odds.views import check_choice, game_in
 
 # For a typed row that says nothing of its table.
@@ -41,7 +42,8 @@ class Position:
         # A seat that has no flips to choose may still have a card to aim, but has no round to look ahead in.
         advice = advisor.advise(game, seat) if _plays_on(game, seat) else Advisor.advise(advisor, game, seat)
         if advice.hit_value is not None:
-            advice = replace(advice, short_pile=self._may_run_out(game, advice.cards_left))
+            exact = advice.exact and not self._keeps_its_flips(game)
+            advice = replace(advice, exact=exact, short_pile=self._may_run_out(game, advice.cards_left))
         if self.seat == self.view.turn:
             at_stake, tokens = game.card_at_stake(), advisor.spec.notation.cards
             card = tokens[at_stake.card] if at_stake else None
@@ -63,6 +65,13 @@ class Position:
         game = _setup_of(self.view).game_from(self.view)
         assert isinstance(game, RowGame)
         return game
+
+    def _keeps_its_flips(self, game: RowGame) -> bool:
+        """In With a Vengeance, the last seat standing has nobody to give the look-ahead's blanks to."""
+        if not isinstance(game, Vengeance) or self.drawing > 1 or several(game.standing):
+            return False
+        pile = game.cards_to_come()
+        return any(pile.counts[card] for card in aimed_cards(game))
 
     def _may_run_out(self, game: RowGame, cards_left: int) -> bool:
         """Whether the other seats could empty the pile before this one has had the flips for a full row.

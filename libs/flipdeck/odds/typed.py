@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from flipdeck.errors import BadInput, quoted
 from flipdeck.games.notation import Notation
+from flipdeck.games.rows.row import STATUS_NAMES
 from flipdeck.games.spec import whole_number
 
 HIGHEST_TOTAL = 100_000
@@ -28,7 +29,11 @@ def rival_in(text: str) -> Rival:
         raise BadInput("BAD_RIVAL", message)
     total, cards, status, *_ = [*text.split(":"), "", ""]
     what = "A rival's total, the first part of TOTAL:CARDS:STATUS,"
-    return Rival(whole_number(total, what, -HIGHEST_TOTAL, HIGHEST_TOTAL), [cards], status)
+    rival = Rival(whole_number(total, what, -HIGHEST_TOTAL, HIGHEST_TOTAL), [cards], status)
+    if not status and cards.strip().lower() in STATUS_NAMES:
+        message = f"The rival {quoted(text)} has no cards. Write TOTAL:CARDS:STATUS, or 150::busted for none."
+        raise BadInput("BAD_RIVAL", message)
+    return rival
 
 
 def words_in(texts: Iterable[str]) -> list[str]:

@@ -4,6 +4,7 @@ A chance is 0 or 1 only if it is proved, for every card and every move of the se
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.sets import includes, only_if, without
@@ -24,7 +25,7 @@ class WinChances:
     def by_move(self, game: RowGame, also: Iterable[int] = ()) -> dict[int, list[float]]:
         """Each seat's chance after each legal move, the best move for the seat on turn first.
 
-        Moves go by their grade in `Certainty`, and then by their chance before any doubt is added.
+        Moves go by their grade in `Certainty`, and then by their chance. None has more than the one before.
         Of a great many picks, it has only the most promising, and those in `also`.
         """
         grades = self._certainty.grades(game)
@@ -34,12 +35,18 @@ class WinChances:
             *also,
         }
         guesses = {move: list(self._judge.chances_after(game, move, True)) for move in tried}
+        moves, seat = [move for move in grades if move in tried], game.turn
+        chances = {move: _settled(guesses[move], self._lost(game, move, grades[move])) for move in moves}
 
-        def merit(move: int) -> tuple[int, float]:
-            return grades[move], 1.0 if grades[move] == SURE_WIN else guesses[move][game.turn]
+        def merit(move: int) -> tuple[int, float, float]:
+            # The guess still tells moves apart where the least doubt has made their chances equal.
+            return grades[move], chances[move][seat], 1.0 if grades[move] == SURE_WIN else guesses[move][seat]
 
-        moves = sorted((move for move in grades if move in tried), key=merit, reverse=True)
-        return {move: _settled(guesses[move], self._lost(game, move, grades[move])) for move in moves}
+        moves.sort(key=merit, reverse=True)
+        # The network may rate a long shot above a move that is proved to be better.
+        for higher, lower in pairwise(moves):
+            chances[lower] = _capped(chances[lower], seat, chances[higher][seat])
+        return {move: chances[move] for move in moves}
 
     def now(self, game: RowGame) -> list[float]:
         """Each seat's chance at a choice, if the best move is made, or in a game that is over."""
@@ -60,4 +67,15 @@ def _settled(guesses: list[float], lost: int) -> list[float]:
     return [
         min(max(left[seat] / whole, LEAST_DOUBT), 1 - LEAST_DOUBT) if seat in left else 0.0
         for seat in range(len(guesses))
+    ]
+
+
+def _capped(chances: list[float], seat: int, most: float) -> list[float]:
+    """The rivals share what the seat had too much."""
+    if not most < chances[seat] < 1:
+        return chances
+    scale = (1 - most) / (1 - chances[seat])
+    return [
+        most if other == seat else min(chance * scale, 1 - LEAST_DOUBT)
+        for other, chance in enumerate(chances)
     ]

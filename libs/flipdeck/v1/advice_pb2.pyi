@@ -365,7 +365,9 @@ class Advice(_message.Message):
     seven_chance: _builtins.float
     """The chance of seven numbers for a seat that never stays, if the game has a look-ahead."""
     exact: _builtins.bool
-    """False if the look-ahead is an approximation: with two decks, or with Unlucky 7 in the pile."""
+    """False if the look-ahead is an approximation: with two decks, with Unlucky 7 in the pile, or for the last
+    seat standing in With a Vengeance.
+    """
     win_if_hit: _builtins.float
     """An estimate of the chance to win the game after a hit. Present if totals are known and the seat must hit or stay."""
     win_if_stay: _builtins.float

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from flipdeck.cli.output.story import player_names
-from flipdeck.cli.units import counted
+from flipdeck.cli.units import chance_text, counted
 from flipdeck.games.registry import game_named
 from flipdeck.review.decisions import LEAST_COST
 from flipdeck.review.habits import Habits
@@ -77,8 +77,8 @@ def _show_mistake(console: Console, mistake: Mistake, name: str) -> None:
         f"{'-' + _points(mistake.cost):>6}  Event {mistake.event}, round {mistake.round}: "
         f"{name} {mistake.description}{_MADE_BY[mistake.made_by]}.\n"
         f"{'':8}With {mistake.total} banked and {mistake.points} in the row, "
-        f"'{mistake.move}' wins {mistake.chance:.1%} "
-        f"and '{mistake.better_move}' {mistake.better_chance:.1%}.",
+        f"'{mistake.move}' wins {chance_text(mistake.chance)} "
+        f"and '{mistake.better_move}' {chance_text(mistake.better_chance)}.",
     )
 
 

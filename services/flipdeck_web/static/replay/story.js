@@ -16,10 +16,10 @@ const SETTLE_MILLISECONDS = 120;
 /** @param {Frame} frame */
 const isJudged = ({ view, move }) => move && (view.decision === "hit_or_stay" || view.seats.length > 1);
 
-/** A target or pick that is as good as the first is no mistake. @param {Advice} advice @param {string} made */
+/** A move that is as good as the best, such as a second sure win, is no mistake. @param {Advice} advice @param {string} made */
 const agrees = (advice, made) =>
   made === bestMove(advice) ||
-  (!isHitOrStay(advice) && advice.moves.some(({ move, win_chance }) => move === made && win_chance === advice.moves[0].win_chance));
+  advice.moves.some(({ move, win_chance }) => move === made && win_chance === advice.moves[0].win_chance);
 
 /** @param {Reel} reel @param {Frame} frame */
 function useAdvice(reel, frame) {
