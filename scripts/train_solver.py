@@ -26,6 +26,7 @@ from numpy.typing import NDArray
 from flipdeck.games.generator import Generator
 from flipdeck.games.registry import setup_for
 from flipdeck.games.rows.rules import RowGame
+from flipdeck.strategies.registry import bot_named
 from flipdeck.strategies.solving.features import INPUTS, ROUGH_LOG_ODDS, URGENCY
 from flipdeck.strategies.solving.network import PRECISION, Network
 from flipdeck.strategies.solving.practice import Examples, Practice
@@ -42,11 +43,13 @@ class Course:
 
 
 COURSES = {
-    "flip7": Course((32, 16), 500, {"freeze": "zero"}),
+    "flip7": Course((48, 16), 500, {"freeze": "zero"}),
     "vengeance": Course((40, 16), 300, {"brutal": True}),
 }
 # The games of one lesson, by the number of seats. A game's cost grows with the square of that.
-TABLES = {2: 60, 3: 24, 4: 80, 5: 10, 6: 10, 8: 20, 12: 3, 18: 3, 28: 0.2}
+TABLES = {2: 50, 3: 20, 4: 100, 5: 6, 6: 6, 8: 14, 12: 2, 18: 2, 28: 0.1}
+RIVALS = ["threshold:25", "threshold:25", "threshold:30", "counter", "counter"]
+SHARE_WITH_RIVALS = 0.65
 BATCH = 512
 LEARNING_RATE = 0.004
 WEIGHTS = Path(__file__).parents[1] / "libs/flipdeck/strategies/solving"
@@ -108,11 +111,14 @@ def play_lesson(name: str, network: Network, foresight: float, rng: np.random.Ge
     examples, luck = Examples(), Generator(int(rng.integers(2**63)))
     for seats, games in TABLES.items():
         for rules, share in (({}, 0.7), (COURSES[name].harsh_rule, 0.3)):
-            game = setup_for(name, seats, rules).new_game()
+            setup = setup_for(name, seats, rules)
+            game = setup.new_game()
             assert isinstance(game, RowGame)
             practice = Practice(game, network, luck, examples)
             for _ in range(int(games * share + rng.random())):
-                practice.play(opening_totals(seats, rng), foresight)
+                names = rng.choice(RIVALS, size=seats if rng.random() < SHARE_WITH_RIVALS else 0)
+                rivals = [bot_named(str(name), setup.spec).bot for name in names]
+                practice.play(opening_totals(seats, rng), rivals, foresight)
     return examples
 
 
@@ -134,7 +140,7 @@ def train(name: str, seed: int, lessons: int | None, folder: Path) -> None:
     for lesson in range(lessons):
         left = 1 - lesson / lessons
         # Labels that look far ahead are true but noisy. As the estimates get better, they can look less far.
-        examples = play_lesson(name, learner.network(), 1.2 + 5 * left**3, rng)
+        examples = play_lesson(name, learner.network(), 0.25 + 4 * left**6, rng)
         rate = LEARNING_RATE * (0.003 + left**2)
         errors = [learner.learn(*batch, rate) for batch in batches(examples, rng)]
         if lesson % 20 == 0:

@@ -27,7 +27,7 @@ from flipdeck.strategies.solving.race import Race
 # actions, and a Flip 7's choice in Brutal Mode. In Flip 7: the three actions.
 _KINDS: Final = 8
 # With the constant 1.
-INPUTS: Final = 61 + 2 * _KINDS
+INPUTS: Final = 64 + 2 * _KINDS
 # The network's answer is multiplied by the first of these inputs, and added to the second.
 URGENCY: Final = 1
 ROUGH_LOG_ODDS: Final = 2
@@ -49,9 +49,14 @@ class Features:
         # For each active seat, how many others will have a turn before it.
         self._queue: Final = vec[float]([0.0] * game.seats)
         self._active = 0.0
+        self._expert: Seat = NOBODY
         self._shares: Final = vec[float]([0.0] * 3)
 
-    def look_at(self, game: RowGame) -> None:
+    def look_at(self, game: RowGame, expert: Seat) -> None:
+        """`expert` is the one seat that plays to win, among plain bots. With NOBODY, they all play to win."""
+        self._expert = expert
+        for seat in range(game.seats):
+            self.race.prospects[seat].is_plain = expert not in (NOBODY, seat)
         self._note_what_is_pending(game)
         self.race.assess(game)
         self._note_shares()
@@ -70,6 +75,9 @@ class Features:
         signal.clear()
         signal.add(self.race.urgency)
         signal.add(self.race.rough_log_odds(game, seat))
+        signal.add_flag(self.race.prospects[seat].is_plain)
+        signal.add_flag(seat == self._expert)
+        signal.add(min(self.race.rounds_left, 30.0) / 5 if seat == self._expert else 0.0)
         self._add_table(game, signal)
         self._add_row(game, seat, signal)
         self._add_turn(game, seat, signal)

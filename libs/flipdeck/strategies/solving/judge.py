@@ -12,7 +12,7 @@ from mypy_extensions import i64
 
 from flipdeck.games.moves import Move
 from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, TARGET, RowGame
-from flipdeck.games.seats import THE_DECK, Seat
+from flipdeck.games.seats import NOBODY, THE_DECK, Seat
 from flipdeck.games.sets import includes, several
 from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.solving.arithmetic import share_out
@@ -32,6 +32,8 @@ class Judge:
     """
 
     def __init__(self, game: RowGame, network: Network) -> None:
+        # The seat whose rivals are taken to be plain bots. With NOBODY, every seat plays to win.
+        self.expert: Seat = NOBODY
         self._network: Final = network
         self._features: Final = Features(game)
         self._after_move: Final = game.sketch()
@@ -52,7 +54,7 @@ class Judge:
             for seat in range(game.seats):
                 chances[seat] = share if includes(game.winners, seat) else 0.0
             return chances
-        features.look_at(game)
+        features.look_at(game, self.expert)
         for seat in range(game.seats):
             correction = self._network.answer(features.of(game, seat)) * features.race.urgency
             chances[seat] = features.race.rough_log_odds(game, seat) + correction

@@ -12,13 +12,14 @@ from mypy_extensions import i8, i64
 
 from flipdeck.games.generator import Generator
 from flipdeck.games.rows.rules import RowGame
-from flipdeck.games.seats import THE_DECK
+from flipdeck.games.seats import NOBODY, THE_DECK
+from flipdeck.strategies.bot import Bot
 from flipdeck.strategies.solving.features import INPUTS, Features
 from flipdeck.strategies.solving.judge import Judge
 from flipdeck.strategies.solving.network import Network
 
 # One move in so many is made at random, so that the network also learns what bad moves lead to.
-_EXPLORES: Final = 20
+_EXPLORES: Final = 16
 
 
 @final
@@ -41,9 +42,13 @@ class Practice:
         self._examples: Final = examples
         self._row: Final = vec[float]([0.0] * INPUTS)
 
-    def play(self, totals: list[int], foresight: float) -> None:
-        """One game from these totals. A label draws on about `foresight` later choices of each seat."""
+    def play(self, totals: list[int], rivals: list[Bot], foresight: float) -> None:
+        """One game from these totals. A label draws on about `foresight` later choices of each seat.
+
+        With a rival for each seat, the network takes the place of one of them. With none, it has every seat.
+        """
         game, luck, judge = self._game, self._luck, self._judge
+        judge.expert = luck.below(game.seats) if rivals else i64(NOBODY)
         game.reset()
         for seat in range(game.seats):
             game.totals[seat] = totals[seat]
@@ -59,19 +64,20 @@ class Practice:
                 game.turn_up(game.pile.card_at(luck.below(game.pile.size)))
                 continue
             moves = game.legal_moves()
-            best = judge.best_of(game, moves, 0.0)
+            is_own = judge.expert in (NOBODY, game.turn)
+            best = judge.best_of(game, moves, 0.0) if is_own else rivals[game.turn].choose(game, luck)
             for chance in judge.chances_after(game, best, False):
                 estimates = append(estimates, chance)
-            move = moves[luck.below(len(moves))] if luck.below(_EXPLORES) == 0 else best
+            move = moves[luck.below(len(moves))] if luck.below(_EXPLORES * (1 if is_own else 4)) == 0 else best
             # What follows a move made at random says nothing of what came before it.
-            weights = append(weights, 1 / (foresight * float(game.seats)) if move == best else 1.0)
+            weights = append(weights, 1 / max(foresight * float(game.seats), 1.0) if move == best else 1.0)
             game.play(move)
         game.journal.truncate(0)
         self._label(estimates, weights, judge.chances(game))
 
     def _describe(self, game: RowGame) -> None:
         row = self._row
-        self._features.look_at(game)
+        self._features.look_at(game, self._judge.expert)
         write_i8(self._examples.seats, i8(game.seats))
         for seat in range(game.seats):
             signal = self._features.of(game, seat)

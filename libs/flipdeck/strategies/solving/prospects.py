@@ -19,6 +19,8 @@ from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.solving.arithmetic import clamp, smooth_step
 
 _MOST_FLIPS: Final = 8
+# About where plain play stays.
+_USUAL_ROW: Final = 27.0
 # No single card adds more, bar a doubler on a large row.
 _MOST_FROM_ONE_CARD: Final = 40
 
@@ -57,6 +59,8 @@ class Prospects:
         # Set before `assess`: the flips that the seat cannot refuse, and whether it must stop after them.
         self.forced: i64 = 0
         self.must_stop = False
+        # Also set before: that it stays at a usual row, whatever the totals are.
+        self.is_plain = False
         self.points: i64 = 0
         # Its total if the round ended now, and the least that it can come to by the seat's own flips.
         self.now: i64 = 0
@@ -137,7 +141,7 @@ class Prospects:
         self.expected_score = 0.0 if is_worthless else alive * worth
 
     def chance_to_reach(self, game: RowGame, seat: Seat, supply: Supply, goal: i64) -> float:
-        """That the seat's total ends this round at `goal` or more, if it plays for nothing else."""
+        """That the seat's total ends this round at `goal` or more, if it does what it can to."""
         if not self._plays_on and self.forced == 0:
             return float(i64(self.now >= goal))
         gap = float(goal - game.totals[seat]) - self._worth
@@ -146,6 +150,8 @@ class Prospects:
         if self.now >= goal and self.forced == 0:
             return 1.0
         for flip in range(i64(1), _MOST_FLIPS + 1):
+            if self.is_plain and flip > self.forced and not self._is_bound:
+                alive *= smooth_step((_USUAL_ROW - self._worth - float(flip - 1) * self.gain) / 9)
             alive *= 1 - risk * (1 - guard)
             guard *= 1 - risk
             numbers += self._number_share

@@ -58,6 +58,7 @@ class Race:
         self.floor: Final = TopTwo()
         # How much a lead counts: about 1 with a round to go, and less the more rounds there are to come.
         self.urgency = 0.0
+        self.rounds_left = 0.0
         # A first guess at the chances to win, from the expected totals alone.
         self.rough_chances: Final = vec[float]([0.0] * game.seats)
         # Each seat's chance to pass the target, and every rival as it stands, in this round.
@@ -74,7 +75,8 @@ class Race:
             self.expected.offer(seat, self.expected_total(game, seat))
             self.now.offer(seat, float(prospects.now))
             self.floor.offer(seat, float(prospects.floor))
-        self.urgency = 1 / sqrt(max(float(game.target) - self.expected.first, 0.0) / _PACE + 0.8)
+        self.rounds_left = max(float(game.target) - self.expected.first, 0.0) / _PACE
+        self.urgency = 1 / sqrt(self.rounds_left + 0.8)
         for seat in range(game.seats):
             prospects = self.prospects[seat]
             self.rough_chances[seat] = self.rough_log_odds(game, seat)
