@@ -50,8 +50,8 @@ COURSES = {
 TABLES = {2: 50, 3: 20, 4: 100, 5: 6, 6: 6, 8: 14, 12: 2, 18: 2, 28: 0.1}
 RIVALS = ["threshold:25", "threshold:25", "threshold:30", "counter", "counter"]
 SHARE_WITH_RIVALS = 0.65
-BATCH = 512
-LEARNING_RATE = 0.004
+BATCH = 128
+LEARNING_RATE = 0.002
 WEIGHTS = Path(__file__).parents[1] / "libs/flipdeck/strategies/solving"
 
 
@@ -140,7 +140,7 @@ def train(name: str, seed: int, lessons: int | None, folder: Path) -> None:
     for lesson in range(lessons):
         left = 1 - lesson / lessons
         # Labels that look far ahead are true but noisy. As the estimates get better, they can look less far.
-        examples = play_lesson(name, learner.network(), 0.25 + 4 * left**6, rng)
+        examples = play_lesson(name, learner.network(), 0.5 + 4 * left**5, rng)
         rate = LEARNING_RATE * (0.003 + left**2)
         errors = [learner.learn(*batch, rate) for batch in batches(examples, rng)]
         if lesson % 20 == 0:

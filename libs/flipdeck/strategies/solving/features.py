@@ -1,6 +1,7 @@
 """Describes one seat's place in a position as numbers of about -1 to 1, which are the network's inputs.
 
 Rivals appear only through sums and through the strongest of them, so one network serves every table size.
+A flip that is waiting for its card is described as one that does not bust: `Judge` allows for the rest.
 Everything here is face up. Any change to it needs the networks trained again: see scripts/train_solver.py.
 """
 
@@ -27,7 +28,7 @@ from flipdeck.strategies.solving.race import Race
 # actions, and a Flip 7's choice in Brutal Mode. In Flip 7: the three actions.
 _KINDS: Final = 8
 # With the constant 1.
-INPUTS: Final = 64 + 2 * _KINDS
+INPUTS: Final = 65 + 2 * _KINDS
 # The network's answer is multiplied by the first of these inputs, and added to the second.
 URGENCY: Final = 1
 ROUGH_LOG_ODDS: Final = 2
@@ -97,7 +98,7 @@ class Features:
         signal.add(3 / float(game.seats) - 0.75)
         signal.add_flag(self._is_harsh)
         signal.add(self._active / float(game.seats))
-        signal.add(4 / (4 + race.supply.size))
+        signal.add(4 / float(4 + game.pile.size))
         for share in self._shares:
             signal.add(share)
         signal.add(_nearness(target - race.expected.first, 60))
@@ -125,7 +126,7 @@ class Features:
         if self.race.supply.is_vengeance:
             signal.add_flag(row.holds(cards.LUCKY_THIRTEEN))
             signal.add_flag(row.holds(cards.ZERO))
-            signal.add(self._numbers_shared(game, seat))
+            signal.add_flag(self._shares_a_number(game, seat))
         else:
             signal.add_flag(own.is_guarded)
             signal.add(own.risk * float(own.points) / 10 if own.is_guarded else 0.0)
@@ -135,7 +136,8 @@ class Features:
         own, is_active = self.race.prospects[seat], includes(game.active, seat)
         signal.add_flag(is_active and includes(game.undealt, seat))
         signal.add(float(own.forced) / 2)
-        signal.add(clamp(own.flip_value / 6, -3.0, 3.0) if own.forced > 0 else 0.0)
+        signal.add(own.peril * 2)
+        signal.add_flag(own.is_spared)
         signal.add_flag(own.must_stop)
         signal.add_flag(seat == game.turn and _asks_hit_or_stay(game))
         signal.add(self._queue[seat] / max(self._active, 1.0))
@@ -182,32 +184,34 @@ class Features:
         signal.add(2 * sqrt(sqrt(max(1 - unpassed, 0.0))))
         signal.add(2 * race.reach[seat] * unpassed)
 
-    def _numbers_shared(self, game: RowGame, seat: Seat) -> float:
-        """How open the row is to a Swap that busts it: the share of its numbers that a rival has too."""
+    def _shares_a_number(self, game: RowGame, seat: Seat) -> bool:
+        """Whether a rival has one of its numbers too, which lets a Swap bust it."""
         theirs: i64 = 0
         for rival in range(game.seats):
             if rival != seat and includes(game.standing, rival):
                 theirs |= game.rows[rival].clashes
-        return float(i64(theirs & game.rows[seat].clashes != 0))
+        return theirs & game.rows[seat].clashes != 0
 
     def _note_shares(self) -> None:
         """How rich the pile is in each sort of action, against a fresh deck."""
         supply, shares = self.race.supply, self._shares
-        counts = supply.pile.counts
+        counts = supply.counts
         if supply.is_vengeance:
-            shares[0] = float(counts[cards.JUST_ONE_MORE] + counts[cards.FLIP_FOUR])
-            shares[1] = float(counts[cards.SWAP] + counts[cards.STEAL] + counts[cards.DISCARD])
-            shares[2] = supply.size - float(supply.numbers) - shares[0] - shares[1]
+            shares[0] = counts[cards.JUST_ONE_MORE] + counts[cards.FLIP_FOUR]
+            shares[1] = counts[cards.SWAP] + counts[cards.STEAL] + counts[cards.DISCARD]
+            shares[2] = supply.size - supply.numbers - shares[0] - shares[1]
         else:
             for kind in range(i64(3)):
-                shares[kind] = float(counts[FREEZE + kind])
+                shares[kind] = counts[FREEZE + kind]
         for kind in range(i64(3)):
             shares[kind] = min(shares[kind] * 12 / supply.size, 3.0)
 
     def _note_what_is_pending(self, game: RowGame) -> None:
         """The flips that each seat must make, and the cards that it has yet to use."""
         for prospects in self.race.prospects:
-            prospects.forced, prospects.must_stop = 0, False
+            prospects.forced, prospects.must_stop, prospects.is_spared = 0, False, False
+        if game.turn == THE_DECK:
+            self.race.prospects[game.flipper].is_spared = True
         if game.turn == THE_DECK and game.flip_kind != CARD_FORCED:
             self.race.prospects[game.flipper].forced = 1
         has_bonus = game.turn >= 0 and game.decision == TAKE_BONUS

@@ -10,10 +10,12 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from flipdeck.games.cards import Pile
+from flipdeck.games.flip7.rules import SECOND_CHANCE, Flip7
 from flipdeck.games.moves import Move
 from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, TARGET, RowGame
 from flipdeck.games.seats import NOBODY, THE_DECK, Seat
-from flipdeck.games.sets import includes, several
+from flipdeck.games.sets import CardSet, includes, lowest, only, only_if, several, without_lowest
 from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.solving.arithmetic import share_out
 from flipdeck.strategies.solving.features import Features
@@ -39,7 +41,9 @@ class Judge:
         self._after_move: Final = game.sketch()
         self._after_pick: Final = game.sketch()
         self._after_flip: Final = game.sketch()
+        self._after_bust: Final = game.sketch()
         self._chances: Final = vec[float]([0.0] * game.seats)
+        self._mixed: Final = vec[float]([0.0] * game.seats)
         self._mean: Final = vec[float]([0.0] * game.seats)
 
     def fits(self, game: RowGame) -> bool:
@@ -47,7 +51,24 @@ class Judge:
         return game.seats == own.seats and (game.rules is own.rules or game.rules == own.rules)
 
     def chances(self, game: RowGame) -> vec[float]:
-        """Each seat's, by the network alone. Seats that tie share the win."""
+        """Each seat's. A waiting flip is split in two, a bust and the rest, since they differ so much."""
+        if game.turn != THE_DECK or busting_cards(game) == 0:
+            return self._rated(game)
+        mixed, after, left = self._mixed, self._after_bust, 1.0
+        _clear(mixed)
+        after.copy_from(game)
+        while after.turn == THE_DECK and (busting := busting_cards(after)) != 0:
+            risk = _share_of(busting, after.pile)
+            if risk < 1:
+                _add(mixed, left * (1 - risk), self._rated(after))
+            left *= risk
+            after.turn_up(lowest(busting))
+        after.journal.truncate(0)
+        _add(mixed, left, self._rated(after))
+        return mixed
+
+    def _rated(self, game: RowGame) -> vec[float]:
+        """By the network, until the game is over. Seats that tie share the win."""
         chances, features = self._chances, self._features
         if game.over:
             share = 1 / len(game.winning_seats()) if several(game.winners) else 1.0
@@ -108,17 +129,47 @@ class Judge:
     def _over_cards(self, game: RowGame) -> vec[float]:
         """The mean over the cards that the waiting flip could be."""
         mean, after = self._mean, self._after_flip
-        for seat in range(game.seats):
-            mean[seat] = 0.0
+        busting = busting_cards(game)
+        _clear(mean)
         for card in range(len(game.pile.counts)):
-            if game.pile.counts[card] > 0:
+            # One bust is as good as another.
+            alike = (
+                only(card) if not includes(busting, card) else busting if card == lowest(busting) else i64(0)
+            )
+            if game.pile.counts[card] > 0 and alike != 0:
                 after.copy_from(game)
                 after.turn_up(card)
                 after.journal.truncate(0)
-                chances, share = self.chances(after), float(game.pile.counts[card]) / float(game.pile.size)
-                for seat in range(game.seats):
-                    mean[seat] += share * chances[seat]
+                _add(mean, _share_of(alike, game.pile), self.chances(after))
         return mean
+
+
+def busting_cards(game: RowGame) -> CardSet:
+    """Those in the draw pile that would bust the seat whose flip is waiting."""
+    row = game.rows[game.flipper]
+    busting: CardSet = 0
+    if not (isinstance(game, Flip7) and row.holds(SECOND_CHANCE)):
+        for card in range(game.faces.plain):
+            busting |= only_if(game.pile.counts[card] > 0, card)
+    return busting & row.clashes
+
+
+def _share_of(cards: CardSet, pile: Pile) -> float:
+    count: i64 = 0
+    while cards != 0:
+        count += pile.counts[lowest(cards)]
+        cards = without_lowest(cards)
+    return float(count) / float(pile.size)
+
+
+def _clear(sums: vec[float]) -> None:
+    for seat in range(len(sums)):
+        sums[seat] = 0.0
+
+
+def _add(sums: vec[float], weight: float, chances: vec[float]) -> None:
+    for seat in range(len(sums)):
+        sums[seat] += weight * chances[seat]
 
 
 def _tried(game: RowGame, move: Move, sketch: RowGame) -> RowGame:

@@ -13,9 +13,10 @@ from mypy_extensions import i8, i64
 from flipdeck.games.generator import Generator
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.seats import NOBODY, THE_DECK
+from flipdeck.games.sets import includes
 from flipdeck.strategies.bot import Bot
 from flipdeck.strategies.solving.features import INPUTS, Features
-from flipdeck.strategies.solving.judge import Judge
+from flipdeck.strategies.solving.judge import Judge, busting_cards
 from flipdeck.strategies.solving.network import Network
 
 # One move in so many is made at random, so that the network also learns what bad moves lead to.
@@ -56,19 +57,25 @@ class Practice:
         # For each position: the estimate of its best move, and how much of its label that makes up.
         estimates, weights = vec[float](), vec[float]()
         while not game.over:
-            self._describe(game)
             if game.turn == THE_DECK:
-                weights = append(weights, 0.0)
-                for _ in range(game.seats):
-                    estimates = append(estimates, 0.0)
-                game.turn_up(game.pile.card_at(luck.below(game.pile.size)))
+                card = game.pile.card_at(luck.below(game.pile.size))
+                # The network is only ever asked about a flip that does not bust.
+                if not includes(busting_cards(game), card):
+                    self._describe(game)
+                    weights = append(weights, 0.0)
+                    for _ in range(game.seats):
+                        estimates = append(estimates, 0.0)
+                game.turn_up(card)
                 continue
+            self._describe(game)
             moves = game.legal_moves()
             is_own = judge.expert in (NOBODY, game.turn)
             best = judge.best_of(game, moves, 0.0) if is_own else rivals[game.turn].choose(game, luck)
             for chance in judge.chances_after(game, best, False):
                 estimates = append(estimates, chance)
-            move = moves[luck.below(len(moves))] if luck.below(_EXPLORES * (1 if is_own else 4)) == 0 else best
+            move = (
+                moves[luck.below(len(moves))] if luck.below(_EXPLORES * (1 if is_own else 4)) == 0 else best
+            )
             # What follows a move made at random says nothing of what came before it.
             weights = append(weights, 1 / max(foresight * float(game.seats), 1.0) if move == best else 1.0)
             game.play(move)

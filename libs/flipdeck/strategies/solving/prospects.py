@@ -6,9 +6,9 @@ They follow one average path, on which each safe flip adds the mean points and a
 from math import sqrt
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from flipdeck.games.cards import Pile
 from flipdeck.games.flip7.rules import DOUBLER, NUMBERS, SECOND_CHANCE
 from flipdeck.games.rows.row import ACTIVE, BONUS, BUSTED, FULL_ROW
 from flipdeck.games.rows.rules import RowGame
@@ -27,30 +27,47 @@ _MOST_FROM_ONE_CARD: Final = 40
 
 @final
 class Supply:
-    """Sums over the cards that the next flip may be, which every seat's prospects need."""
+    """The cards that the next few flips will come from, and sums over them that every seat needs."""
 
     def __init__(self, game: RowGame) -> None:
         self.is_vengeance: Final = isinstance(game, Vengeance)
-        self.pile: Pile = game.pile
+        self.counts: Final = vec[float]([0.0] * len(game.deck.counts))
         self.size = 1.0
-        self.numbers: i64 = 0
-        self.points: i64 = 0
-        # Over the number cards, the other copies of each.
-        self.twins: i64 = 0
-        self.plus_points: i64 = 0
+        self.numbers = 0.0
+        self.points = 0.0
+        # Over the number cards, the copies of each.
+        self.twins = 0.0
+        self.plus_points = 0.0
 
     def count(self, game: RowGame) -> None:
-        self.pile = game.cards_to_come()
-        self.size = float(max(self.pile.size, i64(1)))
-        counts, values = self.pile.counts, game.faces.values
-        self.numbers = self.points = self.twins = self.plus_points = 0
+        counts, values = self.counts, game.faces.values
+        self._gather(game)
+        self.numbers = self.points = self.twins = self.plus_points = 0.0
         for card in range(game.faces.numbers):
             self.numbers += counts[card]
-            self.points += counts[card] * values[card]
-            self.twins += counts[card] * (counts[card] - 1)
+            self.points += counts[card] * float(values[card])
+            self.twins += counts[card] * counts[card]
         if not self.is_vengeance:
             for card in range(i64(NUMBERS), DOUBLER):
-                self.plus_points += counts[card] * values[card]
+                self.plus_points += counts[card] * float(values[card])
+
+    def _gather(self, game: RowGame) -> None:
+        """The draw pile, topped up with a share of the cards set aside if it will not last the round."""
+        counts, pile = self.counts, game.pile
+        lacking, aside, share = 8 + 2 * game.seats - pile.size, game.deck.size - pile.size, 0.0
+        if lacking > 0:
+            for row in game.rows:
+                aside -= row.size
+            share = min(float(lacking) / float(max(aside, i64(1))), 1.0)
+        for card in range(len(counts)):
+            counts[card] = float(pile.counts[card]) + share * float(
+                game.deck.counts[card] - pile.counts[card]
+            )
+        if lacking > 0:
+            for row in game.rows:
+                for index in range(row.size):
+                    counts[row.card_at(index)] -= share
+        self.size = max(float(pile.size) + share * float(aside), 1.0)
 
 
 @final
@@ -59,7 +76,9 @@ class Prospects:
         # Set before `assess`: the flips that the seat cannot refuse, and whether it must stop after them.
         self.forced: i64 = 0
         self.must_stop = False
-        # Also set before: that it stays at a usual row, whatever the totals are.
+        # Also set before: that the first of those flips is known not to bust it,
+        self.is_spared = False
+        # and that it stays at a usual row, whatever the totals are.
         self.is_plain = False
         self.points: i64 = 0
         # Its total if the round ended now, and the least that it can come to by the seat's own flips.
@@ -71,6 +90,8 @@ class Prospects:
         self.gain = 0.0
         # What one more flip adds to the score on average, bust included.
         self.flip_value = 0.0
+        # The chance that the flips which it cannot refuse will bust it.
+        self.peril = 0.0
         self.expected_score = 0.0
         self._plays_on = False
         self._is_bound = False
@@ -88,7 +109,7 @@ class Prospects:
         self._plays_on = row.status == ACTIVE and not self.must_stop
         self.floor = game.totals[seat] if self._plays_on or self.forced > 0 else self.now
         self.expected_score = float(self.points)
-        self.risk = self.gain = self.flip_value = 0.0
+        self.risk = self.gain = self.flip_value = self.peril = 0.0
         self.is_guarded = False
         # With a Vengeance can make a seat flip after it has stayed.
         if row.status == ACTIVE or (supply.is_vengeance and row.status != BUSTED):
@@ -96,66 +117,71 @@ class Prospects:
             self._play_for_points()
 
     def _weigh_next_flip(self, game: RowGame, seat: Seat, supply: Supply) -> None:
-        row, counts = game.rows[seat], supply.pile.counts
-        duplicates: i64 = 0
+        row, counts, duplicates = game.rows[seat], supply.counts, 0.0
         points, twins, held = supply.points, supply.twins, row.clashes
         while held != 0:
             number, held = lowest(held), without_lowest(held)
             duplicates += counts[number]
-            points -= counts[number] * number
-            twins -= counts[number] * (counts[number] - 1)
+            points -= counts[number] * float(number)
+            twins -= counts[number] * counts[number]
         self._numbers, self._scale = float(row.numbers), float(i64(1) << row.scalers)
         if supply.is_vengeance:
             self._scale = 1 / self._scale
             self._is_bound = row.holds(ZERO)
             self._worth = max(float(row.sum) * self._scale + float(row.extra), 0.0)
-            others = -float(counts[UNLUCKY_SEVEN]) * self._worth
+            others = -counts[UNLUCKY_SEVEN] * self._worth
         else:
             self.is_guarded = row.holds(SECOND_CHANCE)
             self._worth = float(self.points)
-            others = float(supply.plus_points + counts[DOUBLER] * (self.points - row.extra))
-        safe = max(supply.size - float(duplicates), 1.0)
-        self.risk = float(duplicates) / supply.size
-        self.gain = (float(points) * self._scale + others) / safe
-        self._number_share = float(supply.numbers - duplicates) / safe
-        self._risk_growth = float(twins) / (safe * max(supply.size - 1, 1.0))
+            others = supply.plus_points + counts[DOUBLER] * float(self.points - row.extra)
+        safe = max(supply.size - duplicates, 1.0)
+        self.risk = duplicates / supply.size
+        self.gain = (points * self._scale + others) / safe
+        self._number_share = (supply.numbers - duplicates) / safe
+        self._risk_growth = max(twins / safe - self._number_share, 0.0) / supply.size
 
     def _play_for_points(self) -> None:
-        worth, numbers, risk, alive = self._worth, self._numbers, self.risk, 1.0
-        guard = float(i64(self.is_guarded))
+        worth, numbers, alive, guard = self._worth, self._numbers, 1.0, float(i64(self.is_guarded))
         for flip in range(i64(_MOST_FLIPS)):
+            risk = self._risk_of(flip)
             loss = risk * (1 - guard)
             seventh = clamp(numbers - (FULL_ROW - 2), 0.0, 1.0) * self._number_share
             value = (1 - risk) * (self.gain + seventh * BONUS) - loss * worth
-            if flip == 0:
+            if flip == i64(self.is_spared):
                 self.flip_value = value
             wants_more = self._plays_on and (value > 0 or self._is_bound)
             if numbers > FULL_ROW - 0.5 or not (wants_more or flip < self.forced):
                 break
             worth = (worth + value) / max(1 - loss, 0.001)
             alive *= 1 - loss
+            self.peril = 1 - alive if flip < self.forced else self.peril
             guard *= 1 - risk
             numbers += self._number_share
-            risk = min(risk + self._risk_growth, 0.9)
         is_worthless = self._is_bound and numbers <= FULL_ROW - 0.5
         self.expected_score = 0.0 if is_worthless else alive * worth
+
+    def _risk_of(self, flip: i64) -> float:
+        """The chance of a duplicate, with the next flip as number 0."""
+        if flip == 0:
+            return 0.0 if self.is_spared and not self.is_guarded else self.risk
+        return min(self.risk + float(flip) * self._risk_growth, 0.95)
 
     def chance_to_reach(self, game: RowGame, seat: Seat, supply: Supply, goal: i64) -> float:
         """That the seat's total ends this round at `goal` or more, if it does what it can to."""
         if not self._plays_on and self.forced == 0:
             return float(i64(self.now >= goal))
         gap = float(goal - game.totals[seat]) - self._worth
-        numbers, risk, alive, guard = self._numbers, self.risk, 1.0, float(i64(self.is_guarded))
+        numbers, alive, guard = self._numbers, 1.0, float(i64(self.is_guarded))
         chance = there_before = 0.0
-        if self.now >= goal and self.forced == 0:
+        if self.now >= goal and self.forced <= i64(self.is_spared):
             return 1.0
         for flip in range(i64(1), _MOST_FLIPS + 1):
             if self.is_plain and flip > self.forced and not self._is_bound:
                 alive *= smooth_step((_USUAL_ROW - self._worth - float(flip - 1) * self.gain) / 9)
+            risk = self._risk_of(flip - 1)
             alive *= 1 - risk * (1 - guard)
             guard *= 1 - risk
             numbers += self._number_share
-            risk = min(risk + self._risk_growth, 0.9)
             if flip < self.forced:
                 continue
             complete = clamp(numbers - (FULL_ROW - 1), 0.0, 1.0)
@@ -176,15 +202,15 @@ class Prospects:
         """That the next card closes the gap, if it is not a duplicate."""
         if gap <= 0 or gap > _MOST_FROM_ONE_CARD:
             return float(i64(gap <= 0))
-        row, counts, values = game.rows[seat], supply.pile.counts, game.faces.values
+        row, counts, values = game.rows[seat], supply.counts, game.faces.values
         bonus = float(BONUS if row.numbers == FULL_ROW - 1 else 0)
-        enough: i64 = 0
+        enough = 0.0
         for card in range(game.faces.numbers):
             if not row.clashes_with(card) and float(values[card]) * self._scale + bonus >= gap:
                 enough += counts[card]
         if not supply.is_vengeance:
             for card in range(i64(NUMBERS), DOUBLER):
-                enough += counts[card] * i64(float(values[card]) >= gap)
-            enough += counts[DOUBLER] * i64(float(self.points - row.extra) >= gap)
+                enough += counts[card] if float(values[card]) >= gap else 0.0
+            enough += counts[DOUBLER] if float(self.points - row.extra) >= gap else 0.0
         risk = 0.0 if self.is_guarded else self.risk
-        return float(enough) / max(supply.size * (1 - risk), 1.0)
+        return enough / max(supply.size * (1 - risk), 1.0)
