@@ -1,4 +1,7 @@
-"""Plays the runs behind docs/strategy.md, prints its tables and draws its plot. It needs matplotlib."""
+"""Plays the runs behind docs/strategy.md, prints its tables and draws its plot of thresholds.
+
+Run: python scripts/strategy_figures.py [PART ...], where each PART is a key of PARTS.
+"""
 
 import json
 import subprocess
@@ -18,9 +21,9 @@ def flipdeck(*arguments: object) -> Any:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def alone(bot: str, rival: str, seats: int, freeze: str, games: int) -> str:
+def alone(bot: str, rival: str, seats: int, rule: str, games: int, game: str = "flip7") -> str:
     lineup = ",".join([bot] + [rival] * (seats - 1))
-    result = flipdeck("arena", "--bots", lineup, "--games", games, "--rule", f"freeze={freeze}")["bots"][0]
+    result = flipdeck("arena", "--game", game, "--bots", lineup, "--games", games, "--rule", rule)["bots"][0]
     return f"{100 * result['win_rate']:.1f} ±{50 * (result['high'] - result['low']):.1f}"
 
 
@@ -30,7 +33,7 @@ def print_table(bots: list[str], rival: str, sizes: tuple[int, ...]) -> None:
     print("|---|" + "--:|" * len(tables))
     print("| a fair share |", " | ".join(f"{100 / seats:.1f}" for seats, _ in tables), "|")
     for bot in bots:
-        print(f"| `{bot}` |", " | ".join(alone(bot, rival, *table, games=20_000) for table in tables), "|")
+        print(f"| `{bot}` |", " | ".join(alone(bot, rival, n, f"freeze={f}", 20_000) for n, f in tables), "|")
     print()
 
 
@@ -53,9 +56,20 @@ def plot_thresholds() -> None:
     figure.savefig(PLOT, metadata={"Date": None, "Creator": None})
 
 
-if __name__ == "__main__":
+def print_tables() -> None:
     print_table(["solver", "counter", "tactician", "gambler", "wildcard"], USUAL, SEATS)
     print_table(["solver"], "counter", (2, *SEATS))
+
+
+def print_headlines() -> None:
+    for bot, rival in (("counter", USUAL), ("solver", USUAL), ("solver", "counter")):
+        print(f"{bot} against {rival}:", alone(bot, rival, 4, "freeze=bank", 100_000))
     for bot in ("counter", "solver"):
-        print(bot, alone(bot, USUAL, 4, "bank", games=100_000))
-    plot_thresholds()
+        print(f"{bot} with a vengeance:", alone(bot, "threshold:30", 4, "brutal=false", 100_000, "vengeance"))
+
+
+PARTS = {"headlines": print_headlines, "tables": print_tables, "thresholds": plot_thresholds}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

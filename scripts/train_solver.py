@@ -43,13 +43,13 @@ class Course:
 
 
 COURSES = {
-    "flip7": Course((48, 16), 500, {"freeze": "zero"}),
-    "vengeance": Course((40, 16), 300, {"brutal": True}),
+    "flip7": Course((56, 16), 750, {"freeze": "zero"}),
+    "vengeance": Course((48, 16), 420, {"brutal": True}),
 }
 # The games of one lesson, by the number of seats. A game's cost grows with the square of that.
 TABLES = {2: 50, 3: 20, 4: 100, 5: 6, 6: 6, 8: 14, 12: 2, 18: 2, 28: 0.1}
 RIVALS = ["threshold:25", "threshold:25", "threshold:30", "counter", "counter"]
-SHARE_WITH_RIVALS = 0.65
+SHARE_WITH_RIVALS = 0.6
 BATCH = 128
 LEARNING_RATE = 0.002
 WEIGHTS = Path(__file__).parents[1] / "libs/flipdeck/strategies/solving"

@@ -106,6 +106,6 @@ def audit(setup, choose, seed, numbers):
             found[FAULTS[0]] += 1
         elif survives is False and any(map(checker.may_survive, others)):
             found[FAULTS[1]] += 1
-        elif checker.may_survive_unaided(move) is False and any(map(checker.has_real_chance, others)):
-            found[FAULTS[2]] += 1
+        elif setup.spec.name == "flip7" and checker.may_survive_unaided(move) is False:
+            found[FAULTS[2]] += any(map(checker.has_real_chance, others))
     return found

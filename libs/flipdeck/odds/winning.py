@@ -1,4 +1,4 @@
-"""Chances to win, as people are shown them: those that `solver` plays by, always after its closer look.
+"""Chances to win, as people are shown them: from `solver`'s network, with every seat playing to win.
 
 A chance is 0 or 1 only if it is proved, for every card and every move of the seats that are not on turn.
 """

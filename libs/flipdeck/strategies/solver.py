@@ -27,4 +27,6 @@ class Solver(Bot):
             return solo_move(rows)
         if self._judge is None or self._certainty is None or not self._judge.fits(rows):
             self._judge, self._certainty = judge_for(rows), Certainty(rows)
+        # It cannot know its rivals. Taking them for plain bots costs little against strong ones.
+        self._judge.expert = game.turn
         return self._judge.best_of(rows, self._certainty.best_moves(rows), CLOSE_CALL)

@@ -5,6 +5,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from flipdeck.games.flip7.rules import Flip7
 from flipdeck.games.moves import Move
 from flipdeck.games.rows.rules import HIT, HIT_OR_STAY, STAY, RowGame
 from flipdeck.games.seats import Seat
@@ -13,7 +14,8 @@ from flipdeck.strategies.solving.certainty_search import IS_BEATEN, LOSES, WINS,
 
 # Grades, from the worst
 SURE_LOSS: Final = 0
-# Lost, unless the rivals tie at the top or bring the leader down themselves.
+# Lost, unless the rivals tie at the top or bring the leader down themselves. Only Flip 7 has this grade:
+# in With a Vengeance they often do, and the network weighs that.
 LONG_SHOT: Final = 1
 OPEN: Final = 2
 SURE_WIN: Final = 3
@@ -39,6 +41,7 @@ class Certainty:
     def __init__(self, game: RowGame) -> None:
         self._search: Final = Search(game)
         self._positions_left: i64 = 0
+        self._has_long_shots: Final = isinstance(game, Flip7)
 
     def best_moves(self, game: RowGame) -> vec[i64]:
         """The legal moves of the best grade. Of sure wins, it has only the first that `grades` lists."""
@@ -53,7 +56,9 @@ class Certainty:
                     return vec[i64]([move])
         if without(near, game.turn) == 0:
             return moves
-        hopeful = self._unproved(LOSES, game, self._unproved(IS_BEATEN, game, moves))
+        hopeful = vec[i64]()
+        if self._has_long_shots:
+            hopeful = self._unproved(LOSES, game, self._unproved(IS_BEATEN, game, moves))
         if len(hopeful) == 0:
             hopeful = self._unproved(LOSES, game, moves)
         return hopeful if len(hopeful) > 0 else moves
@@ -64,7 +69,8 @@ class Certainty:
         grades: dict[int, int] = dict.fromkeys(list(moves), OPEN)
         if without(near, game.turn) != 0:
             self._grade(grades, game, LOSES, SURE_LOSS)
-            self._grade(grades, game, IS_BEATEN, LONG_SHOT)
+            if self._has_long_shots:
+                self._grade(grades, game, IS_BEATEN, LONG_SHOT)
         if includes(near, game.turn):
             self._grade(grades, game, WINS, SURE_WIN)
         return grades

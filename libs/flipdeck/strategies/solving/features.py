@@ -1,6 +1,6 @@
 """Describes one seat's place in a position as numbers of about -1 to 1, which are the network's inputs.
 
-Rivals appear only through sums and through the strongest of them, so one network serves every table size.
+Rivals appear only through sums, means and maxima, so one network serves every table size.
 A flip that is waiting for its card is described as one that does not bust: `Judge` allows for the rest.
 Everything here is face up. Any change to it needs the networks trained again: see scripts/train_solver.py.
 """
@@ -149,15 +149,22 @@ class Features:
     def _add_lead(self, game: RowGame, seat: Seat, signal: Signal) -> None:
         race = self.race
         best, chance = race.expected.besides(seat), race.rough_chances[seat]
-        rival_seat = race.expected.seat_besides(seat)
-        rival = race.prospects[rival_seat]
         signal.add(clamp(race.log_odds(race.expected_total(game, seat) - best) / 2, -2.0, 2.0))
         signal.add(clamp(race.log_odds(float(race.prospects[seat].floor) - best) / 2, -2.0, 2.0))
         signal.add(2 * chance)
-        signal.add(race.rough_chances[rival_seat] / max(1 - chance, 1e-6))
-        signal.add_flag(includes(game.active, rival_seat))
-        signal.add(float(rival.now - rival.floor) / 25)
-        signal.add(0.0 if rival.is_guarded else rival.risk * 3)
+        # The rivals, with each counted by its rough chance to win.
+        whole, top, active, at_stake, risk = 1e-12, 0.0, 0.0, 0.0, 0.0
+        for other in range(game.seats):
+            rival, weight = race.prospects[other], 0.0 if other == seat else race.rough_chances[other]
+            whole, top = whole + weight, max(top, weight)
+            if includes(game.active, other):
+                active += weight
+                at_stake += weight * float(rival.points)
+                risk += 0.0 if rival.is_guarded else weight * rival.risk
+        signal.add(top / whole)
+        signal.add(active / whole)
+        signal.add(at_stake / whole / 20)
+        signal.add(risk / whole * 4)
 
     def _add_finish(self, game: RowGame, seat: Seat, signal: Signal) -> None:
         race, own, target = self.race, self.race.prospects[seat], float(game.target)
@@ -179,9 +186,9 @@ class Features:
         signal.add_flag(is_there and now == best)
         signal.add_flag(banked >= target and float(own.floor) < banked and race.reach[seat] == 0)
         signal.add(2 * race.reach[seat])
-        signal.add(2 * sqrt(sqrt(race.reach[seat])))
+        signal.add(2 * sqrt(race.reach[seat]))
         signal.add(2 * (1 - unpassed))
-        signal.add(2 * sqrt(sqrt(max(1 - unpassed, 0.0))))
+        signal.add(2 * sqrt(max(1 - unpassed, 0.0)))
         signal.add(2 * race.reach[seat] * unpassed)
 
     def _shares_a_number(self, game: RowGame, seat: Seat) -> bool:

@@ -23,8 +23,10 @@ from flipdeck.strategies.solving.network import Network
 from flipdeck.strategies.solving.shortlist import MOST_PICKS, shortlist
 
 # Hitting and staying get the closer look when their chances are within this many standard deviations of a
-# game's result. It takes ten times as long, and seldom changes a choice that is clearer than that.
-CLOSE_CALL: Final = 0.012
+# game's result, with a round to go. It takes five times as long, and seldom changes a clearer choice.
+CLOSE_CALL: Final = 0.06
+# With a pile this short the very cards matter, and the network knows only their averages.
+_SHORT_PILE: Final = 10
 
 
 @final
@@ -114,7 +116,9 @@ class Judge:
     def _hit_or_stay(self, game: RowGame, seat: Seat, close_call: float) -> Move:
         stay = self.chances_after(game, STAY, False)[seat]
         hit = self.chances_after(game, HIT, False)[seat]
-        if abs(hit - stay) < close_call * sqrt(stay * (1 - stay)):
+        urgency = self._features.race.urgency
+        margin = close_call * (5.0 if game.pile.size <= _SHORT_PILE else urgency * urgency)
+        if abs(hit - stay) < margin * sqrt(max(stay * (1 - stay), 0.0)):
             hit = self.chances_after(game, HIT, True)[seat]
         return HIT if hit > stay else STAY
 

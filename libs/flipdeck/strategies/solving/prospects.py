@@ -141,24 +141,39 @@ class Prospects:
         self._risk_growth = max(twins / safe - self._number_share, 0.0) / supply.size
 
     def _play_for_points(self) -> None:
-        worth, numbers, alive, guard = self._worth, self._numbers, 1.0, float(i64(self.is_guarded))
+        """`playing` is the chance that the seat is still flipping, and `worth` its mean row if so."""
+        worth, numbers, guard = self._worth, self._numbers, float(i64(self.is_guarded))
+        playing, banked = 1.0, 0.0
         for flip in range(i64(_MOST_FLIPS)):
             risk = self._risk_of(flip)
             loss = risk * (1 - guard)
-            seventh = clamp(numbers - (FULL_ROW - 2), 0.0, 1.0) * self._number_share
-            value = (1 - risk) * (self.gain + seventh * BONUS) - loss * worth
+            seventh = (1 - risk) * clamp(numbers - (FULL_ROW - 2), 0.0, 1.0) * self._number_share
+            value = (1 - risk) * self.gain + seventh * BONUS - loss * worth
             if flip == i64(self.is_spared):
                 self.flip_value = value
-            wants_more = self._plays_on and (value > 0 or self._is_bound)
-            if numbers > FULL_ROW - 0.5 or not (wants_more or flip < self.forced):
-                break
-            worth = (worth + value) / max(1 - loss, 0.001)
-            alive *= 1 - loss
-            self.peril = 1 - alive if flip < self.forced else self.peril
+            if flip < self.forced:
+                self.peril += playing * loss
+            else:
+                hits = self._chance_of_hitting(worth, value, flip)
+                banked += 0.0 if self._is_bound else playing * (1 - hits) * worth
+                playing *= hits
+                if playing < 0.002:
+                    break
+            banked += playing * seventh * (worth + self.gain + BONUS)
+            goes_on = max(1 - loss - seventh, 0.001)
+            worth += (1 - risk - seventh) * self.gain / goes_on
+            playing *= goes_on
             guard *= 1 - risk
             numbers += self._number_share
-        is_worthless = self._is_bound and numbers <= FULL_ROW - 0.5
-        self.expected_score = 0.0 if is_worthless else alive * worth
+        self.expected_score = banked + (0.0 if self._is_bound else playing * worth)
+
+    def _chance_of_hitting(self, worth: float, value: float, flip: i64) -> float:
+        """Later rows are known only on average, so the choice there is blurred."""
+        if not self._plays_on or self._is_bound:
+            return float(i64(self._plays_on))
+        if self.is_plain:
+            return smooth_step((_USUAL_ROW - worth) / (5.0 if flip == 0 else 9.0))
+        return smooth_step(value / (0.5 if flip == 0 else 2.5))
 
     def _risk_of(self, flip: i64) -> float:
         """The chance of a duplicate, with the next flip as number 0."""
@@ -176,8 +191,8 @@ class Prospects:
         if self.now >= goal and self.forced <= i64(self.is_spared):
             return 1.0
         for flip in range(i64(1), _MOST_FLIPS + 1):
-            if self.is_plain and flip > self.forced and not self._is_bound:
-                alive *= smooth_step((_USUAL_ROW - self._worth - float(flip - 1) * self.gain) / 9)
+            if self.is_plain and flip > self.forced:
+                alive *= self._chance_of_hitting(self._worth + float(flip - 1) * self.gain, 0.0, flip - 1)
             risk = self._risk_of(flip - 1)
             alive *= 1 - risk * (1 - guard)
             guard *= 1 - risk

@@ -28,23 +28,19 @@ class TopTwo:
     def __init__(self) -> None:
         self.first = self._second = _VERY_LOW
         self._first_seat: Seat = NOBODY
-        self._second_seat: Seat = NOBODY
 
     def clear(self) -> None:
         self.first = self._second = _VERY_LOW
 
     def offer(self, seat: Seat, figure: float) -> None:
         if figure > self.first:
-            self._second, self._second_seat = self.first, self._first_seat
+            self._second = self.first
             self.first, self._first_seat = figure, seat
         elif figure > self._second:
-            self._second, self._second_seat = figure, seat
+            self._second = figure
 
     def besides(self, seat: Seat) -> float:
         return self._second if seat == self._first_seat else self.first
-
-    def seat_besides(self, seat: Seat) -> Seat:
-        return self._second_seat if seat == self._first_seat else self._first_seat
 
 
 @final
