@@ -23,6 +23,8 @@ from flipdeck.strategies.solver import Solver
 PLOT = Path(__file__).parents[1] / "docs/images/calibration.svg"
 TITLES = {"flip7": "Flip 7", "vengeance": "With a Vengeance"}
 GAMES_BY_SEATS = {2: 16_000, 4: 10_000, 8: 6_000}
+# Neither the network nor the scaling in odds/winning.py has seen these games.
+SEED = 2
 # A game is late once some total is this high.
 LATE = 140
 # Choices in one game share its result, so most of them would add time and no evidence.
@@ -85,7 +87,7 @@ def _band(made: list[Forecast]) -> Band:
 
 
 def measure(table: tuple[str, int]) -> list[Band]:
-    return bands(list(forecasts(*table, GAMES_BY_SEATS[table[1]], seed=1)))
+    return bands(list(forecasts(*table, GAMES_BY_SEATS[table[1]], seed=SEED)))
 
 
 def plot(results: dict[tuple[str, int], list[Band]]) -> None:

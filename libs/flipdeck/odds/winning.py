@@ -8,11 +8,17 @@ from itertools import pairwise
 
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.sets import includes, only_if, without
+from flipdeck.games.vengeance.rules import Vengeance
 from flipdeck.strategies.solving.certainty import SURE_LOSS, SURE_WIN, Certainty
 from flipdeck.strategies.solving.trained import judge_for
 
 # The model is never surer than this, so that 0% and 100% can mean what they say.
 LEAST_DOUBT = 0.001
+# The network makes a little too much of a lead, and more so the more seats can attack the leader. So its log
+# odds are scaled down by this much for each seat (temperature scaling), as scripts/calibration.py suggested.
+_DOUBT_A_SEAT = 0.008
+_DOUBT_A_SEAT_WITH_A_VENGEANCE = 0.022
+_MOST_SEATS_MEASURED = 8
 
 
 class WinChances:
@@ -20,6 +26,8 @@ class WinChances:
 
     def __init__(self, game: RowGame) -> None:
         self._judge = judge_for(game)
+        doubt = _DOUBT_A_SEAT_WITH_A_VENGEANCE if isinstance(game, Vengeance) else _DOUBT_A_SEAT
+        self._judge.confidence = 1 - doubt * min(game.seats, _MOST_SEATS_MEASURED)
         self._certainty = Certainty(game)
 
     def by_move(self, game: RowGame, also: Iterable[int] = ()) -> dict[int, list[float]]:

@@ -38,6 +38,8 @@ class Judge:
     def __init__(self, game: RowGame, network: Network) -> None:
         # The seat whose rivals are taken to be plain bots. With NOBODY, every seat plays to win.
         self.expert: Seat = NOBODY
+        # Scales the network's log odds, so that less than 1 brings the seats' chances closer together.
+        self.confidence = 1.0
         self._network: Final = network
         self._features: Final = Features(game)
         self._after_move: Final = game.sketch()
@@ -80,7 +82,7 @@ class Judge:
         features.look_at(game, self.expert)
         for seat in range(game.seats):
             correction = self._network.answer(features.of(game, seat)) * features.race.urgency
-            chances[seat] = features.race.rough_log_odds(game, seat) + correction
+            chances[seat] = (features.race.rough_log_odds(game, seat) + correction) * self.confidence
         share_out(chances)
         return chances
 
