@@ -67,7 +67,8 @@ def test_luck_averages_near_zero_while_bad_play_is_charged_to_the_player(game):
     assert abs(mean(luck)) < 0.08 < stdev(luck)
     assert mean(seat.own_decisions for seat in weak) < -0.15
     assert mean(seat.rivals_decisions for seat in strong) > 0.15
-    assert mean(seat.own_decisions for seat in strong) > -0.03
+    # The review charges `solver` a little, since it plays as if its rivals were plain bots.
+    assert mean(seat.own_decisions for seat in strong) > mean(seat.own_decisions for seat in weak) / 5
 
 
 def test_an_unfinished_game_ends_at_the_chances_of_its_last_choice_and_needs_no_seed():

@@ -10,7 +10,7 @@ from flipdeck.odds.winning import WinChances
 
 def with_chances(advice: Advice, notation: Notation, game: RowGame) -> Advice:
     """The advice is for the seat on turn."""
-    by_move = WinChances(game).by_move(game)
+    by_move = WinChances(game).by_move(game, thoroughly=True)
     chances = {notation.move_text(move): seats[game.turn] for move, seats in by_move.items()}
     if game.decision == HIT_OR_STAY:
         hit, stay = chances[HIT], chances[STAY]

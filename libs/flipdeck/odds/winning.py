@@ -9,6 +9,7 @@ from itertools import pairwise
 from flipdeck.games.rows.rules import RowGame
 from flipdeck.games.sets import includes, only_if, without
 from flipdeck.games.vengeance.rules import Vengeance
+from flipdeck.odds.ending import is_small_ending, played_on
 from flipdeck.strategies.solving.certainty import SURE_LOSS, SURE_WIN, Certainty
 from flipdeck.strategies.solving.trained import judge_for
 
@@ -30,11 +31,14 @@ class WinChances:
         self._judge.confidence = 1 - doubt * min(game.seats, _MOST_SEATS_MEASURED)
         self._certainty = Certainty(game)
 
-    def by_move(self, game: RowGame, also: Iterable[int] = ()) -> dict[int, list[float]]:
+    def by_move(
+        self, game: RowGame, also: Iterable[int] = (), thoroughly: bool = False
+    ) -> dict[int, list[float]]:
         """Each seat's chance after each legal move, the best move for the seat on turn first.
 
         Moves go by their grade in `Certainty`, and then by their chance. None has more than the one before.
         Of a great many picks, it has only the most promising, and those in `also`.
+        `thoroughly` plays a small ending on, which takes too long to do for every choice of a game.
         """
         grades = self._certainty.grades(game)
         tried = {
@@ -42,7 +46,10 @@ class WinChances:
             *self._judge.worth_trying(game, game.legal_moves()),
             *also,
         }
-        guesses = {move: list(self._judge.chances_after(game, move, True)) for move in tried}
+        if thoroughly and is_small_ending(game):
+            guesses = {move: played_on(self._judge, game, move) for move in tried}
+        else:
+            guesses = {move: list(self._judge.chances_after(game, move, True)) for move in tried}
         moves, seat = [move for move in grades if move in tried], game.turn
         chances = {move: _settled(guesses[move], self._lost(game, move, grades[move])) for move in moves}
 

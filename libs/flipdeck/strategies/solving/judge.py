@@ -91,7 +91,7 @@ class Judge:
         after = _tried(game, move, self._after_move)
         if after.turn == game.turn and after.decision not in (HIT_OR_STAY, TARGET):
             after = _tried(after, self._best_pick(after, after.legal_moves()), self._after_pick)
-        return self._over_cards(after) if closely and after.turn == THE_DECK else self.chances(after)
+        return self.over_cards(after) if closely and after.turn == THE_DECK else self.chances(after)
 
     def best_of(self, game: RowGame, moves: vec[i64], close_call: float) -> Move:
         """The one that gives the seat on turn the best chance."""
@@ -132,7 +132,7 @@ class Judge:
                 best, best_chance = move, chance
         return best
 
-    def _over_cards(self, game: RowGame) -> vec[float]:
+    def over_cards(self, game: RowGame) -> vec[float]:
         """The mean over the cards that the waiting flip could be."""
         mean, after = self._mean, self._after_flip
         busting = busting_cards(game)
