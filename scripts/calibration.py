@@ -24,7 +24,7 @@ PLOT = Path(__file__).parents[1] / "docs/images/calibration.svg"
 TITLES = {"flip7": "Flip 7", "vengeance": "With a Vengeance"}
 GAMES_BY_SEATS = {2: 16_000, 4: 10_000, 8: 6_000}
 # Neither the network nor the scaling in odds/winning.py has seen these games.
-SEED = 2
+SEED = 3
 # A game is late once some total is this high.
 LATE = 140
 # Choices in one game share its result, so most of them would add time and no evidence.

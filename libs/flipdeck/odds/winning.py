@@ -17,8 +17,8 @@ from flipdeck.strategies.solving.trained import judge_for
 LEAST_DOUBT = 0.001
 # The network makes a little too much of a lead, and more so the more seats can attack the leader. So its log
 # odds are scaled down by this much for each seat (temperature scaling), as scripts/calibration.py suggested.
-_DOUBT_A_SEAT = 0.008
-_DOUBT_A_SEAT_WITH_A_VENGEANCE = 0.022
+_DOUBT_A_SEAT = 0.004
+_DOUBT_A_SEAT_WITH_A_VENGEANCE = 0.012
 _MOST_SEATS_MEASURED = 8
 
 
