@@ -28,7 +28,7 @@ class WinChances:
     def __init__(self, game: RowGame) -> None:
         self._judge = judge_for(game)
         doubt = _DOUBT_A_SEAT_WITH_A_VENGEANCE if isinstance(game, Vengeance) else _DOUBT_A_SEAT
-        self._judge.confidence = 1 - doubt * min(game.seats, _MOST_SEATS_MEASURED)
+        self._judge.confidence = 1 - doubt * min(int(game.seats), _MOST_SEATS_MEASURED)
         self._certainty = Certainty(game)
 
     def by_move(
