@@ -6,7 +6,6 @@ the position is from its mean figure one move or one flip on. A hundred play-out
 """
 
 from flipdeck.games.generator import Generator
-from flipdeck.games.rows.row import ACTIVE
 from flipdeck.games.rows.rules import HIT_OR_STAY, RowGame
 from flipdeck.games.seats import THE_DECK
 from flipdeck.strategies.solving.judge import Judge
@@ -21,7 +20,7 @@ _EFFORT = 2400
 
 def is_small_ending(game: RowGame) -> bool:
     top = max(game.totals[seat] + game.points(seat) for seat in range(game.seats))
-    active = sum(row.status == ACTIVE for row in game.rows)
+    active = int(game.active).bit_count()
     is_small = active <= _MOST_ACTIVE and game.seats <= _MOST_SEATS
     return is_small and game.decision == HIT_OR_STAY and top >= game.target - _NEAR_POINTS
 

@@ -138,11 +138,9 @@ class Judge:
         busting = busting_cards(game)
         _clear(mean)
         for card in range(len(game.pile.counts)):
-            # One bust is as good as another.
-            alike = (
-                only(card) if not includes(busting, card) else busting if card == lowest(busting) else i64(0)
-            )
-            if game.pile.counts[card] > 0 and alike != 0:
+            # One bust is as good as another, so the lowest busting card stands for them all.
+            alike = busting if includes(busting, card) else only(card)
+            if game.pile.counts[card] > 0 and card == lowest(alike):
                 after.copy_from(game)
                 after.turn_up(card)
                 after.journal.truncate(0)
