@@ -11,8 +11,9 @@ const ROUTES = [
   [/^\/arena(?:\/(?<run>[^/]+))?\/?$/, "arena"],
   [/^\/replay(?:\/(?<id>[^/]+))?\/?$/, "replay"],
   [/^\/odds\/?$/, "odds"],
+  [/^\/keeper\/?$/, "keeper"],
 ];
-const SECTIONS = { Play: "/", Arena: "/arena", Replay: "/replay", Odds: "/odds" };
+const SECTIONS = { Play: "/", Score: "/keeper", Odds: "/odds", Replay: "/replay", Arena: "/arena" };
 
 /** @param {string} path */
 async function open(path) {
@@ -51,7 +52,7 @@ function App() {
   const current = Object.values(SECTIONS).findLast((href) => path.startsWith(href));
   return html`
     <header class="masthead">
-      <${Link} href="/" class="brand"><img src="/static/icon.svg" alt="" width="30" height="30" />Flipdeck<//>
+      <${Link} href="/" class="brand" aria-label="Flipdeck"><img src="/static/icon.svg" alt="" width="30" height="30" /><span>Flipdeck</span><//>
       <nav aria-label="Sections">
         ${Object.entries(SECTIONS).map(
           ([name, href]) => html`<${Link} href=${href} aria-current=${href === current && "page"}>${name}<//>`,

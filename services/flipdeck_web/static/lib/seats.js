@@ -1,4 +1,4 @@
-// What this browser remembers: its player's name, and the token of each seat that it holds.
+// What this browser remembers: its player's guest key and name, and the token of each seat that it holds.
 
 const KEPT_SEATS = 100;
 /** Stands in for the browser's storage where that is blocked or full. @type {Map<string, unknown>} */
@@ -25,6 +25,13 @@ export function remember(key, value) {
 
 export const newToken = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** The secret that makes this browser a player. It is empty until the visitor first sits down or takes a name. */
+export const guestKey = () => recall("key", "");
+
+export function ensureGuestKey() {
+  if (!guestKey()) remember("key", `guest_${newToken()}`);
+}
 
 /** Newest first. */
 export const savedSeats = () => recall("seats", /** @type {SeatGrant[]} */ ([]));

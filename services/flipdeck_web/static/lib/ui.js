@@ -1,7 +1,8 @@
 // What every page is made of: templates, links, loading, and the plain states.
 import htm from "htm";
 import { h } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { serverAnswers } from "./api.js";
 
 export const html = htm.bind(h);
 
@@ -87,9 +88,31 @@ export const Loading = ({ children }) =>
 /** @param {{children?: Children}} props */
 export const Empty = ({ children }) => html`<p class="state empty">${children}</p>`;
 
-/** Nothing, if there is no error. @param {{error?: {message: string}, retry?: () => void}} props */
-export const Problem = ({ error, retry }) =>
-  error &&
-  html`<p class="state problem" role="alert">
-    <span>${error.message}</span>${retry && html`<button type="button" onClick=${retry}>Try again</button>`}
+const RETRY_MILLISECONDS = 2000;
+const OUTAGE_OVER = "That failed while the server was away. Please try it again.";
+
+/**
+ * Nothing, if there is no error. While the error is a passing one, `retry` is called without being asked for, so it
+ * must be safe to repeat. With no `retry`, the message of an outage changes once the server answers again.
+ * @param {{error?: {message: string, passing?: boolean, outage?: boolean}, retry?: () => void}} props
+ */
+export function Problem({ error, retry }) {
+  const [outlived, setOutlived] = useState(/** @type {unknown} */ (undefined));
+  const [checks, setChecks] = useState(0);
+  const latestRetry = useRef(retry);
+  latestRetry.current = retry;
+  useEffect(() => {
+    if (!(retry ? error?.passing : error?.outage) || error === outlived) return;
+    const timer = setTimeout(async () => {
+      if (latestRetry.current) latestRetry.current();
+      else if (await serverAnswers()) setOutlived(error);
+      else setChecks((count) => count + 1);
+    }, RETRY_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [error, checks]);
+  if (!error) return null;
+  return html`<p class="state problem" role="alert">
+    <span>${error === outlived ? OUTAGE_OVER : error.message}</span>
+    ${retry && html`<button type="button" onClick=${retry}>Try again</button>`}
   </p>`;
+}

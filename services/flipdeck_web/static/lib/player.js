@@ -1,0 +1,60 @@
+// This browser's player: a guest, known to the server by the key that the browser keeps.
+import { useEffect, useState } from "preact/hooks";
+import { call } from "./api.js";
+import { guestKey, playerName, remember } from "./seats.js";
+
+/** @typedef {{player_id: string, name: string, has_name: boolean}} Profile */
+
+/** The server's last answer, and the key that it was for. @type {{key: string, profile?: Profile}} */
+let known = { key: "" };
+/** @type {Set<(changed: object) => void>} */
+const listeners = new Set();
+
+/** @param {string} key @param {Profile} [profile] */
+function learn(key, profile) {
+  if (key !== guestKey()) return;
+  // Only news is saved, so that an answer which says nothing new cannot undo a name that is being typed.
+  if (profile?.has_name && profile.name !== known.profile?.name) remember("name", profile.name);
+  known = { key, profile };
+  listeners.forEach((listener) => listener(known));
+}
+
+/**
+ * The visitor. `player_id` is empty until they first sit down or take a name, and while it is being fetched.
+ * `name` is empty until they choose one.
+ * @returns {Profile}
+ */
+export function useMe() {
+  const [, changed] = useState({});
+  const key = guestKey();
+  useEffect(() => {
+    listeners.add(changed);
+    return () => void listeners.delete(changed);
+  }, []);
+  useEffect(() => {
+    // If this fails the saved name serves, and the page's own calls report the trouble.
+    if (key) call("PlayerService", "GetMe").then(({ profile }) => learn(key, profile), () => {});
+  }, [key]);
+  const name = playerName();
+  return { player_id: (known.key === key && known.profile?.player_id) || "", name, has_name: Boolean(name) };
+}
+
+/** @param {string} name */
+export async function rename(name) {
+  const { profile } = await call("PlayerService", "UpdateMe", { name });
+  remember("name", profile.name);
+  learn(guestKey(), profile);
+}
+
+/** Makes this browser another player's, or with no key nobody's. @param {string} key @param {Profile} [profile] */
+export function become(key, profile) {
+  remember("key", key);
+  remember("name", profile?.has_name ? profile.name : "");
+  remember("seats", []);
+  learn(key, profile);
+}
+
+export async function forgetMe() {
+  if (guestKey()) await call("PlayerService", "ForgetMe");
+  become("");
+}
