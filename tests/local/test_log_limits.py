@@ -2,51 +2,28 @@
 
 import asyncio
 import io
-import subprocess
-from contextlib import ExitStack
 
 import pytest
 
 from flipdeck.errors import BadInput
-from flipdeck.local.programs import find_nats
 from flipdeck.log.backup_file import Writer
 from flipdeck.log.connection import connect
 from flipdeck.log.restore import Backup
 from flipdeck.runtime.settings import Settings
-from tests.support import free_address
 
 MB, GB = 1 << 20, 1 << 30
 LARGE = ("FLIPDECK_ARENA", "FLIPDECK_TABLES", "FLIPDECK_LOAD_TABLES", "FLIPDECK_LOAD_REPORTS")
 
 
 @pytest.fixture
-def nats_with(tmp_path):
+def nats_with(new_nats):
     """Starts NATS with so much room on each node, and returns its URL."""
 
     def start(room, account="", nodes=1):
-        addresses, routes = ([free_address() for _ in range(nodes)] for _ in range(2))
-        for node, (address, route) in enumerate(zip(addresses, routes, strict=True)):
-            lines = [
-                f'listen: "{address}"',
-                f'jetstream {{ store_dir: "{tmp_path / str(node)}", max_file_store: {room} }}',
-            ]
-            if account:
-                lines += [f"accounts {{ A {{ jetstream {{ {account} }}, users: [{{ user: a }}] }} }}"]
-            if nodes > 1:
-                peers = [f"nats://{peer}" for peer in routes]
-                lines += [
-                    f"server_name: n{node}",
-                    f'cluster {{ name: c, listen: "{route}", routes: {peers} }}',
-                ]
-            (config := tmp_path / f"{node}.conf").write_text(
-                "\n".join([*lines, "no_auth_user: a" * bool(account)])
-            )
-            server = servers.enter_context(subprocess.Popen([find_nats(), "--config", config]))
-            servers.callback(server.kill)
-        return ",".join(f"nats://{address}" for address in addresses)
+        config = f"accounts {{ A {{ jetstream {{ {account} }}, users: [{{ user: a }}] }} }}\nno_auth_user: a"
+        return new_nats(config=config if account else "", nodes=nodes, room=room).url
 
-    with ExitStack() as servers:
-        yield start
+    return start
 
 
 async def limits(url, **settings):

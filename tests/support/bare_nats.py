@@ -1,8 +1,15 @@
+import asyncio
 import shutil
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
+from flipdeck.errors import Unavailable
 from flipdeck.local.programs import find_nats
+from flipdeck.log.client import LastingClient
+from flipdeck.log.connection import connected
+from flipdeck.log.stream import reachable
+from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
 from tests.support.waiting import free_address
 
@@ -10,22 +17,43 @@ from tests.support.waiting import free_address
 class Nats:
     """A bare nats-server or a cluster of them, with no service to act on what a test stores."""
 
-    def __init__(self, folder, config="", nodes=1):
+    def __init__(self, folder, config="", nodes=1, room=None):
         self._folder = folder
         addresses, routes = ([free_address() for _ in range(nodes)] for _ in range(2))
         self.url = ",".join(f"nats://{address}" for address in addresses)
         self.settings = Settings(nats_url=self.url, nats_replicas=nodes, arena_log_bytes=200_000_000)
         self._configs = [folder / f"{node}.conf" for node in range(nodes)]
+        limit = f", max_file_store: {room}" if room else ""
         for node, path in enumerate(self._configs):
-            text = (
-                f'listen: "{addresses[node]}"\njetstream {{ store_dir: "{folder}/store/{node}" }}\n{config}\n'
-            )
+            text = f'listen: "{addresses[node]}"\n'
+            text += f'jetstream {{ store_dir: "{folder}/store/{node}"{limit} }}\n{config}\n'
             if nodes > 1:
                 peers = ", ".join(f'"nats://{route}"' for route in routes)
                 text += f"server_name: n{node}\n"
                 text += f'cluster {{ name: c, listen: "{routes[node]}", routes: [{peers}] }}\n'
             path.write_text(text)
         self.start()
+        if nodes > 1:
+            # In a thread, because the caller's event loop may be running.
+            with ThreadPoolExecutor() as thread:
+                thread.submit(asyncio.run, self._form()).result()
+
+    async def _form(self):
+        """Now and then a new cluster elects a leader that never finds peers for a stream."""
+        for _ in range(6):
+            try:
+                return await retry(self._place_a_stream, 0.1, 15)
+            except Unavailable:
+                self.replace_with_an_empty_one()
+        self.kill()
+        raise AssertionError("NATS formed no cluster.")
+
+    async def _place_a_stream(self):
+        async with connected(LastingClient(), self.settings) as client:
+            js = client.jetstream(timeout=1)
+            with reachable():
+                await js.add_stream(name="PROBE", num_replicas=len(self._configs), max_bytes=1 << 20)
+                await js.delete_stream("PROBE")
 
     def start(self):
         self._processes = [
