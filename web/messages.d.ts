@@ -10,7 +10,7 @@ interface GameInfo {
   bots: { name: string; description: string }[];
   usual_bots: string[];
   cards: { token: string; count: number }[];
-  event_types: { name: string; sentence: string; quiet: boolean }[];
+  event_types: { name: string; sentence: string; quiet: boolean; why_unasked: string }[];
   has_advice: boolean;
 }
 

@@ -71,6 +71,6 @@ def test_a_file_that_cannot_be_used_is_refused(tmp_path, content, fault):
 def test_without_json_the_game_is_told_and_its_name_stays_text():
     told = cli("scenario", "-", input=json.dumps(GOOD | {"name": "[red]\x1b[2J"})).stdout
 
-    assert "Seat 1 aims flip-three at Seat 2." in told
+    assert "Seat 1 gives flip-three to Seat 2." in told
     assert "Score sheet" in told
     assert "[red]\\x1b[2J" in told

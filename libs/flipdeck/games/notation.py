@@ -6,7 +6,7 @@ An event's sentence tells it to a person, names its fields, and fixes the order 
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from string import Formatter
@@ -45,6 +45,8 @@ class EventType:
     quiet: bool = False
     # Who may see its card while the game is on.
     seen_by: Literal["all", "seat", "nobody"] = "all"
+    # Told after the sentence if the rules made this move, with no choice asked. It has no fields.
+    why_unasked: str = ""
 
     @property
     def fields(self) -> list[str]:
@@ -55,9 +57,12 @@ COMMON_EVENTS = (
     EventType(packing.ROUND_STARTED, "round_started", "Round {round} starts with {seat}."),
     EventType(packing.CHOICE_ASKED, "choice_asked", "{seat} must choose: {decision}.", quiet=True),
     EventType(
-        packing.DECK_RESHUFFLED, "deck_reshuffled", "{count} cards are shuffled into a new pile.", "hit"
+        packing.DECK_RESHUFFLED,
+        "deck_reshuffled",
+        "The used cards are shuffled into a new draw pile of {count}.",
+        "hit",
     ),
-    EventType(packing.ROUND_SCORED, "round_scored", "The round is scored: {scores}."),
+    EventType(packing.ROUND_SCORED, "round_scored", "The round is scored, seat by seat: {scores}."),
     EventType(packing.GAME_ENDED, "game_ended", "The game is won by {winners}."),
 )
 
@@ -215,9 +220,31 @@ def tell(sentence: str, facts: Mapping[str, object], names: Sequence[str]) -> st
 
     def word(field: str, value: object) -> str:
         if isinstance(value, Sequence) and not isinstance(value, str):
+            if field == "scores":
+                return ", ".join(f"{score} for {word('seat', seat)}" for seat, score in enumerate(value, 1))
             return ", ".join(word(field, item) for item in value)
         if field in _FROM_ONE and field != "pile" and isinstance(value, int):
             return names[value - 1]
         return str(value).replace("_", " ")
 
     return sentence.format_map({field: word(field, value) for field, value in facts.items()})
+
+
+def tell_each(
+    notation: Notation, events: Iterable[Mapping[str, object]], names: Sequence[str]
+) -> Iterator[str]:
+    """Tells events that follow one another, and says why wherever a seat moved without being asked.
+
+    The first may answer a choice that came before these. An event of an unknown type is told by that name.
+    """
+    was_asked = True
+    for facts in events:
+        name = str(facts["type"])
+        if event_type := notation.events.get(name):
+            why = "" if was_asked else event_type.why_unasked
+            yield f"{tell(event_type.sentence, facts, names)} {why}".rstrip()
+        else:
+            yield name
+        # A reshuffle can come between a choice and the flip that answers it.
+        if name != "deck_reshuffled":
+            was_asked = name == "choice_asked"

@@ -13,7 +13,7 @@ from flipdeck.tables.caller import Caller
 from flipdeck.tables.starting import started, started_if_complete
 from flipdeck.tables.table import Table, ends_a_round
 from flipdeck.v1.log_pb2 import Commit, SeatTaken, TableChange
-from flipdeck.v1.table_pb2 import PHASE_LOBBY
+from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY
 
 # A table's log is kept for ever, so coming and going has limits: for one player, and for a whole lobby.
 MOST_DEPARTURES_EACH = 50
@@ -179,7 +179,16 @@ def stand_in(table: Table, seat: int) -> TableChange:
 
 def check_open(table: Table) -> None:
     if table.is_closed:
-        raise NotNow("TABLE_CLOSED", "This game is over.")
+        raise NotNow("TABLE_CLOSED", _why_closed(table))
+
+
+def _why_closed(table: Table) -> str:
+    if table.phase == PHASE_FINISHED:
+        return "This game is over."
+    when = "before its game ended" if table.has_started else "before its game started"
+    if table.seating.is_cancelled:
+        return f"The host cancelled this table {when}."
+    return f"This table closed {when}, because it was left idle or empty."
 
 
 def check_may_change(table: Table) -> None:

@@ -27,7 +27,9 @@ def _game_info(spec: GameSpec) -> GameInfo:
         usual_bots=usual_bots(spec),
         cards=[GameCard(token=token, count=count) for token, count in deck.items()],
         event_types=[
-            GameEventType(name=event.name, sentence=event.sentence, quiet=event.quiet)
+            GameEventType(
+                name=event.name, sentence=event.sentence, quiet=event.quiet, why_unasked=event.why_unasked
+            )
             for event in spec.notation.events.values()
         ],
     )

@@ -39,7 +39,7 @@ _NOTICES = {
     "timed_out": ("timed_out", "{name} ran out of time, so a safe move was made."),
     "stand_in": ("bot_took_over", "A bot plays for {name} until they return."),
     "returned": ("returned", "{name} is back."),
-    "abandoned": ("abandoned", "Everybody has left, so the table is closed."),
+    "abandoned": ("abandoned", "The table was left idle or empty, so it is closed."),
     "cancelled": ("cancelled", "The host has cancelled the game."),
     "held": ("held", "Seat {seat} is kept for {name}."),
     "removed": ("removed", "The host has cleared seat {seat}."),

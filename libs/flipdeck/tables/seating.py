@@ -66,6 +66,7 @@ class Seating:
     departure_count: int = 0
     change_count: int = 0
     is_rated: bool = False
+    is_cancelled: bool = False
     rematch_id: str = ""
     # People have seats here, and a bot stands in for every one of them. A rated game is played out anyway.
     is_deserted: bool = False
@@ -145,7 +146,7 @@ class Seating:
             case "returned":
                 occupants[seat] = occupants[seat]._replace(bot="", timeouts=0, is_delegated=False)
             case "abandoned" | "cancelled":
-                self.phase = PHASE_ABANDONED
+                self.phase, self.is_cancelled = PHASE_ABANDONED, change.HasField("cancelled")
             case "rematch_opened":
                 self.rematch_id = change.rematch_opened
             case _:

@@ -205,24 +205,31 @@ class GameEventType(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
     QUIET_FIELD_NUMBER: _builtins.int
+    WHY_UNASKED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """An Event's `type`."""
     sentence: _builtins.str
     """Such as "{seat} busts on {card}.", where each pair of braces names a field of the Event.
     Put players' names for `seat`, `target`, `other_seat` and `winners`, and separate lists with commas.
+    `scores` has one for each seat, in order, so each can be told with its player's name.
     """
     quiet: _builtins.bool
     """True for bookkeeping, which a commentary leaves out."""
+    why_unasked: _builtins.str
+    """Why the seat had no choice, such as "A 1 must be played."; often empty. Tell it after the sentence unless
+    the event answers a choice: one that does is the first after a "choice_asked", not counting a "deck_reshuffled".
+    """
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         sentence: _builtins.str = ...,
         quiet: _builtins.bool = ...,
+        why_unasked: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "quiet", b"quiet", "sentence", b"sentence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "quiet", b"quiet", "sentence", b"sentence", "why_unasked", b"why_unasked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

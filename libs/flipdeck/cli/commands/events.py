@@ -13,7 +13,7 @@ from flipdeck.cli.common import Data, Json, Name, Server, connect, given_player
 from flipdeck.cli.players import Keys, needing_players
 from flipdeck.client.feed import FeedOptions
 from flipdeck.errors import BadInput, NotNow
-from flipdeck.games.notation import tell
+from flipdeck.games.notation import tell_each
 from flipdeck.games.registry import GAMES
 from flipdeck.runtime.settings import Settings
 from flipdeck.text import plain
@@ -92,11 +92,13 @@ def _told(message: TableEvents, wanted_types: set[str]) -> Iterator[str]:
     sentences = [] if wanted_types else _notices(message)
     names = [f"Seat {seat}" for seat in range(1, len(message.player_ids) + 1)]
     # The server may be newer than we are.
-    known = GAMES[message.game].notation.events if message.game in GAMES else {}
-    for event in message.events:
-        kind = known.get(event.type)
-        if event.type in wanted_types or not (wanted_types or (kind and kind.quiet)):
-            sentences.append(tell(kind.sentence, facts_of(event), names) if kind else event.type)
+    notation = GAMES[message.game].notation if message.game in GAMES else None
+    types = [event.type for event in message.events]
+    lines = tell_each(notation, map(facts_of, message.events), names) if notation else types
+    for name, line in zip(types, lines, strict=True):
+        kind = notation.events.get(name) if notation else None
+        if name in wanted_types or not (wanted_types or (kind and kind.quiet)):
+            sentences.append(line)
     lead = f"{message.time.ToDatetime():%Y-%m-%dT%H:%M:%SZ}  {message.table_id}  {message.game}"
     return (plain(f"{lead}  v{message.version}  {sentence}") + "\n" for sentence in sentences)
 

@@ -1,6 +1,6 @@
 """Tells a game to a person: what happened, flip by flip, and the score sheet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -8,7 +8,7 @@ from rich.text import Text
 
 from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.units import counted
-from flipdeck.games.notation import Notation, tell
+from flipdeck.games.notation import Notation, tell_each
 from flipdeck.replay.recording import Recording
 from flipdeck.replay.scenario import Result
 from flipdeck.text import plain
@@ -37,12 +37,13 @@ def player_names(seats: Sequence[str]) -> list[str]:
     ]
 
 
-def line_for(notation: Notation, facts: Mapping[str, object], names: Sequence[str]) -> Text | None:
-    """None for an event that is only bookkeeping."""
-    event_type = notation.events[str(facts["type"])]
-    if event_type.quiet:
-        return None
-    return Text(plain(tell(event_type.sentence, facts, names)), _STYLES.get(event_type.name, ""))
+def lines_for(
+    notation: Notation, events: Sequence[Mapping[str, object]], names: Sequence[str]
+) -> Iterator[Text | None]:
+    """A line for each event, or None for one that is only bookkeeping."""
+    for facts, told in zip(events, tell_each(notation, events, names), strict=True):
+        event_type = notation.events[str(facts["type"])]
+        yield None if event_type.quiet else Text(plain(told), _STYLES.get(event_type.name, ""))
 
 
 def score_sheet(rounds: Sequence[Sequence[int]], totals: Sequence[int], names: Sequence[str]) -> Table:
@@ -63,8 +64,10 @@ def tell_game(
     console: Console, recording: Recording, result: Result, names: Sequence[str], notes: Mapping[int, str]
 ) -> None:
     """`notes` go after the events that have those numbers."""
-    for number, facts in enumerate(recording.facts(), 1):
-        if line := line_for(recording.setup.spec.notation, facts, names):
+    for number, line in enumerate(
+        lines_for(recording.setup.spec.notation, list(recording.facts()), names), 1
+    ):
+        if line:
             note = f" ({notes[number]})" if number in notes else ""
             console.print(Text.assemble((f"{number:>5}  ", "dim"), line, (note, "italic")), soft_wrap=True)
     _close(console, result, names)
@@ -77,8 +80,7 @@ def show_position(console: Console, recording: Recording, result: Result, names:
     # Each seat as it sees itself, so that a hand is shown if the log has it.
     view.seats = [setup.view(game, seat.seat).me for seat in view.seats]
     if recording.events:
-        last = recording.events[-1]
-        told = tell(setup.spec.notation.type_of(last).sentence, setup.spec.notation.facts(last), names)
+        *_, told = tell_each(setup.spec.notation, recording.facts(), names)
         console.print(Text(plain(f"After event {len(recording.events)}: {told}")), soft_wrap=True)
         console.print(f"Round {view.round}, with {view.draw_pile} cards in the draw pile.\n", highlight=False)
         console.print(board_for(setup.spec.name).position(view, [plain(name) for name in names]))

@@ -16,7 +16,7 @@ _STATUS_COLOURS = {"busted": "red", "frozen": "cyan", "stayed": "green"}
 _SHORT_NAMES = {"second-chance": "2nd", "flip-three": "F3", "freeze": "Frz"}
 _FACES = {"zero": "0", "unlucky7": "U7", "lucky13": "L13"}
 _QUESTIONS = {"hit_or_stay": "Your turn", "bonus": "Flip 7"}
-_LABELS = {"bonus": "take the 15 points", "penalize": "take 15 from another seat"}
+_LABELS = {"bonus": "take the 15 points", "penalize": "make another seat lose 15"}
 
 
 class RowsBoard:
@@ -57,9 +57,9 @@ class RowsBoard:
 
     def question(self, view: View, chosen: Sequence[str], names: Sequence[str]) -> str:
         if view.decision == "target":
-            return f"Aim {view.card} at"
+            return f"Give {view.card} to"
         if view.decision in _QUESTIONS:
-            return "Take 15 from" if chosen else _QUESTIONS[view.decision]
+            return "Who loses 15" if chosen else _QUESTIONS[view.decision]
         # What follows the verb is a seat and a card of its row, and in a swap another such pair.
         picks, asked = list(chosen[1:]), view.decision.capitalize()
         if len(picks) >= 2:

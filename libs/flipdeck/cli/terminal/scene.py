@@ -7,7 +7,7 @@ from collections.abc import Callable
 from rich.console import RenderableType
 from rich.text import Text
 
-from flipdeck.cli.output.story import line_for, score_sheet
+from flipdeck.cli.output.story import lines_for, score_sheet
 from flipdeck.cli.terminal.boards import board_for
 from flipdeck.cli.terminal.hints import hint_for
 from flipdeck.games.view import View
@@ -54,8 +54,8 @@ class Scene:
         self.names = self._names()
         self._hint: list[Text] = []
         told = [Text(plain(notice.text), "italic") for notice in update.notices]
-        lines = (line_for(self.setup.spec.notation, facts_of(event), self.names) for event in update.events)
-        told += filter(None, lines)
+        events = list(map(facts_of, update.events))
+        told += filter(None, lines_for(self.setup.spec.notation, events, self.names))
         self.commentary.extend(told)
         return told
 

@@ -13,40 +13,59 @@ _MOVES = {
     rules.DISCARD: "discard CARD PILE",
     rules.PASS: "pass",
 }
+_A_ONE = "A 1 must be played."
 _EVENTS = (
     EventType(
         rules.STOCK_DEALT,
         "stock_dealt",
-        "{seat} is dealt {card} for the stock.",
+        "{seat} is dealt {card} for their stock.",
         draws=True,
         quiet=True,
         seen_by="nobody",
     ),
-    EventType(rules.STOCK_REVEALED, "stock_revealed", "{seat} turns up {card} on the stock."),
+    EventType(rules.STOCK_REVEALED, "stock_revealed", "{seat} turns up {card} on their stock."),
     EventType(rules.CARD_DRAWN, "card_drawn", "{seat} draws {card}.", draws=True, quiet=True, seen_by="seat"),
     EventType(rules.TURN_STARTED, "turn_started", "{seat} has the turn.", quiet=True),
-    EventType(rules.STOCK_PLAYED, "stock_played", "{seat} plays {card} from the stock.", "play stock"),
-    EventType(rules.HAND_PLAYED, "hand_played", "{seat} plays {card} from the hand.", "play hand {card}"),
+    EventType(
+        rules.STOCK_PLAYED,
+        "stock_played",
+        "{seat} plays {card} from their stock.",
+        "play stock",
+        why_unasked=_A_ONE,
+    ),
+    EventType(
+        rules.HAND_PLAYED,
+        "hand_played",
+        "{seat} plays {card} from their hand.",
+        "play hand {card}",
+        why_unasked=_A_ONE,
+    ),
     EventType(
         rules.RESERVE_PLAYED,
         "reserve_played",
-        "{seat} plays {card} from reserve {pile}.",
+        "{seat} plays {card} from their reserve pile {pile}.",
         "play reserve {pile}",
+        why_unasked=_A_ONE,
     ),
-    EventType(rules.STACK_FINISHED, "stack_finished", "A stack is finished, and set aside."),
+    EventType(rules.STACK_FINISHED, "stack_finished", "A stack reaches 15, and is cleared away."),
     EventType(
         rules.CARD_RESERVED,
         "card_reserved",
-        "{seat} discards {card} to reserve {pile}.",
+        "{seat} discards {card} to their reserve pile {pile}.",
         "discard {card} {pile}",
+        why_unasked="There was no other move.",
     ),
     EventType(rules.SEAT_PASSED, "seat_passed", "{seat} has no hand, and passes.", "pass"),
     EventType(
         rules.RESERVES_RESHUFFLED,
         "reserves_reshuffled",
-        "{count} buried reserve cards are shuffled into a new pile.",
+        "Everybody's buried reserve cards are shuffled into a new draw pile of {count}.",
     ),
-    EventType(rules.HAND_BLOCKED, "hand_blocked", "The hand is blocked."),
+    EventType(
+        rules.HAND_BLOCKED,
+        "hand_blocked",
+        f"The hand is blocked: no stock card has been played for {rules.IDLE_TURNS_TO_BLOCK} turns.",
+    ),
     EventType(rules.HAND_WON, "hand_won", "{seat} wins the hand."),
 )
 

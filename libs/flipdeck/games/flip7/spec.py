@@ -19,8 +19,9 @@ _ALIASES = {
     "sc": "second-chance",
 }
 _EVENTS = (
+    *rows.events(why_hit="Nobody may stay with no cards."),
     EventType(SEAT_SAVED, "seat_saved", "{seat} is saved from a second {card} by Second Chance."),
-    EventType(SEAT_FROZEN, "seat_frozen", "{seat} is frozen."),
+    EventType(SEAT_FROZEN, "seat_frozen", "{seat} is frozen, and takes no more cards this round."),
 )
 _FREEZE = Option("freeze", "Whether a frozen seat banks its row or scores zero.", "bank", ("bank", "zero"))
 
@@ -33,7 +34,7 @@ FLIP7 = GameSpec(
     seats=rows.SEATS,
     presets=rows.PRESETS,
     options=(_FREEZE, rows.TARGET),
-    notation=Notation(_CARDS, rows.MOVES, rows.DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES),
+    notation=Notation(_CARDS, rows.MOVES, rows.DECISIONS, _EVENTS, _ALIASES),
     metrics=rows.METRICS,
     new=Flip7,
     show=view.show,

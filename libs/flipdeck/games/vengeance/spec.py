@@ -33,26 +33,39 @@ _DECISIONS = rows.DECISIONS | {
     picks.DISCARD_CARD: "discard",
     rules.TAKE_BONUS: "bonus",
 }
+_ONLY_PICK = "There was nothing else to pick."
 _EVENTS = (
-    EventType(rules.ROW_CLEARED, "row_cleared", "{seat} loses the rest of the row to Unlucky 7."),
+    *rows.events(
+        why_hit="Nobody may stay with the Zero, or with no cards.", why_stay="Just One More leaves no choice."
+    ),
+    EventType(rules.ROW_CLEARED, "row_cleared", "Unlucky 7 sweeps away the rest of {seat}'s row."),
     EventType(
-        rules.CARD_STOLEN, "card_stolen", "{seat} steals {card} from {target}.", "steal {target} {card}"
+        rules.CARD_STOLEN,
+        "card_stolen",
+        "{seat} steals {card} from {target}.",
+        "steal {target} {card}",
+        why_unasked=_ONLY_PICK,
     ),
     EventType(
         rules.CARD_DISCARDED,
         "card_discarded",
-        "{seat} discards {card} from {target}.",
+        "{seat} throws away {card} from {target}'s row.",
         "discard {target} {card}",
+        why_unasked=_ONLY_PICK,
     ),
     EventType(
         rules.CARDS_SWAPPED,
         "cards_swapped",
-        "{seat} swaps {card} of {target} with {other_card} of {other_seat}.",
+        "{seat} swaps the {card} in {target}'s row for the {other_card} in {other_seat}'s.",
         "swap {target} {card} {other_seat} {other_card}",
+        why_unasked=_ONLY_PICK,
     ),
-    EventType(rules.BONUS_TAKEN, "bonus_taken", "{seat} takes the 15 points.", "bonus"),
+    EventType(rules.BONUS_TAKEN, "bonus_taken", "{seat} takes the bonus of 15 points.", "bonus"),
     EventType(
-        rules.SEAT_PENALIZED, "seat_penalized", "{seat} takes 15 points from {target}.", "penalize {target}"
+        rules.SEAT_PENALIZED,
+        "seat_penalized",
+        "{seat} gives up the bonus to make {target} lose 15 points.",
+        "penalize {target}",
     ),
 )
 _BRUTAL = Option(
@@ -79,7 +92,7 @@ VENGEANCE = GameSpec(
     seats=rows.SEATS,
     presets=rows.PRESETS,
     options=(_BRUTAL, rows.TARGET),
-    notation=Notation(_CARDS, _MOVES, _DECISIONS, (*rows.EVENTS, *_EVENTS), _ALIASES),
+    notation=Notation(_CARDS, _MOVES, _DECISIONS, _EVENTS, _ALIASES),
     metrics=rows.METRICS,
     new=rules.Vengeance,
     show=view.show,
