@@ -47,11 +47,11 @@ export function useTitle(title) {
 }
 
 /**
- * Runs `load` whenever `inputs` change. `reload` runs it again, and keeps the old data meanwhile.
- * @template T @param {() => Promise<T>} load @param {unknown[]} [inputs]
+ * Runs `load` whenever `inputs` change. `reload`, or a change in `details`, runs it again and keeps the old data meanwhile.
+ * @template T @param {() => Promise<T>} load @param {unknown[]} [inputs] @param {unknown[]} [details]
  * @returns {{data?: T, error?: Error, loading: boolean, reload: () => void}}
  */
-export function useLoad(load, inputs = []) {
+export function useLoad(load, inputs = [], details = []) {
   const [result, setResult] = useState(/** @type {{data?: T, error?: Error, inputs?: unknown[]}} */ ({}));
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
@@ -61,7 +61,7 @@ export function useLoad(load, inputs = []) {
       (error) => wanted && setResult({ error, inputs }),
     );
     return () => void (wanted = false);
-  }, [...inputs, attempt]);
+  }, [...inputs, ...details, attempt]);
   const reload = () => setAttempt((count) => count + 1);
   const fresh = result.inputs?.every((input, index) => Object.is(input, inputs[index]));
   return fresh ? { data: result.data, error: result.error, loading: false, reload } : { loading: true, reload };
