@@ -17,7 +17,7 @@ help:
 demo: servers ## Play a million games through NATS and Postgres
 	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
 
-test: servers browser examples/node/node_modules/.installed examples/browser/node_modules/.installed examples/achievements/node_modules/.installed ## Run the tests, against real servers
+test: servers browser web/node_modules/.installed examples/node/node_modules/.installed examples/browser/node_modules/.installed examples/achievements/node_modules/.installed ## Run the tests, against real servers
 	$(BIN)/pytest -n 2
 
 lint: build web/node_modules/.installed ## Check style, types, imports, the protos and the site
@@ -98,7 +98,7 @@ servers: build
 browser:
 	@scripts/setup.sh browser
 
-# Only the tests of the examples and the site's checks need Node.
+# Only the tests and the site's checks need Node.
 %/node_modules/.installed: %/package-lock.json
 	@scripts/setup.sh node $*
 	@touch $@
