@@ -95,17 +95,22 @@ interface TableSettings {
   turn_seconds?: number;
   lobby_seconds?: number;
   bot_pace_seconds?: number;
+  late_joining?: boolean;
+  untimed_alone?: boolean;
 }
 
 interface Table {
   id: string;
   settings: TableSettings;
   phase: string;
-  players: { seat: number; name: string; bot: string; human: boolean; total: number }[];
+  players: { seat: number; name: string; bot: string; human: boolean; total: number; player_id: string; held: boolean; delegated: boolean }[];
   host: number;
   rounds: { scores: number[] }[];
   winners: number[];
   warnings: string[];
+  rated: boolean;
+  quick_match: boolean;
+  rematch_id: string;
 }
 
 interface Update {

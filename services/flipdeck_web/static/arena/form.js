@@ -1,7 +1,7 @@
 // Starting a run.
 import { useState } from "preact/hooks";
 import { html, navigate, Problem, useAction } from "../lib/ui.js";
-import { RuleFields } from "./rules.js";
+import { RuleFields } from "../components/rule-fields.js";
 import { AdminToken, startRun } from "./runs.js";
 
 const USUAL_GAMES = "20,000";

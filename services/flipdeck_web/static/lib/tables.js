@@ -1,25 +1,52 @@
 // The ways to a seat. Each keeps the seat's token, and ends at the table's page.
 import { call } from "./api.js";
-import { newToken, playerName, saveSeat } from "./seats.js";
+import { newToken, playerName, savedSeat, saveSeat } from "./seats.js";
 import { navigate } from "./ui.js";
 
+/** What every site table has, so that reading the rules in a game against bots costs no turn. */
+const UNHURRIED = { untimed_alone: true };
+
+/** Names this browser's seat in a request. With no token, the guest key holds the seat. @param {string} tableId */
+export const seatAt = (tableId) => ({ table_id: tableId, seat_token: savedSeat(tableId)?.seat_token ?? "" });
+
+/** A call about a table, from this browser's seat there. @param {string} method @param {Table} table @param {object} [request] */
+export const callAt = (method, table, request) => call("TableService", method, { ...seatAt(table.id), ...request });
+
+/** @type {Map<string, Promise<SeatGrant>>} */
+const underWay = new Map();
+
+/** Asking again before the answer has come, as a double click does, gets the same answer. @param {string} method @param {object} request */
+function takeSeat(method, request) {
+  const key = JSON.stringify([method, request]);
+  const asking = underWay.get(key) ?? ask(method, request).finally(() => underWay.delete(key));
+  underWay.set(key, asking);
+  return asking;
+}
+
 /** @param {string} method @param {object} request @returns {Promise<SeatGrant>} */
-async function takeSeat(method, request) {
-  const { grant } = await call("TableService", method, { ...request, name: playerName(), seat_token: newToken() });
-  saveSeat(grant);
-  return grant;
+async function ask(method, request) {
+  const newcomer = method === "Rematch" ? {} : { name: playerName(), seat_token: newToken() };
+  const { grant } = await call("TableService", method, { ...newcomer, ...request });
+  // A seat that was found again comes with no token, and the first one still holds it.
+  const kept = { ...grant, seat_token: grant.seat_token || seatAt(grant.table_id).seat_token };
+  saveSeat(kept);
+  // An invitation is spent, so Back should not return to it.
+  const address = `/t/${grant.table_id}`;
+  navigate(address, { replace: location.pathname === address || location.pathname.startsWith("/join/") });
+  return kept;
 }
 
 /** @param {Partial<TableSettings>} settings @param {boolean} start */
-export async function openTable(settings, start) {
-  const grant = await takeSeat("CreateTable", { settings, start });
-  navigate(`/t/${grant.table_id}`);
-}
+export const openTable = (settings, start) => takeSeat("CreateTable", { settings: { ...UNHURRIED, ...settings }, start });
 
-/** @param {{table_id: string} | {code: string}} which */
-export async function joinTable(which) {
-  const grant = await takeSeat("JoinTable", which);
-  // The invitation is spent, so Back should not return to it.
-  navigate(`/t/${grant.table_id}`, { replace: location.pathname !== "/" });
-  return grant;
+/** @param {string} game */
+export const quickMatch = (game) => takeSeat("QuickMatch", { settings: { ...UNHURRIED, game } });
+
+/** @param {Table} table */
+export const rematch = (table) => takeSeat("Rematch", seatAt(table.id));
+
+/** A browser that has a seat at the table gets that seat. @param {{table_id?: string, code?: string}} which */
+export function joinTable(which) {
+  const { seat_token } = seatAt(which.table_id ?? "");
+  return takeSeat("JoinTable", seat_token ? { ...which, seat_token } : which);
 }

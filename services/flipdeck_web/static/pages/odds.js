@@ -1,6 +1,6 @@
 // The odds for a game with real cards: tap what you hold and what is gone.
 import { useRef, useState } from "preact/hooks";
-import { RuleFields } from "../arena/rules.js";
+import { RuleFields } from "../components/rule-fields.js";
 import { Card, isAimed, keyed } from "../components/card.js";
 import { call } from "../lib/api.js";
 import { cardName, listGames } from "../lib/games.js";
