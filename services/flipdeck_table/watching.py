@@ -15,6 +15,7 @@ import structlog
 from flipdeck.errors import BadInput, Exhausted, FlipdeckError, Unavailable
 from flipdeck.log.tables import CommitLog, StoredCommit
 from flipdeck.tables.caller import Caller
+from flipdeck.tables.frames import Framer
 from flipdeck.v1.table_pb2 import Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest, WatchResponse
 from flipdeck.wire.fields import nested
@@ -86,6 +87,8 @@ class Watching:
 
         def shown(update: bytes) -> bytes | WatchResponse:
             """An empty update is a heartbeat."""
+            if framer and update:
+                update += Update(frames=framer.frames(Update.FromString(update))).SerializeToString()
             if not hears_presence:
                 return update or _HEARTBEAT
             presence = self._presence.message(copy.table, copy.connected, caller)
@@ -95,6 +98,7 @@ class Watching:
 
         with self._streams.one():
             copy, after = await self._read(request, caller)
+            framer = Framer(copy.table) if request.frames else None
             if hears_presence and not copy.watchers:
                 copy.connected = self._presence.connected(copy.table)
             with self._watcher(copy, caller, hears_presence) as watcher:

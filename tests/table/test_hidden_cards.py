@@ -81,7 +81,7 @@ async def rows_in_postgres(stack, table_id):
 
 async def all_that_is_shown(stack, seats, token):
     host, stub = seats[1], seats[1].stub
-    watch = stub.Watch(api.WatchRequest(table_id=host.id, seat_token=token, after_version=0))
+    watch = stub.Watch(api.WatchRequest(table_id=host.id, seat_token=token, after_version=0, frames=True))
     shown = [await watch.read() for _ in range(host.update.version)]
     watch.cancel()
     shown.append(

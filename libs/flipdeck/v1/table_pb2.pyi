@@ -352,6 +352,7 @@ class Update(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
+    FRAMES_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Counts the commands that the table has accepted, from 1."""
     seat: _builtins.int
@@ -384,6 +385,10 @@ class Update(_message.Message):
     def presence(self) -> Global___Presence:
         """From GetTable and Watch, if the request asked for it or had a player's credential."""
 
+    @_builtins.property
+    def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___Frame]:
+        """From Watch, if the request asked for them: one for each of `events` that is not quiet, up to the last 200."""
+
     def __init__(
         self,
         *,
@@ -396,14 +401,45 @@ class Update(_message.Message):
         time: _timestamp_pb2.Timestamp | None = ...,
         seat: _builtins.int = ...,
         presence: Global___Presence | None = ...,
+        frames: _abc.Iterable[Global___Frame] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "presence", b"presence", "table", b"table", "time", b"time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "events", b"events", "notices", b"notices", "presence", b"presence", "seat", b"seat", "table", b"table", "time", b"time", "version", b"version", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "events", b"events", "frames", b"frames", "notices", b"notices", "presence", b"presence", "seat", b"seat", "table", b"table", "time", b"time", "version", b"version", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Update: _TypeAlias = Update  # noqa: Y015
+
+@_typing.final
+class Frame(_message.Message):
+    """A moment within an update, to animate it by."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def event(self) -> _events_pb2.Event:
+        """What has just happened."""
+
+    @_builtins.property
+    def view(self) -> _view_pb2.View:
+        """The game just after it, as the update's viewer may see it."""
+
+    def __init__(
+        self,
+        *,
+        event: _events_pb2.Event | None = ...,
+        view: _view_pb2.View | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Frame: _TypeAlias = Frame  # noqa: Y015
 
 @_typing.final
 class Presence(_message.Message):

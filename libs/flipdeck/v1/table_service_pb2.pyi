@@ -525,6 +525,7 @@ class WatchRequest(_message.Message):
     AFTER_VERSION_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
     UNTIL_REMATCH_FIELD_NUMBER: _builtins.int
+    FRAMES_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     seat_token: _builtins.str
@@ -535,6 +536,8 @@ class WatchRequest(_message.Message):
     """Updates and heartbeats say who is connected. A call with a player's credential always does."""
     until_rematch: _builtins.bool
     """Goes on after the table has closed, until it has a rematch."""
+    frames: _builtins.bool
+    """Each update has `frames`: the view after each of its events."""
     def __init__(
         self,
         *,
@@ -543,10 +546,11 @@ class WatchRequest(_message.Message):
         after_version: _builtins.int | None = ...,
         presence: _builtins.bool = ...,
         until_rematch: _builtins.bool = ...,
+        frames: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version", "presence", b"presence", "seat_token", b"seat_token", "table_id", b"table_id", "until_rematch", b"until_rematch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_version", b"_after_version", "after_version", b"after_version", "frames", b"frames", "presence", b"presence", "seat_token", b"seat_token", "table_id", b"table_id", "until_rematch", b"until_rematch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_version: _TypeAlias = _typing.Literal["after_version"]  # noqa: Y015
     _WhichOneofArgType__after_version: _TypeAlias = _typing.Literal["_after_version", b"_after_version"]  # noqa: Y015
