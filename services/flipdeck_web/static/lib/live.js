@@ -66,7 +66,7 @@ async function* watch(seat, latest, signal, onConnection) {
 function withEvents(shown, update, events) {
   const names = namesAt(update.table);
   const lines = events
-    .map((event) => ({ key: `event ${event.number}`, type: event.type, text: tell(shown.game, event, names) }))
+    .map((event) => ({ key: `event ${event.number}`, type: event.type, text: tell(shown.game, event, names, update.events) }))
     .filter((line) => line.text);
   return {
     ...shown,
