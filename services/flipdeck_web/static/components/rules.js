@@ -1,26 +1,37 @@
-// A game's rules in a dialog. The browser's own element keeps the focus inside, and closes on Escape.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+// The button that opens a game's rules. What draws them is fetched on first use, to keep the first page small.
+import { useState } from "preact/hooks";
 import { get } from "../lib/api.js";
-import { html, Loading, Problem, useLoad } from "../lib/ui.js";
+import { html, Loading, Problem, stylesLoaded, useLoad } from "../lib/ui.js";
+import { Sheet } from "./sheet.js";
 
-/** @param {{game: GameInfo, onClose: () => void}} props */
-function Rules({ game, onClose }) {
-  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
-  const { data, error, loading, reload } = useLoad(() => get(`rules/${game.name}`), [game]);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  return html`<dialog ref=${dialog} class="panel rules" aria-label=${`The rules of ${game.title}`} onClose=${onClose}>
-    <form method="dialog"><button>Close</button></form>
-    ${loading && html`<${Loading}>Loading the rules…<//>`}
-    <${Problem} error=${error} retry=${reload} />
-    ${data && html`<div dangerouslySetInnerHTML=${{ __html: data.html }} />`}
-  </dialog>`;
+/** @typedef {{game: GameInfo, update?: Update}} Props */
+
+/** @param {GameInfo} game */
+async function loadRules(game) {
+  // A browser remembers a module that failed to load, so ask for it only once the server has answered.
+  const { html: page } = await get(`rules/${game.name}`);
+  const { Guide } = await import("../rules/guide.js");
+  await stylesLoaded();
+  return { page, Guide };
 }
 
-/** @param {{game: GameInfo}} props */
-export function RulesButton({ game }) {
+/** @param {Props} props */
+function Rules({ game, update }) {
+  const { data, error, loading, reload } = useLoad(() => loadRules(game), [game.name]);
+  return html`
+    ${loading && html`<${Loading}>Loading the rules…<//>`}
+    <${Problem} error=${error} retry=${reload} />
+    ${data && html`<${data.Guide} game=${game} page=${data.page} update=${update} />`}
+  `;
+}
+
+/** At a table, pass its latest `update`: the rules then say what is going on behind them. @param {Props} props */
+export function RulesButton({ game, update }) {
   const [open, setOpen] = useState(false);
   return html`
-    <button type="button" onClick=${() => setOpen(true)}>Rules</button>
-    ${open && html`<${Rules} game=${game} onClose=${() => setOpen(false)} />`}
+    <button type="button" aria-haspopup="dialog" onClick=${() => setOpen(true)}>Rules</button>
+    <${Sheet} open=${open} title=${`How to play ${game.title}`} onClose=${() => setOpen(false)}>
+      <${Rules} game=${game} update=${update} />
+    <//>
   `;
 }

@@ -93,7 +93,7 @@ function Room({ shown, grant, onSeated }) {
       </div>
       ${game.has_advice && view && open &&
       html`<label class="button"><input type="checkbox" checked=${odds} onChange=${switchOdds} />Odds</label>`}
-      <${RulesButton} game=${game} />
+      <${RulesButton} game=${game} update=${update} />
       ${grant && open && html`<button type="button" disabled=${busy} onClick=${() => run(leave)}>Leave</button>`}
     </header>
     ${table.warnings.map((warning) => html`<p class="notice">${warning}</p>`)}

@@ -1,0 +1,43 @@
+"""The examples that open each rules page are true."""
+
+import re
+from importlib import resources
+
+import pytest
+
+from flipdeck.games.registry import GAMES
+from flipdeck.replay.scenario import result_of
+from flipdeck.replay.scenario_files import scenario_from
+
+
+def examples(game):
+    """The cards and the caption of each."""
+    page = (resources.files("flipdeck") / "games" / game / "rules.md").read_text("utf-8")
+    found = re.findall(r"^> ((?:`[^`]+` )+)(.*)", page, re.MULTILINE)
+    return [(cards.replace("`", "").split(), caption) for cards, caption in found]
+
+
+SCORED = [
+    (game, cards, int(score[1]))
+    for game in GAMES
+    for cards, caption in examples(game)
+    if (score := re.search(r"you score (\d+)\.$", caption))
+]
+
+
+def test_both_games_of_rows_have_scored_examples():
+    assert {game for game, _, _ in SCORED} >= {"flip7", "vengeance"}
+
+
+@pytest.mark.parametrize(("game", "cards", "score"), SCORED)
+def test_an_example_scores_what_its_caption_says(game, cards, score):
+    scenario = scenario_from({"game": game, "seats": 1, "cards": cards, "moves": ["hit"] * (len(cards) - 1)})
+
+    result = result_of(*scenario.play())
+
+    assert (result["rounds"][0] if result["rounds"] else result["points"]) == [score]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_examples_show_only_the_games_own_cards(game):
+    assert {card for cards, _ in examples(game) for card in cards} <= set(GAMES[game].notation.cards)
