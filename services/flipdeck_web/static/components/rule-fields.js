@@ -5,7 +5,7 @@ import { WholeNumber } from "./whole-number.js";
 /** @typedef {Record<string, string>} Rules */
 
 /** @type {Record<string, string>} */
-const SWITCH = { false: "Off", true: "On" };
+export const SWITCH = { false: "Off", true: "On" };
 
 /** @param {string} word */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);

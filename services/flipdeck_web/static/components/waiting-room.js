@@ -1,69 +1,69 @@
 // A table before its game: who has come, and how to bring more.
-import { useState } from "preact/hooks";
-import { call } from "../lib/api.js";
-import { joinTable } from "../lib/tables.js";
-import { html, Problem, useAction } from "../lib/ui.js";
-import { NameField } from "./name-field.js";
-import { Avatar } from "./seat.js";
+import { gameInfo } from "../lib/games.js";
+import { callAt, joinTable } from "../lib/tables.js";
+import { html, Problem, useAction, useLoad } from "../lib/ui.js";
+import { Chairs } from "./chairs.js";
+import { ChangeSettings, CloseTable, HostedChairs } from "./host-controls.js";
+import { Invite } from "./invite.js";
+import { SitDown } from "./sit-down.js";
 import { Timer } from "./timer.js";
 
-/** @param {{link: string}} props */
-function Invite({ link }) {
-  const [label, setLabel] = useState("Copy");
-  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
-  const copy = async (event) => {
-    event.preventDefault();
-    event.currentTarget.querySelector("input")?.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      setLabel("Copied");
-    } catch {
-      // Only HTTPS and localhost have the clipboard.
-      setLabel("Selected: copy it");
-    }
-  };
-  return html`<form class="inline-form" onSubmit=${copy}>
-    <label class="field">Invite link<input readonly value=${link} /></label>
-    <button aria-live="polite">${label}</button>
-  </form>`;
+/** @param {{table: Table}} props */
+function Start({ table }) {
+  const { busy, error, run } = useAction();
+  const { data: game } = useLoad(() => gameInfo(table.settings.game), [table.settings.game]);
+  const here = table.players.filter((player) => !player.held).length;
+  const empty = table.settings.seats - here;
+  /** "Invite friends" was where these buttons may now be. @param {boolean} without_empty_seats */
+  const start = (without_empty_seats) => (/** @type {MouseEvent} */ { detail }) =>
+    detail > 1 || run(() => callAt("StartGame", table, { without_empty_seats }));
+  return html`
+    <${Problem} error=${error} />
+    <button type="button" class="gold big" disabled=${busy} onClick=${start(false)}>Start the game</button>
+    ${empty > 0 && html`<small>${empty > 1 ? `Bots take the ${empty} empty seats.` : "A bot takes the empty seat."}</small>`}
+    <div class="form-buttons">
+      ${empty > 0 && game && here >= game.min_seats &&
+      html`<button type="button" disabled=${busy} onClick=${start(true)}>Start with just these ${here}</button>`}
+      <${ChangeSettings} table=${table} />
+      <${CloseTable} table=${table} />
+    </div>
+  `;
+}
+
+/** @param {{table: Table, onSeated: (grant: SeatGrant) => void}} props */
+function HeldSeat({ table, onSeated }) {
+  const { busy, error, run } = useAction();
+  return html`
+    <button type="button" class="gold big" disabled=${busy} onClick=${() => run(() => joinTable({ table_id: table.id }).then(onSeated))}>
+      Accept the rematch
+    </button>
+    <${Problem} error=${error} />
+  `;
+}
+
+/** @param {Table} table */
+function whenItStarts({ quick_match, players }) {
+  if (quick_match) return "The game starts when the table is full. If the time runs out, bots take the empty seats.";
+  return players.some((player) => player.held) ? "The game starts when everybody has accepted." : "The host will start the game.";
 }
 
 /** @param {{update: Update, grant?: SeatGrant, onSeated: (grant: SeatGrant) => void}} props */
 export function WaitingRoom({ update, grant, onSeated }) {
-  const { id, settings, players, host } = update.table;
-  const { busy, error, run } = useAction();
-  const free = settings.seats - players.length;
-  const start = () => run(() => call("TableService", "StartGame", { table_id: id, seat_token: grant?.seat_token }));
-  /** @param {SubmitEvent} event */
-  const join = (event) => {
-    event.preventDefault();
-    run(() => joinTable({ table_id: id }).then(onSeated));
-  };
-  const chairs = Array.from({ length: settings.seats }, (_, index) => {
-    const player = players.find((each) => each.seat === index + 1);
-    return html`<li class=${player ? "taken" : "muted"}>
-      <${Avatar} seat=${index + 1} /><bdi class="seat-name">${player?.name ?? "Free"}</bdi>
-      ${player && player.seat === grant?.seat && html`<span class="badge">You</span>`}
-      ${player?.seat === host && html`<span class="badge">Host</span>`}
-    </li>`;
-  });
-  return html`<section class="panel stack narrow">
+  const { table, seat } = update;
+  const me = table.players.find((player) => player.seat === seat);
+  const hosting = Boolean(me) && seat === table.host;
+  const awaited = table.players.some((player) => player.held);
+  const heading = table.quick_match ? "Looking for players" : awaited ? "Waiting for the rematch" : "Waiting for players";
+  return html`<section class="panel stack narrow waiting-room">
     <header class="row spread">
-      <h2>Waiting for players</h2>
-      <small class="row">${settings.lobby_seconds ? "Starts in" : "Closes if idle for"}<${Timer} update=${update} /></small>
+      <h2>${heading}</h2>
+      <small class="row">${table.settings.lobby_seconds ? "Starts in" : "Closes if idle for"}<${Timer} update=${update} /></small>
     </header>
-    <ol class="chairs" aria-label="Seats">${chairs}</ol>
-    ${(grant?.code || !settings.private) &&
-    html`<${Invite} link=${location.origin + (grant?.code ? `/join/${grant.code}` : `/t/${id}`)} />`}
-    ${grant?.code && html`<p class="muted">Or tell your friends the code <b>${grant.code}</b>.</p>`}
-    ${!grant && free > 0 && !settings.private &&
-    html`<form class="inline-form" onSubmit=${join}>
-      <${NameField} /><button class="primary" disabled=${busy}>Take a seat</button>
-    </form>`}
-    <${Problem} error=${error} />
-    ${grant?.seat === host
-      ? html`<button type="button" class="gold big" disabled=${busy} onClick=${start}>Start the game</button>`
-      : html`<p class="muted" role="status">The host will start the game.</p>`}
-    ${free > 0 && html`<small>Bots take the seats that are still free.</small>`}
+    ${!me && html`<${SitDown} table=${table} onSeated=${onSeated} />`}
+    ${me?.held && html`<${HeldSeat} table=${table} onSeated=${onSeated} />`}
+    ${me && table.players.length < table.settings.seats && html`<${Invite} table=${table} code=${grant?.code} />`}
+    <${hosting ? HostedChairs : Chairs} update=${update} />
+    ${(!hosting || awaited) && html`<p class="muted" role="status">${whenItStarts(table)}</p>`}
+    ${hosting && html`<${Start} table=${table} />`}
   </section>`;
 }

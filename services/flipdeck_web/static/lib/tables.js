@@ -45,8 +45,11 @@ export const quickMatch = (game) => takeSeat("QuickMatch", { settings: { ...UNHU
 /** @param {Table} table */
 export const rematch = (table) => takeSeat("Rematch", seatAt(table.id));
 
-/** A browser that has a seat at the table gets that seat. @param {{table_id?: string, code?: string}} which */
+/** The old seat's token holds the seat that is kept at the next table. @param {Table} table @param {Table} next */
+export const declineRematch = (table, next) => callAt("LeaveTable", table, { table_id: next.id });
+
+/** A browser that has a seat at the table gets that seat. @param {{table_id: string, code?: string}} which */
 export function joinTable(which) {
-  const { seat_token } = seatAt(which.table_id ?? "");
+  const { seat_token } = seatAt(which.table_id);
   return takeSeat("JoinTable", seat_token ? { ...which, seat_token } : which);
 }
