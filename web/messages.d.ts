@@ -97,6 +97,8 @@ interface TableSettings {
   bot_pace_seconds?: number;
   late_joining?: boolean;
   untimed_alone?: boolean;
+  rated?: boolean;
+  labels?: Record<string, string>;
 }
 
 interface Table {
@@ -121,6 +123,8 @@ interface Update {
   deadline?: string;
   notices: { type: string; seat: number; text: string }[];
   time: string;
+  seat: number;
+  presence?: { connected: number[]; stand_ins: number[] };
 }
 
 interface SeatGrant {

@@ -3,7 +3,8 @@ import { useEffect } from "preact/hooks";
 import { call } from "../lib/api.js";
 import { savedSeat } from "../lib/seats.js";
 import { joinTable } from "../lib/tables.js";
-import { Empty, html, Link, Loading, navigate, Problem, useAction, useLoad } from "../lib/ui.js";
+import { Empty, html, Link, Loading, Problem, useAction, useLoad } from "../lib/ui.js";
+import { CodeForm } from "./code-form.js";
 
 const REFRESH_MILLISECONDS = 4000;
 
@@ -33,11 +34,6 @@ export function OpenTables({ games }) {
     const timer = setInterval(() => document.hidden || reload(), REFRESH_MILLISECONDS);
     return () => clearInterval(timer);
   }, []);
-  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
-  const useCode = (event) => {
-    event.preventDefault();
-    navigate(`/join/${encodeURIComponent(String(new FormData(event.currentTarget).get("code")).trim())}`);
-  };
   return html`<section class="panel stack">
     <header class="row spread"><h2>Open tables</h2></header>
     ${loading && html`<${Loading}>Looking for tables…<//>`}
@@ -52,9 +48,6 @@ export function OpenTables({ games }) {
         />`,
       )}
     </ul>`}
-    <form class="inline-form" onSubmit=${useCode}>
-      <label class="field">Have a code?<input name="code" required pattern=".*\\S.*" autocomplete="off" /></label>
-      <button>Use code</button>
-    </form>
+    <${CodeForm} />
   </section>`;
 }

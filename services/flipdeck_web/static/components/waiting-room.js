@@ -59,7 +59,8 @@ export function WaitingRoom({ update, grant, onSeated }) {
       <h2>${heading}</h2>
       <small class="row">${table.settings.lobby_seconds ? "Starts in" : "Closes if idle for"}<${Timer} update=${update} /></small>
     </header>
-    ${!me && html`<${SitDown} table=${table} onSeated=${onSeated} />`}
+    ${!me && grant && html`<p role="alert">You no longer have a seat here.</p>`}
+    ${!me && html`<${SitDown} table=${table} code=${grant?.code} onSeated=${onSeated} />`}
     ${me?.held && html`<${HeldSeat} table=${table} onSeated=${onSeated} />`}
     ${me && table.players.length < table.settings.seats && html`<${Invite} table=${table} code=${grant?.code} />`}
     <${hosting ? HostedChairs : Chairs} update=${update} />

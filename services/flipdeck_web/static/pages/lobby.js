@@ -2,6 +2,7 @@
 import { Card } from "../components/card.js";
 import { NameField } from "../components/name-field.js";
 import { OpenTables } from "../components/open-tables.js";
+import { QuickMatch } from "../components/quick-match.js";
 import { TableForm } from "../components/table-form.js";
 import { listGames } from "../lib/games.js";
 import { openTable } from "../lib/tables.js";
@@ -34,6 +35,6 @@ export default function Lobby() {
     <${Problem} error=${quick.error} />
     <${Problem} error=${error} retry=${reload} />
     ${loading && html`<${Loading}>Loading the games…<//>`}
-    ${games && html`<div class="lobby-columns"><${TableForm} games=${games} /><${OpenTables} games=${games} /></div>`}
+    ${games && html`<div class="lobby-columns"><${TableForm} games=${games} /><div class="stack"><${QuickMatch} games=${games} /><${OpenTables} games=${games} /></div></div>`}
   </div>`;
 }

@@ -1,6 +1,7 @@
 // A live table, for its players and its spectators.
 import { useState } from "preact/hooks";
 import { Board, ScoreSheet } from "../components/board.js";
+import { PlayersButton } from "../components/players.js";
 import { RulesButton } from "../components/rules.js";
 import { CardsLeft, TableOdds } from "../components/table-odds.js";
 import { Timer } from "../components/timer.js";
@@ -94,6 +95,7 @@ function Room({ shown, grant, onSeated }) {
       ${game.has_advice && view && open &&
       html`<label class="button"><input type="checkbox" checked=${odds} onChange=${switchOdds} />Odds</label>`}
       <${RulesButton} game=${game} update=${update} />
+      ${view && open && html`<${PlayersButton} update=${update} grant=${grant} onSeated=${onSeated} />`}
       ${grant && open && html`<button type="button" disabled=${busy} onClick=${() => run(leave)}>Leave</button>`}
     </header>
     ${table.warnings.map((warning) => html`<p class="notice">${warning}</p>`)}
