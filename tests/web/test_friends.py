@@ -100,7 +100,8 @@ async def test_every_way_of_giving_a_code_leads_to_one_seat(new_page, stack):
 
 
 async def test_the_host_arranges_the_table_and_closes_it(new_page, stack):
-    host, guest = await new_page(stack.web, viewport=PHONE), await new_page(stack.web, failed_requests=True)
+    host = await new_page(stack.web, failed_requests=True, viewport=PHONE)
+    guest = await new_page(stack.web, failed_requests=True)
     link = await invite(host, seats=4, private=True)
     await accept(guest, link, LONG_NAME)
     await expect(button(guest, "Settings")).to_have_count(0)
@@ -112,11 +113,11 @@ async def test_the_host_arranges_the_table_and_closes_it(new_page, stack):
     await button(host, "Save").click()
     await expect(host.get_by_role("dialog")).to_contain_text("3 seats are taken")
     await host.get_by_label("Number of seats").fill("5")
-    await host.locator("[name='rule target']").fill("50")
+    await host.locator("[name='rule target']").fill("250")
     await button(host, "Save").click()
     await expect(guest.locator(".chairs li")).to_have_count(5)
     settings = (await table_at(host))["settings"]
-    assert (settings["rules"]["target"], settings["bot_pace_seconds"]) == ("50", 0)
+    assert (settings["rules"]["target"], settings["bot_pace_seconds"]) == ("250", 0)
     await assert_fits(host)
 
     await button(host, f"Remove {LONG_NAME} from seat 2").click()
