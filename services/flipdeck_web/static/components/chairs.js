@@ -1,4 +1,5 @@
 // Who sits at a table, as a list of its seats.
+import { useEffect, useState } from "preact/hooks";
 import { html, loadStyles } from "../lib/ui.js";
 import { Avatar } from "./seat.js";
 
@@ -7,16 +8,26 @@ loadStyles("/static/styles/gathering.css");
 
 /** @typedef {Table["players"][number]} Player */
 
-/** @param {Update} update @param {Player} player */
-function remarks({ table, seat, presence }, player) {
+/** Somebody who has just sat down, or is reloading, is not counted as connected for a moment. */
+const GRACE_MILLISECONDS = 4000;
+
+/** @param {{update: Update, player: Player}} props */
+function Remarks({ update: { table, seat, presence }, player }) {
   const mine = player.seat === seat;
-  const gone = player.human && !mine && presence && !presence.connected.includes(player.seat);
-  return [
+  const missing = player.human && !mine && presence?.connected.includes(player.seat) === false;
+  const [gone, setGone] = useState(false);
+  useEffect(() => {
+    if (!missing) return setGone(false);
+    const timer = setTimeout(() => setGone(true), GRACE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [missing]);
+  const remarks = [
     mine && "You",
     player.seat === table.host && "Host",
     !player.human && "Bot",
     player.held ? "Not here yet" : player.human && player.bot ? "A bot stands in" : gone && "Not connected",
-  ].filter(Boolean);
+  ];
+  return html`<small>${remarks.filter(Boolean).map((remark) => html`<span>${remark}</span>`)}</small>`;
 }
 
 /** `control` gives what goes at the end of a seat. @param {{update: Update, control?: (seat: number, player?: Player) => unknown}} props */
@@ -30,7 +41,7 @@ export function Chairs({ update, control }) {
         <${Avatar} seat=${seat} />
         <div>
           <bdi title=${player?.name}>${player?.name ?? "Free"}</bdi>
-          ${player && html`<small>${remarks(update, player).map((remark) => html`<span>${remark}</span>`)}</small>`}
+          ${player && html`<${Remarks} update=${update} player=${player} />`}
         </div>
         ${control?.(seat, player)}
       </li>`;
