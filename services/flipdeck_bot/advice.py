@@ -17,6 +17,7 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.status import answer_to
 from flipdeck.wire.views import view_of
 from flipdeck_bot.advice_pool import AdvicePool
+from flipdeck_bot.score_keeping import keep_score
 
 _TABLE_SECONDS = 5.0
 
@@ -30,6 +31,9 @@ class AdviceHandlers(AdviceServiceServicer):
         position, version = await self._position(request, context)
         advice = api.Advice(**asdict(await self._pool.advise(position)))
         return api.AdviseResponse(advice=advice, seat=position.seat, version=version)
+
+    async def KeepScore(self, request: api.KeepScoreRequest, context: Context) -> api.KeepScoreResponse:
+        return keep_score(request)
 
     async def _position(self, request: api.AdviseRequest, context: Context) -> tuple[Position, int]:
         match request.WhichOneof("position"):

@@ -18,7 +18,7 @@ class Advisor:
         self.spec = spec
 
     def advise(self, game: RowGame, seat: int) -> Advice:
-        row, pile, tokens = game.rows[seat], _next_pile(game), self.spec.notation.cards
+        row, pile, tokens = game.rows[seat], next_pile(game), self.spec.notation.cards
         numbers = [card for card in range(game.faces.numbers) if pile.counts[card]]
         duplicates = {card: pile.counts[card] for card in numbers if self._is_duplicate(row, card)}
         bust_cards = 0 if self._is_protected(row) else sum(duplicates.values())
@@ -59,7 +59,7 @@ class Advisor:
 
 class Flip7Advisor(Advisor):
     def advise(self, game: RowGame, seat: int) -> Advice:
-        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat)
+        row, pile, advice = game.rows[seat], next_pile(game), super().advise(game, seat)
         hit_value = lookahead.hit_value(row, pile)
         return replace(
             advice,
@@ -70,7 +70,7 @@ class Flip7Advisor(Advisor):
         )
 
     def effort(self, game: RowGame, seat: int) -> int:
-        return lookahead.states(game.rows[seat], _next_pile(game))
+        return lookahead.states(game.rows[seat], next_pile(game))
 
     def unholdable(self, cards: list[int]) -> int | None:
         if cards.count(SECOND_CHANCE) > 1:
@@ -83,7 +83,7 @@ class Flip7Advisor(Advisor):
 
 class VengeanceAdvisor(Advisor):
     def advise(self, game: RowGame, seat: int) -> Advice:
-        row, pile, advice = game.rows[seat], _next_pile(game), super().advise(game, seat)
+        row, pile, advice = game.rows[seat], next_pile(game), super().advise(game, seat)
         exact = vengeance_lookahead.is_exact(row, pile)
         hit_value = vengeance_lookahead.hit_value(row, pile, bool(game.rules["brutal"]), exact)
         return replace(
@@ -95,7 +95,7 @@ class VengeanceAdvisor(Advisor):
         )
 
     def effort(self, game: RowGame, seat: int) -> int:
-        return vengeance_lookahead.states(game.rows[seat], _next_pile(game))
+        return vengeance_lookahead.states(game.rows[seat], next_pile(game))
 
     def unholdable(self, cards: list[int]) -> int | None:
         return next((card for card in cards if is_action(card)), None)
@@ -104,6 +104,6 @@ class VengeanceAdvisor(Advisor):
         return card != UNLUCKY_SEVEN and row.clashes_with(card)
 
 
-def _next_pile(game: RowGame) -> Pile:
+def next_pile(game: RowGame) -> Pile:
     # With no number to shuffle in, the round ends without a flip.
     return game.cards_to_come() if game.pile.size or game.a_number_is_set_aside() else game.pile

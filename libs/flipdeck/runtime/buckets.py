@@ -14,6 +14,7 @@ COSTLY = 10
 HEAVY_READS = frozenset(
     {
         "Advise",
+        "KeepScore",
         "ReplayGame",
         "ReviewGame",
         "GetGameLog",

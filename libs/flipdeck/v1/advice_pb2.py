@@ -22,10 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from flipdeck.v1 import events_pb2 as flipdeck_dot_v1_dot_events__pb2
+from flipdeck.v1 import table_pb2 as flipdeck_dot_v1_dot_table__pb2
 from flipdeck.v1 import view_pb2 as flipdeck_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66lipdeck/v1/advice.proto\x12\x0b\x66lipdeck.v1\x1a\x16\x66lipdeck/v1/view.proto\"\x9a\x01\n\rAdviseRequest\x12\'\n\x03row\x18\x01 \x01(\x0b\x32\x18.flipdeck.v1.RowPositionH\x00\x12)\n\x04seat\x18\x02 \x01(\x0b\x32\x19.flipdeck.v1.SeatPositionH\x00\x12)\n\x04view\x18\x03 \x01(\x0b\x32\x19.flipdeck.v1.ViewPositionH\x00\x42\n\n\x08position\"\xf8\x01\n\x0bRowPosition\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x32\n\x05rules\x18\x02 \x03(\x0b\x32#.flipdeck.v1.RowPosition.RulesEntry\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\x0c\n\x04gone\x18\x04 \x03(\t\x12\x0e\n\x06totals\x18\x05 \x03(\x11\x12\r\n\x05seats\x18\x06 \x01(\r\x12\"\n\x06rivals\x18\x07 \x03(\x0b\x32\x12.flipdeck.v1.Rival\x12\x0b\n\x03\x61im\x18\x08 \x01(\t\x12\x0c\n\x04pick\x18\t \x01(\t\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"5\n\x05Rival\x12\r\n\x05total\x18\x01 \x01(\x11\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\"4\n\x0cSeatPosition\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\"\xa0\x01\n\x0cViewPosition\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x33\n\x05rules\x18\x02 \x03(\x0b\x32$.flipdeck.v1.ViewPosition.RulesEntry\x12\x1f\n\x04view\x18\x03 \x01(\x0b\x32\x11.flipdeck.v1.View\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"T\n\x0e\x41\x64viseResponse\x12#\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Advice\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0f\n\x07version\x18\x03 \x01(\r\"\xd7\x05\n\x06\x41\x64vice\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0b\n\x03row\x18\x02 \x03(\t\x12\x0e\n\x06\x61\x64vice\x18\x03 \x01(\t\x12\x10\n\x08\x63\x61n_stay\x18\x04 \x01(\x08\x12\x12\n\nbust_cards\x18\x05 \x01(\r\x12\x12\n\ncards_left\x18\x06 \x01(\r\x12\x13\n\x0b\x62ust_chance\x18\x07 \x01(\x01\x12\x15\n\rbust_fraction\x18\x08 \x01(\t\x12\x37\n\nduplicates\x18\t \x03(\x0b\x32#.flipdeck.v1.Advice.DuplicatesEntry\x12\x11\n\tprotected\x18\n \x01(\x08\x12\x0c\n\x04safe\x18\x0b \x01(\r\x12\x0f\n\x07\x61t_risk\x18\x0c \x01(\x11\x12\r\n\x05\x63heck\x18\r \x01(\t\x12\x12\n\nstay_value\x18\x0e \x01(\x01\x12\x16\n\thit_value\x18\x0f \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cseven_chance\x18\x10 \x01(\x01H\x01\x88\x01\x01\x12\r\n\x05\x65xact\x18\x11 \x01(\x08\x12\x17\n\nwin_if_hit\x18\x12 \x01(\x01H\x02\x88\x01\x01\x12\x18\n\x0bwin_if_stay\x18\x13 \x01(\x01H\x03\x88\x01\x01\x12\x17\n\nwin_advice\x18\x14 \x01(\tH\x04\x88\x01\x01\x12\x15\n\x08\x64\x65\x63ision\x18\x15 \x01(\tH\x05\x88\x01\x01\x12\x11\n\x04\x63\x61rd\x18\x16 \x01(\tH\x06\x88\x01\x01\x12&\n\x05moves\x18\x17 \x03(\x0b\x32\x17.flipdeck.v1.MoveChance\x12\x16\n\tbest_move\x18\x18 \x01(\tH\x07\x88\x01\x01\x12\x12\n\nshort_pile\x18\x19 \x01(\x08\x1a\x31\n\x0f\x44uplicatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x42\x0c\n\n_hit_valueB\x0f\n\r_seven_chanceB\r\n\x0b_win_if_hitB\x0e\n\x0c_win_if_stayB\r\n\x0b_win_adviceB\x0b\n\t_decisionB\x07\n\x05_cardB\x0c\n\n_best_move\".\n\nMoveChance\x12\x0c\n\x04move\x18\x01 \x01(\t\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x32R\n\rAdviceService\x12\x41\n\x06\x41\x64vise\x12\x1a.flipdeck.v1.AdviseRequest\x1a\x1b.flipdeck.v1.AdviseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66lipdeck/v1/advice.proto\x12\x0b\x66lipdeck.v1\x1a\x18\x66lipdeck/v1/events.proto\x1a\x17\x66lipdeck/v1/table.proto\x1a\x16\x66lipdeck/v1/view.proto\"\x9a\x01\n\rAdviseRequest\x12\'\n\x03row\x18\x01 \x01(\x0b\x32\x18.flipdeck.v1.RowPositionH\x00\x12)\n\x04seat\x18\x02 \x01(\x0b\x32\x19.flipdeck.v1.SeatPositionH\x00\x12)\n\x04view\x18\x03 \x01(\x0b\x32\x19.flipdeck.v1.ViewPositionH\x00\x42\n\n\x08position\"\xf8\x01\n\x0bRowPosition\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x32\n\x05rules\x18\x02 \x03(\x0b\x32#.flipdeck.v1.RowPosition.RulesEntry\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\x0c\n\x04gone\x18\x04 \x03(\t\x12\x0e\n\x06totals\x18\x05 \x03(\x11\x12\r\n\x05seats\x18\x06 \x01(\r\x12\"\n\x06rivals\x18\x07 \x03(\x0b\x32\x12.flipdeck.v1.Rival\x12\x0b\n\x03\x61im\x18\x08 \x01(\t\x12\x0c\n\x04pick\x18\t \x01(\t\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"5\n\x05Rival\x12\r\n\x05total\x18\x01 \x01(\x11\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\"4\n\x0cSeatPosition\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nseat_token\x18\x02 \x01(\t\"\xa0\x01\n\x0cViewPosition\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x33\n\x05rules\x18\x02 \x03(\x0b\x32$.flipdeck.v1.ViewPosition.RulesEntry\x12\x1f\n\x04view\x18\x03 \x01(\x0b\x32\x11.flipdeck.v1.View\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"T\n\x0e\x41\x64viseResponse\x12#\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x13.flipdeck.v1.Advice\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0f\n\x07version\x18\x03 \x01(\r\"\xd7\x05\n\x06\x41\x64vice\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0b\n\x03row\x18\x02 \x03(\t\x12\x0e\n\x06\x61\x64vice\x18\x03 \x01(\t\x12\x10\n\x08\x63\x61n_stay\x18\x04 \x01(\x08\x12\x12\n\nbust_cards\x18\x05 \x01(\r\x12\x12\n\ncards_left\x18\x06 \x01(\r\x12\x13\n\x0b\x62ust_chance\x18\x07 \x01(\x01\x12\x15\n\rbust_fraction\x18\x08 \x01(\t\x12\x37\n\nduplicates\x18\t \x03(\x0b\x32#.flipdeck.v1.Advice.DuplicatesEntry\x12\x11\n\tprotected\x18\n \x01(\x08\x12\x0c\n\x04safe\x18\x0b \x01(\r\x12\x0f\n\x07\x61t_risk\x18\x0c \x01(\x11\x12\r\n\x05\x63heck\x18\r \x01(\t\x12\x12\n\nstay_value\x18\x0e \x01(\x01\x12\x16\n\thit_value\x18\x0f \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cseven_chance\x18\x10 \x01(\x01H\x01\x88\x01\x01\x12\r\n\x05\x65xact\x18\x11 \x01(\x08\x12\x17\n\nwin_if_hit\x18\x12 \x01(\x01H\x02\x88\x01\x01\x12\x18\n\x0bwin_if_stay\x18\x13 \x01(\x01H\x03\x88\x01\x01\x12\x17\n\nwin_advice\x18\x14 \x01(\tH\x04\x88\x01\x01\x12\x15\n\x08\x64\x65\x63ision\x18\x15 \x01(\tH\x05\x88\x01\x01\x12\x11\n\x04\x63\x61rd\x18\x16 \x01(\tH\x06\x88\x01\x01\x12&\n\x05moves\x18\x17 \x03(\x0b\x32\x17.flipdeck.v1.MoveChance\x12\x16\n\tbest_move\x18\x18 \x01(\tH\x07\x88\x01\x01\x12\x12\n\nshort_pile\x18\x19 \x01(\x08\x1a\x31\n\x0f\x44uplicatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x42\x0c\n\n_hit_valueB\x0f\n\r_seven_chanceB\r\n\x0b_win_if_hitB\x0e\n\x0c_win_if_stayB\r\n\x0b_win_adviceB\x0b\n\t_decisionB\x07\n\x05_cardB\x0c\n\n_best_move\".\n\nMoveChance\x12\x0c\n\x04move\x18\x01 \x01(\t\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\"\xc0\x01\n\x10KeepScoreRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x37\n\x05rules\x18\x02 \x03(\x0b\x32(.flipdeck.v1.KeepScoreRequest.RulesEntry\x12\r\n\x05seats\x18\x03 \x01(\r\x12(\n\x07\x65ntries\x18\x04 \x03(\x0b\x32\x17.flipdeck.v1.ScoreEntry\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8a\x01\n\nScoreEntry\x12\x0e\n\x04\x63\x61rd\x18\x01 \x01(\tH\x00\x12\x0e\n\x04move\x18\x02 \x01(\tH\x00\x12)\n\x05round\x18\x03 \x01(\x0b\x32\x18.flipdeck.v1.RoundScoresH\x00\x12\x13\n\treshuffle\x18\x04 \x01(\x08H\x00\x12\x14\n\nfirst_seat\x18\x05 \x01(\rH\x00\x42\x06\n\x04kind\"\xf8\x02\n\x11KeepScoreResponse\x12(\n\x06rounds\x18\x01 \x03(\x0b\x32\x18.flipdeck.v1.RoundScores\x12\x1f\n\x04view\x18\x02 \x01(\x0b\x32\x11.flipdeck.v1.View\x12\x0c\n\x04\x61sks\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x41\n\nnext_cards\x18\x05 \x03(\x0b\x32-.flipdeck.v1.KeepScoreResponse.NextCardsEntry\x12\x12\n\nbust_cards\x18\x06 \x01(\r\x12\x13\n\x0b\x62ust_chance\x18\x07 \x01(\x01\x12\"\n\x06\x65vents\x18\x08 \x03(\x0b\x32\x12.flipdeck.v1.Event\x12\x14\n\x0cunseen_cards\x18\t \x01(\x08\x12\x11\n\ttie_break\x18\n \x01(\x08\x12\x11\n\tnew_round\x18\x0b \x01(\x08\x1a\x30\n\x0eNextCardsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x32\x9e\x01\n\rAdviceService\x12\x41\n\x06\x41\x64vise\x12\x1a.flipdeck.v1.AdviseRequest\x1a\x1b.flipdeck.v1.AdviseResponse\x12J\n\tKeepScore\x12\x1d.flipdeck.v1.KeepScoreRequest\x1a\x1e.flipdeck.v1.KeepScoreResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,28 +40,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_VIEWPOSITION_RULESENTRY']._serialized_options = b'8\001'
   _globals['_ADVICE_DUPLICATESENTRY']._loaded_options = None
   _globals['_ADVICE_DUPLICATESENTRY']._serialized_options = b'8\001'
-  _globals['_ADVISEREQUEST']._serialized_start=66
-  _globals['_ADVISEREQUEST']._serialized_end=220
-  _globals['_ROWPOSITION']._serialized_start=223
-  _globals['_ROWPOSITION']._serialized_end=471
-  _globals['_ROWPOSITION_RULESENTRY']._serialized_start=427
-  _globals['_ROWPOSITION_RULESENTRY']._serialized_end=471
-  _globals['_RIVAL']._serialized_start=473
-  _globals['_RIVAL']._serialized_end=526
-  _globals['_SEATPOSITION']._serialized_start=528
-  _globals['_SEATPOSITION']._serialized_end=580
-  _globals['_VIEWPOSITION']._serialized_start=583
-  _globals['_VIEWPOSITION']._serialized_end=743
-  _globals['_VIEWPOSITION_RULESENTRY']._serialized_start=427
-  _globals['_VIEWPOSITION_RULESENTRY']._serialized_end=471
-  _globals['_ADVISERESPONSE']._serialized_start=745
-  _globals['_ADVISERESPONSE']._serialized_end=829
-  _globals['_ADVICE']._serialized_start=832
-  _globals['_ADVICE']._serialized_end=1559
-  _globals['_ADVICE_DUPLICATESENTRY']._serialized_start=1397
-  _globals['_ADVICE_DUPLICATESENTRY']._serialized_end=1446
-  _globals['_MOVECHANCE']._serialized_start=1561
-  _globals['_MOVECHANCE']._serialized_end=1607
-  _globals['_ADVICESERVICE']._serialized_start=1609
-  _globals['_ADVICESERVICE']._serialized_end=1691
+  _globals['_KEEPSCOREREQUEST_RULESENTRY']._loaded_options = None
+  _globals['_KEEPSCOREREQUEST_RULESENTRY']._serialized_options = b'8\001'
+  _globals['_KEEPSCORERESPONSE_NEXTCARDSENTRY']._loaded_options = None
+  _globals['_KEEPSCORERESPONSE_NEXTCARDSENTRY']._serialized_options = b'8\001'
+  _globals['_ADVISEREQUEST']._serialized_start=117
+  _globals['_ADVISEREQUEST']._serialized_end=271
+  _globals['_ROWPOSITION']._serialized_start=274
+  _globals['_ROWPOSITION']._serialized_end=522
+  _globals['_ROWPOSITION_RULESENTRY']._serialized_start=478
+  _globals['_ROWPOSITION_RULESENTRY']._serialized_end=522
+  _globals['_RIVAL']._serialized_start=524
+  _globals['_RIVAL']._serialized_end=577
+  _globals['_SEATPOSITION']._serialized_start=579
+  _globals['_SEATPOSITION']._serialized_end=631
+  _globals['_VIEWPOSITION']._serialized_start=634
+  _globals['_VIEWPOSITION']._serialized_end=794
+  _globals['_VIEWPOSITION_RULESENTRY']._serialized_start=478
+  _globals['_VIEWPOSITION_RULESENTRY']._serialized_end=522
+  _globals['_ADVISERESPONSE']._serialized_start=796
+  _globals['_ADVISERESPONSE']._serialized_end=880
+  _globals['_ADVICE']._serialized_start=883
+  _globals['_ADVICE']._serialized_end=1610
+  _globals['_ADVICE_DUPLICATESENTRY']._serialized_start=1448
+  _globals['_ADVICE_DUPLICATESENTRY']._serialized_end=1497
+  _globals['_MOVECHANCE']._serialized_start=1612
+  _globals['_MOVECHANCE']._serialized_end=1658
+  _globals['_KEEPSCOREREQUEST']._serialized_start=1661
+  _globals['_KEEPSCOREREQUEST']._serialized_end=1853
+  _globals['_KEEPSCOREREQUEST_RULESENTRY']._serialized_start=478
+  _globals['_KEEPSCOREREQUEST_RULESENTRY']._serialized_end=522
+  _globals['_SCOREENTRY']._serialized_start=1856
+  _globals['_SCOREENTRY']._serialized_end=1994
+  _globals['_KEEPSCORERESPONSE']._serialized_start=1997
+  _globals['_KEEPSCORERESPONSE']._serialized_end=2373
+  _globals['_KEEPSCORERESPONSE_NEXTCARDSENTRY']._serialized_start=2325
+  _globals['_KEEPSCORERESPONSE_NEXTCARDSENTRY']._serialized_end=2373
+  _globals['_ADVICESERVICE']._serialized_start=2376
+  _globals['_ADVICESERVICE']._serialized_end=2534
 # @@protoc_insertion_point(module_scope)

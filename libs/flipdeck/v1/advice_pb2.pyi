@@ -4,6 +4,8 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from flipdeck.v1 import events_pb2 as _events_pb2
+from flipdeck.v1 import table_pb2 as _table_pb2
 from flipdeck.v1 import view_pb2 as _view_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -487,3 +489,195 @@ class MoveChance(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MoveChance: _TypeAlias = MoveChance  # noqa: Y015
+
+@_typing.final
+class KeepScoreRequest(_message.Message):
+    """A game with real cards, so far."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RulesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAME_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """Which game; "flip7" if empty."""
+    seats: _builtins.int
+    """How many play."""
+    @_builtins.property
+    def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Options that differ from the game's defaults."""
+
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScoreEntry]:
+        """What has happened, in order. At most 20,000."""
+
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        rules: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        seats: _builtins.int = ...,
+        entries: _abc.Iterable[Global___ScoreEntry] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "game", b"game", "rules", b"rules", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeepScoreRequest: _TypeAlias = KeepScoreRequest  # noqa: Y015
+
+@_typing.final
+class ScoreEntry(_message.Message):
+    """One thing that happened at a real table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    RESHUFFLE_FIELD_NUMBER: _builtins.int
+    FIRST_SEAT_FIELD_NUMBER: _builtins.int
+    card: _builtins.str
+    """A card was flipped. If its seat could have stayed, this is also the hit."""
+    move: _builtins.str
+    """A choice, as in a View's `legal`."""
+    reshuffle: _builtins.bool
+    """Every card that is not on the table was shuffled into the pile. An empty pile needs no such entry."""
+    first_seat: _builtins.int
+    """Before a round's first card: this seat gets it. Later rounds go on round the table from there."""
+    @_builtins.property
+    def round(self) -> _table_pb2.RoundScores:
+        """The round ended with these scores, each at most 999 from zero. They replace what its cards would score."""
+
+    def __init__(
+        self,
+        *,
+        card: _builtins.str = ...,
+        move: _builtins.str = ...,
+        round: _table_pb2.RoundScores | None = ...,
+        reshuffle: _builtins.bool = ...,
+        first_seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "first_seat", b"first_seat", "kind", b"kind", "move", b"move", "reshuffle", b"reshuffle", "round", b"round"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "first_seat", b"first_seat", "kind", b"kind", "move", b"move", "reshuffle", b"reshuffle", "round", b"round"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["card", "move", "round", "reshuffle", "first_seat"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___ScoreEntry: _TypeAlias = ScoreEntry  # noqa: Y015
+
+@_typing.final
+class KeepScoreResponse(_message.Message):
+    """The game after the last entry."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class NextCardsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    ASKS_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    NEXT_CARDS_FIELD_NUMBER: _builtins.int
+    BUST_CARDS_FIELD_NUMBER: _builtins.int
+    BUST_CHANCE_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    UNSEEN_CARDS_FIELD_NUMBER: _builtins.int
+    TIE_BREAK_FIELD_NUMBER: _builtins.int
+    NEW_ROUND_FIELD_NUMBER: _builtins.int
+    asks: _builtins.str
+    """What is needed next: "deal" or "flip" for a card that must come, or the view's decision. Empty after the end."""
+    seat: _builtins.int
+    """The seat that gets that card, or makes that choice."""
+    bust_cards: _builtins.int
+    """How many of those would bust the seat."""
+    bust_chance: _builtins.float
+    """`bust_cards` over the sum of `next_cards`; 0 if there are none."""
+    unseen_cards: _builtins.bool
+    """True from a round given as scores until the next reshuffle. Its cards went unseen, so they still count as in the
+    pile. The odds are right for what is known, but the real pile runs out sooner, and that needs a `reshuffle` entry.
+    """
+    tie_break: _builtins.bool
+    """True if the target has been reached, and play goes on because the lead is shared."""
+    new_round: _builtins.bool
+    """True until the round's first card, which is while `first_seat` may be entered."""
+    @_builtins.property
+    def rounds(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.RoundScores]:
+        """The score sheet."""
+
+    @_builtins.property
+    def view(self) -> _view_pb2.View:
+        """The table. If a seat has a choice this is its view, which Advise takes."""
+
+    @_builtins.property
+    def next_cards(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The copies of each card that the next flip can be. Zeros are left out. Empty if no card can be entered now."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]:
+        """What the last entry led to, numbered from 1."""
+
+    def __init__(
+        self,
+        *,
+        rounds: _abc.Iterable[_table_pb2.RoundScores] | None = ...,
+        view: _view_pb2.View | None = ...,
+        asks: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        next_cards: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        bust_cards: _builtins.int = ...,
+        bust_chance: _builtins.float = ...,
+        events: _abc.Iterable[_events_pb2.Event] | None = ...,
+        unseen_cards: _builtins.bool = ...,
+        tie_break: _builtins.bool = ...,
+        new_round: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks", b"asks", "bust_cards", b"bust_cards", "bust_chance", b"bust_chance", "events", b"events", "new_round", b"new_round", "next_cards", b"next_cards", "rounds", b"rounds", "seat", b"seat", "tie_break", b"tie_break", "unseen_cards", b"unseen_cards", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeepScoreResponse: _TypeAlias = KeepScoreResponse  # noqa: Y015

@@ -40,6 +40,11 @@ class AdviceServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_advice__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_advice__pb2.AdviseResponse.FromString,
                 _registered_method=True)
+        self.KeepScore = channel.unary_unary(
+                '/flipdeck.v1.AdviceService/KeepScore',
+                request_serializer=flipdeck_dot_v1_dot_advice__pb2.KeepScoreRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_advice__pb2.KeepScoreResponse.FromString,
+                _registered_method=True)
 
 
 class AdviceServiceServicer:
@@ -53,6 +58,15 @@ class AdviceServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def KeepScore(self, request, context):
+        """Scores a game that is played with real cards. Nothing is stored: each call brings every entry so far, so it is
+        safe to repeat, and to undo is to leave the last entry out. A refused entry is BAD_ENTRY, and the message begins
+        "Entry N: ", counting from 1.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdviceServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +74,11 @@ def add_AdviceServiceServicer_to_server(servicer, server):
                     servicer.Advise,
                     request_deserializer=flipdeck_dot_v1_dot_advice__pb2.AdviseRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_advice__pb2.AdviseResponse.SerializeToString,
+            ),
+            'KeepScore': grpc.unary_unary_rpc_method_handler(
+                    servicer.KeepScore,
+                    request_deserializer=flipdeck_dot_v1_dot_advice__pb2.KeepScoreRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_advice__pb2.KeepScoreResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +109,33 @@ class AdviceService:
             '/flipdeck.v1.AdviceService/Advise',
             flipdeck_dot_v1_dot_advice__pb2.AdviseRequest.SerializeToString,
             flipdeck_dot_v1_dot_advice__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def KeepScore(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.AdviceService/KeepScore',
+            flipdeck_dot_v1_dot_advice__pb2.KeepScoreRequest.SerializeToString,
+            flipdeck_dot_v1_dot_advice__pb2.KeepScoreResponse.FromString,
             options,
             channel_credentials,
             insecure,

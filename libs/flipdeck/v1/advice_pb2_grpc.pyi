@@ -35,6 +35,11 @@ class AdviceServiceStub:
     def __new__(cls, channel: _aio.Channel) -> AdviceServiceAsyncStub: ...
     Advise: _grpc.UnaryUnaryMultiCallable[_advice_pb2.AdviseRequest, _advice_pb2.AdviseResponse]
     """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
+    KeepScore: _grpc.UnaryUnaryMultiCallable[_advice_pb2.KeepScoreRequest, _advice_pb2.KeepScoreResponse]
+    """Scores a game that is played with real cards. Nothing is stored: each call brings every entry so far, so it is
+    safe to repeat, and to undo is to leave the last entry out. A refused entry is BAD_ENTRY, and the message begins
+    "Entry N: ", counting from 1.
+    """
 
 @_typing.type_check_only
 class AdviceServiceAsyncStub(AdviceServiceStub):
@@ -43,6 +48,11 @@ class AdviceServiceAsyncStub(AdviceServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Advise: _aio.UnaryUnaryMultiCallable[_advice_pb2.AdviseRequest, _advice_pb2.AdviseResponse]  # type: ignore[assignment]
     """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
+    KeepScore: _aio.UnaryUnaryMultiCallable[_advice_pb2.KeepScoreRequest, _advice_pb2.KeepScoreResponse]  # type: ignore[assignment]
+    """Scores a game that is played with real cards. Nothing is stored: each call brings every entry so far, so it is
+    safe to repeat, and to undo is to leave the last entry out. A refused entry is BAD_ENTRY, and the message begins
+    "Entry N: ", counting from 1.
+    """
 
 class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
     """Hit or stay, and whom to aim a card at? For the games whose GameInfo has `has_advice`."""
@@ -54,5 +64,16 @@ class AdviceServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_advice_pb2.AdviseResponse, _abc.Awaitable[_advice_pb2.AdviseResponse]]:
         """Gives the odds for one row. RESOURCE_EXHAUSTED means that too many requests are waiting: ask again shortly."""
+
+    @_abc_1.abstractmethod
+    def KeepScore(
+        self,
+        request: _advice_pb2.KeepScoreRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_advice_pb2.KeepScoreResponse, _abc.Awaitable[_advice_pb2.KeepScoreResponse]]:
+        """Scores a game that is played with real cards. Nothing is stored: each call brings every entry so far, so it is
+        safe to repeat, and to undo is to leave the last entry out. A refused entry is BAD_ENTRY, and the message begins
+        "Entry N: ", counting from 1.
+        """
 
 def add_AdviceServiceServicer_to_server(servicer: AdviceServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
