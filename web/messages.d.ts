@@ -41,6 +41,24 @@ interface GameEvent {
   pile: number;
 }
 
+interface MyTable {
+  table: Table & { create_time: string };
+  seat: number;
+  turn: number;
+  my_turn: boolean;
+}
+
+interface Standing {
+  rank: number;
+  player_id: string;
+  name: string;
+  rating: number;
+  rated_games: number;
+  rated_wins: number;
+  games: number;
+  wins: number;
+}
+
 interface View {
   seat: number;
   round: number;

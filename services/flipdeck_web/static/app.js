@@ -1,6 +1,7 @@
 // The frame round every page. A page's code is fetched when its address is first visited.
 import { render } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { disconnected, serverAnswers } from "./lib/api.js";
 import { Empty, html, Link, Loading, Problem, stylesLoaded, useLoad } from "./lib/ui.js";
 
 /** @type {[RegExp, string][]} */
@@ -12,8 +13,26 @@ const ROUTES = [
   [/^\/replay(?:\/(?<id>[^/]+))?\/?$/, "replay"],
   [/^\/odds\/?$/, "odds"],
   [/^\/keeper\/?$/, "keeper"],
+  [/^\/you\/?$/, "you"],
+  [/^\/leaderboard\/?$/, "leaderboard"],
 ];
-const SECTIONS = { Play: "/", Score: "/keeper", Odds: "/odds", Replay: "/replay", Arena: "/arena" };
+const SECTIONS = { Play: "/", Score: "/keeper", Odds: "/odds", Replay: "/replay", Arena: "/arena", Leaderboard: "/leaderboard", You: "/you" };
+
+/** @param {string} part */
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    // A stray "%" is left for the page, which says that there is no such table or run.
+    return part;
+  }
+}
+
+/** @param {string} name */
+const pageNamed = (name) =>
+  import(`./pages/${name}.js`).catch(async (error) => {
+    throw (await serverAnswers()) ? new Error(`This page could not be loaded. ${error.message}`) : disconnected();
+  });
 
 /** @param {string} path */
 async function open(path) {
@@ -21,8 +40,8 @@ async function open(path) {
     const match = pattern.exec(path);
     if (!match) continue;
     const parts = Object.entries(match.groups ?? {}).filter(([, value]) => value);
-    const params = Object.fromEntries(parts.map(([key, value]) => [key, decodeURIComponent(value)]));
-    const page = await import(`./pages/${name}.js`);
+    const params = Object.fromEntries(parts.map(([key, value]) => [key, decoded(value)]));
+    const page = await pageNamed(name);
     await stylesLoaded();
     return html`<${page.default} params=${params} />`;
   }
@@ -33,7 +52,10 @@ async function open(path) {
 function Page({ path }) {
   const { data, error } = useLoad(() => open(path), [path]);
   const [crash] = useErrorBoundary((cause) => console.error(cause));
-  if (error || crash) return html`<${Problem} error=${error ?? crash} retry=${() => location.reload()} />`;
+  const [stillAway, setStillAway] = useState(/** @type {Error | undefined} */ (undefined));
+  // A browser remembers that a module failed, so only a reload helps, and only once there is a server to reload from.
+  const reload = async () => ((await serverAnswers()) ? location.reload() : setStillAway(disconnected()));
+  if (error || crash) return html`<${Problem} error=${stillAway ?? error ?? crash} retry=${reload} />`;
   return data ?? html`<${Loading} />`;
 }
 

@@ -22,7 +22,7 @@ export class ApiError extends Error {
   }
 }
 
-const disconnected = () =>
+export const disconnected = () =>
   new ApiError({ reason: "DISCONNECTED", message: "The server cannot be reached." }, true);
 
 /** @param {number} milliseconds @returns {Promise<void>} */

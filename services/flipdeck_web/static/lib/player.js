@@ -1,7 +1,9 @@
 // This browser's player: a guest, known to the server by the key that the browser keeps.
 import { useEffect, useState } from "preact/hooks";
-import { call } from "./api.js";
+import { call, sleep } from "./api.js";
 import { guestKey, playerName, remember } from "./seats.js";
+
+const RETRY_MILLISECONDS = 2000;
 
 /** @typedef {{player_id: string, name: string, has_name: boolean}} Profile */
 
@@ -19,6 +21,29 @@ function learn(key, profile) {
   listeners.forEach((listener) => listener(known));
 }
 
+/** The key whose profile is being fetched, so that all the parts of a page share one call. */
+let fetching = "";
+
+/** It outlasts an outage. Meanwhile the saved name serves, and the page's own calls report the trouble. @param {string} key */
+async function fetchProfile(key) {
+  if (key === fetching) return;
+  fetching = key;
+  const before = known;
+  while (key === guestKey() && known === before) {
+    const { profile, passing } = await call("PlayerService", "GetMe").catch((error) => error);
+    // A rename that landed meanwhile is newer than this answer.
+    if (profile && known === before) learn(key, profile);
+    if (!passing) break;
+    await sleep(RETRY_MILLISECONDS);
+  }
+  if (key === fetching) fetching = "";
+}
+
+// Another tab has changed the name, or the player.
+addEventListener("storage", ({ key }) => {
+  if (key === "flipdeck.key" || key === "flipdeck.name") listeners.forEach((listener) => listener({}));
+});
+
 /**
  * The visitor. `player_id` is empty until they first sit down or take a name, and while it is being fetched.
  * `name` is empty until they choose one.
@@ -32,8 +57,7 @@ export function useMe() {
     return () => void listeners.delete(changed);
   }, []);
   useEffect(() => {
-    // If this fails the saved name serves, and the page's own calls report the trouble.
-    if (key) call("PlayerService", "GetMe").then(({ profile }) => learn(key, profile), () => {});
+    if (key) fetchProfile(key);
   }, [key]);
   const name = playerName();
   return { player_id: (known.key === key && known.profile?.player_id) || "", name, has_name: Boolean(name) };
