@@ -1,10 +1,13 @@
 """Real Chromium, through Playwright's async API: the sync one cannot share a worker with pytest-asyncio."""
 
 import shutil
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright, expect
+
+from tests.web.guests import Guest
 
 CHROMIUMS = (
     "chromium",
@@ -56,3 +59,16 @@ async def new_page(browser):
 async def page(new_page, stack):
     """A page whose `goto` takes paths on the shared stack's site."""
     return await new_page(stack.web)
+
+
+@pytest.fixture
+async def new_guest():
+    """Makes named players, whose clients are closed when the test ends."""
+    async with AsyncExitStack() as clients:
+
+        async def make(stack, name):
+            guest = await clients.enter_async_context(Guest(stack))
+            await guest.rename(name)
+            return guest
+
+        yield make

@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
 from tests.support.replica import Replica
+from tests.web.guests import UNHURRIED
 from tests.web.playing import accept, invite, play_bots
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -46,6 +47,32 @@ async def test_an_open_table_is_joined_or_watched_from_the_list(new_page, stack)
     await listed.get_by_role("button", name="Join").click()
 
     await expect(host.locator(".chairs .taken")).to_have_count(2)
+
+
+async def test_open_tables_are_searched_and_paged(page, new_guest, stack):
+    host = await new_guest(stack, "Host of many")
+    oldest = await host.create_table(game="flinch", **UNHURRIED)
+    for _ in range(6):
+        await host.create_table(**UNHURRIED)
+    await (await new_guest(stack, "Somebody else")).create_table(game="flinch", **UNHURRIED)
+    await page.goto("/")
+    tables = page.get_by_role("region", name="Open tables")
+    lines = tables.get_by_role("listitem")
+    await expect(lines).to_have_count(6)
+    await expect(tables.get_by_role("button", name="Next")).to_be_enabled()
+
+    await tables.get_by_role("button", name="Find").click()
+    await tables.get_by_role("searchbox").fill("Host of many")
+    await tables.get_by_role("button", name="Search").click()
+    await expect(lines).to_contain_text(["Host of many"] * 6)
+    await tables.get_by_role("button", name="Next").click()
+
+    await expect(lines).to_have_count(1)
+    await expect(lines.get_by_role("link")).to_have_attribute("href", f"/t/{oldest.table_id}")
+    await tables.get_by_label("Game").select_option("flip7")
+    await expect(lines).to_contain_text(["Flip 7"] * 6)
+    await tables.get_by_label("Stage").select_option(label="Playing")
+    await expect(tables).to_contain_text("No open table was found.")
 
 
 async def test_a_wrong_address_is_explained(new_page, stack):

@@ -72,7 +72,7 @@ export default function You() {
   const player = guestKey();
   return html`<div class="you-page stack">
     <header class="row spread"><h1>${me.name || "You"}</h1><${Link} class="more" href="/leaderboard">Leaderboard<//></header>
-    <p class="news" role="status">${news}</p>
+    <p class="you-news" role="status">${news}</p>
     <div class="you-columns">
       <${Rename} onChanged=${announce} />
       <div class="you-history">
