@@ -1,8 +1,11 @@
 """flipdeck.v1.BotService: starts, lists and ends arena runs. Workers learn of them from the log."""
 
+import asyncio
+
 from flipdeck.errors import Conflict, NotFound
 from flipdeck.games.registry import game_named
 from flipdeck.log.connection import Log
+from flipdeck.log.runs import games_in
 from flipdeck.plugins.catalog import bots_for
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.paging import page_number, page_size
@@ -10,7 +13,14 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tokens import require_admin
 from flipdeck.v1 import bot_service_pb2 as api
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceServicer
-from flipdeck.v1.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_DELETED
+from flipdeck.v1.log_pb2 import RunRecord
+from flipdeck.v1.run_pb2 import (
+    RUN_STATE_CANCELLED,
+    RUN_STATE_DELETED,
+    RUN_STATE_FAILED,
+    RUN_STATE_FINISHED,
+    Run,
+)
 from flipdeck_bot.planning import check_room, is_same_request, plan
 
 
@@ -34,10 +44,26 @@ class BotHandlers(BotServiceServicer):
         return api.StartRunResponse(run=started.run)
 
     async def ListRuns(self, request: api.ListRunsRequest, context: Context) -> api.ListRunsResponse:
+        game = game_named(request.game).name if request.game else ""
+
+        def wanted(run: Run) -> bool:
+            has_bot = any(request.bot in ("", bot, bot.partition(":")[0]) for bot in run.bots)
+            return has_bot and game in ("", run.game)
+
         records, more = await self._log.runs.newest(
-            page_size(request.page_size), page_number(request.page_token)
+            page_size(request.page_size), page_number(request.page_token), wanted
         )
-        return api.ListRunsResponse(runs=[record.run for record in records], next_page_token=str(more or ""))
+        runs = await asyncio.gather(*map(self._with_games_played, records))
+        return api.ListRunsResponse(runs=runs, next_page_token=str(more or ""))
+
+    async def _with_games_played(self, record: RunRecord) -> Run:
+        run = record.run
+        if run.state == RUN_STATE_FINISHED:
+            run.games_played = run.games
+        elif run.state in (RUN_STATE_CANCELLED, RUN_STATE_FAILED):
+            # Counted now, since batches that were being played when it ended may have landed later.
+            run.games_played = games_in(record, await self._log.arena.stored(run.id))
+        return run
 
     async def CancelRun(self, request: api.CancelRunRequest, context: Context) -> api.CancelRunResponse:
         require_admin(self._settings, context)

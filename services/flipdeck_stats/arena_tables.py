@@ -67,7 +67,7 @@ _OFFER_RECORDS = """
     ON CONFLICT (run_id, kind) DO UPDATE SET value = excluded.value, game = excluded.game
     WHERE CASE
         WHEN excluded.value = old.value THEN excluded.game < old.game
-        WHEN old.kind = 'closest' THEN excluded.value < old.value
+        WHEN old.kind IN ('closest', 'fewest_events') THEN excluded.value < old.value
         ELSE excluded.value > old.value
     END
 """

@@ -22,7 +22,12 @@ def run_results(run: Run, counted: Counted) -> RunResults:
         bots=[_bot_results(name, list(run.bots).count(name), totals, metrics) for name in totals.bots],
         wins_by_seat=totals.wins_by_seat,
         notable_games=[
-            NotableGame(kind=kind, game_id=f"{run.id}:{record.game}", value=record.value)
+            NotableGame(
+                kind=kind,
+                game_id=f"{run.id}:{record.game}",
+                value=record.value,
+                unremarkable=_is_unremarkable(kind, record.value, totals),
+            )
             for kind, record in sorted(totals.records.items())
         ],
         metrics=[
@@ -33,6 +38,18 @@ def run_results(run: Run, counted: Counted) -> RunResults:
         workers=len(counted.workers),
         tied_games=totals.tied_games,
     )
+
+
+def _is_unremarkable(kind: str, value: int, totals: Totals) -> bool:
+    """Whether the sums show that every game equals the record, which then falls to game 1 by default."""
+    if kind == "longest":
+        return value * totals.games == totals.rounds
+    scores = [item for bot in totals.bots.values() for item in bot.round_scores.items()]
+    # Where a round is only won or lost, every won round is the best, and a game to one win is won by one.
+    won_or_lost = all(score in (0, 1) for score, _ in scores)
+    if kind == "closest":
+        return won_or_lost and value == 1 and sum(score * rounds for score, rounds in scores) == totals.games
+    return kind == "best_round" and won_or_lost
 
 
 def _bot_results(name: str, seats: int, totals: Totals, metrics: tuple[spec.Metric, ...]) -> BotResults:

@@ -31,6 +31,8 @@ class Results:
         results.complete = results.games == run.games or (stored is not None and counted.batches >= stored)
         if results.complete and run.state == RUN_STATE_RUNNING:
             results.run.state = RUN_STATE_FINISHED
+        if results.run.state == RUN_STATE_RUNNING and results.games:
+            results.seconds_left = results.seconds * (run.games - results.games) / results.games
         if failure and not results.complete:
             advice = "Upgrade the stats service, or delete the run that the entry belongs to."
             raise NotNow("PROJECTION_STOPPED", f"Results have stopped. {failure.rstrip('.')}. {advice}")

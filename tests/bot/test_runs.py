@@ -89,6 +89,20 @@ async def test_runs_are_listed_newest_first_in_pages(bot):
     assert [run.id for run in (*first.runs, *second.runs)] == started[::-1]
 
 
+async def test_runs_are_found_by_game_and_by_bot(bot):
+    flip7 = await start(bot, bots=["threshold:31", "gambler"])
+    vengeance = await start(bot, game="vengeance", bots=["threshold:32", "gambler"])
+    await start(bot)
+
+    async def newest(**search):
+        return [run.id for run in (await bot.ListRuns(api.ListRunsRequest(page_size=1, **search))).runs]
+
+    assert await newest(game="vengeance") == await newest(bot="threshold") == [vengeance.id]
+    assert await newest(bot="threshold:31") == await newest(game="flip7", bot="threshold") == [flip7.id]
+    assert await newest(bot="thresh") == []
+    assert "flip7" in (await refusal_of(newest(game="chess"))).message
+
+
 @pytest.mark.parametrize(
     ("request_", "kind", "named"),
     [

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
@@ -110,6 +111,16 @@ def test_a_run_is_played_shown_listed_and_deleted(stack):
     assert "has been deleted" in refusal(stack.cli("stats", run_id))
 
 
+def test_flinch_shows_only_the_records_that_set_a_game_apart(stack):
+    results = json_of(stack.cli("arena", "--game", "flinch", "--games", 40, "--seed", 7, "--json"))
+    shown = stack.cli("stats", results["run"]).stdout
+
+    notable = {kind: game for kind, game in results["notable_games"].items() if "unremarkable" not in game}
+    assert set(notable) == {"most_events", "fewest_events"}
+    assert notable["most_events"]["value"] > results["events"] / 40 > notable["fewest_events"]["value"]
+    assert set(re.findall(r"\w+:\d+", shown)) == {game["game"] for game in notable.values()}
+
+
 def test_ctrl_c_cancels_the_run_and_keeps_its_games(stack):
     with long_run(stack) as (arena, finish):
         arena.send_signal(signal.SIGINT)
@@ -118,6 +129,11 @@ def test_ctrl_c_cancels_the_run_and_keeps_its_games(stack):
     stored = json_of(stack.cli("stats", results["run"], "--json"))
     assert (arena.returncode, results["state"], stored["state"]) == (130, "cancelled", "cancelled")
     assert 0 < results["games"] <= stored["games"] < 5_000_000
+    # A batch that was being played may land at any time.
+    listed = next(run for run in json_of(stack.cli("runs", "--json"))["runs"] if run["run"] == stored["run"])
+    assert stored["games"] <= listed["games_played"] < listed["games_planned"]
+    assert re.search(rf"{stored['run']} .* [\d,]+ of 5,000,000", stack.cli("runs").stdout)
+    assert stored["seconds_left"] is None
 
 
 def test_a_run_that_is_cancelled_from_elsewhere_exits_1(stack):
@@ -125,9 +141,11 @@ def test_a_run_that_is_cancelled_from_elsewhere_exits_1(stack):
         run_id = id_of_long_run(stack)
         so_far = json_of(stack.cli("stats", run_id, "--json"))
         cancelled = json_of(stack.cli("runs", "cancel", run_id, "--json"))
-        results, _ = finish()
+        results, screen = finish()
 
     assert (so_far["state"], so_far["complete"]) == ("running", False)
+    assert so_far["seconds_left"] == pytest.approx((5e6 - so_far["games"]) / so_far["games_per_second"])
+    assert re.search(r"about \d.* left", screen)
     assert (arena.returncode, cancelled["state"], results["state"]) == (1, "cancelled", "cancelled")
 
 

@@ -81,6 +81,8 @@ async def test_results_equal_a_plain_recount_of_the_events(stats, results):
         ("closest", min, margin_of),
         ("longest", max, lambda log: len(rounds_of(log))),
         ("best_round", max, lambda log: max(map(max, rounds_of(log)))),
+        ("most_events", max, lambda log: len(log.events)),
+        ("fewest_events", min, lambda log: len(log.events)),
     ):
         earliest = pick(logs, key=measure)
         assert results["notable_games"][kind] == {"game": earliest.header.id, "value": measure(earliest)}

@@ -58,6 +58,8 @@ class Tally:
         self._closest: Final = _Best()
         self._longest: Final = _Best()
         self._best_round: Final = _Best()
+        self._most_events: Final = _Best()
+        self._fewest_events: Final = _Best()
 
     def add(self, events: bytes, first_game: i64) -> None:
         offset: i64 = 0
@@ -71,9 +73,11 @@ class Tally:
         heads = self._heads
         base = rotation * _HEADS
         rounds: i64 = 0
+        length: i64 = 0
         while True:
             word = word_at(events, offset)
             heads[base + packing.without_card(word)] += 1
+            length += i64(kind_of(word) != packing.OPERAND)
             if kind_of(word) == packing.ROUND_SCORED:
                 rounds += 1
                 self._add_scores(events, offset + WORD, rotation, game)
@@ -83,6 +87,8 @@ class Tally:
             offset += WORD
         end = packing.end_of_event(events, offset)
         self._add_winners(events, offset + WORD, end, rotation)
+        self._most_events.offer(length, game)
+        self._fewest_events.offer(-length, game)
         self._close_game(rounds, game)
         return end
 
@@ -137,6 +143,8 @@ class Tally:
             "closest": Record(-self._closest.value, self._closest.game),
             "longest": Record(self._longest.value, self._longest.game),
             "best_round": Record(self._best_round.value, self._best_round.game),
+            "most_events": Record(self._most_events.value, self._most_events.game),
+            "fewest_events": Record(-self._fewest_events.value, self._fewest_events.game),
         }
         return Totals(
             games=self._games,

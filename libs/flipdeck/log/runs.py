@@ -1,6 +1,7 @@
 """Each arena run's start, end and deletion, on one subject. They are kept even when its games are deleted."""
 
 import asyncio
+from collections.abc import Callable
 
 from nats.aio.client import Client
 
@@ -9,7 +10,7 @@ from flipdeck.ids import check_id
 from flipdeck.log.queue import Queue
 from flipdeck.log.stream import Stream, permanent
 from flipdeck.v1.log_pb2 import RunRecord
-from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_RUNNING, RunState
+from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_RUNNING, Run, RunState
 
 _READ_AHEAD = 64
 
@@ -20,6 +21,11 @@ def _subject(run_id: str) -> str:
 
 def batch_count(record: RunRecord) -> int:
     return -(-record.run.games // record.batch_games)
+
+
+def games_in(record: RunRecord, batches: set[int]) -> int:
+    """Only a run's last batch can be short."""
+    return sum(min(record.batch_games, record.run.games - index * record.batch_games) for index in batches)
 
 
 class RunLog:
@@ -60,8 +66,10 @@ class RunLog:
                 continue
             return record
 
-    async def newest(self, count: int, before: int | None) -> tuple[list[RunRecord], int | None]:
-        """Runs that have not been deleted, and the `before` of the next page if there may be one."""
+    async def newest(
+        self, count: int, before: int | None, wanted: Callable[[Run], bool] = lambda _: True
+    ) -> tuple[list[RunRecord], int | None]:
+        """Wanted runs that have not been deleted, and the `before` of the next page if there may be one."""
         head = await self.stream.head() + 1
         sequence = min(before or head, head)
         found: list[RunRecord] = []
@@ -76,7 +84,7 @@ class RunLog:
                 run = RunRecord.FromString(message.data or b"").run if message else None
                 if run and run.state == RUN_STATE_DELETED:
                     deleted.add(run.id)
-                elif run and run.state == RUN_STATE_RUNNING and run.id not in deleted:
+                elif run and run.state == RUN_STATE_RUNNING and run.id not in deleted and wanted(run):
                     latest = await self.get(run.id)
                     if latest.run.state != RUN_STATE_DELETED:
                         found.append(latest)

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from flipdeck.v1 import run_pb2 as flipdeck_dot_v1_dot_run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66lipdeck/v1/bot_service.proto\x12\x0b\x66lipdeck.v1\x1a\x15\x66lipdeck/v1/run.proto\"\x99\x02\n\x0fStartRunRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x36\n\x05rules\x18\x02 \x03(\x0b\x32\'.flipdeck.v1.StartRunRequest.RulesEntry\x12\x0c\n\x04\x62ots\x18\x03 \x03(\t\x12\r\n\x05games\x18\x04 \x01(\x04\x12\x11\n\x04seed\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x0f\n\x07workers\x18\x06 \x01(\r\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x34\n\x0fprivate_workers\x18\x08 \x01(\x0b\x32\x1b.flipdeck.v1.PrivateWorkers\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_seed\"\x9a\x01\n\x0ePrivateWorkers\x12\r\n\x05queue\x18\x01 \x01(\t\x12\x44\n\rbot_revisions\x18\x02 \x03(\x0b\x32-.flipdeck.v1.PrivateWorkers.BotRevisionsEntry\x1a\x33\n\x11\x42otRevisionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"1\n\x10StartRunResponse\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\"8\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"K\n\x10ListRunsResponse\x12\x1e\n\x04runs\x18\x01 \x03(\x0b\x32\x10.flipdeck.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"2\n\x11\x43\x61ncelRunResponse\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\"\"\n\x10\x44\x65leteRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"\x13\n\x11\x44\x65leteRunResponse\"\x1f\n\x0fListBotsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"6\n\x10ListBotsResponse\x12\"\n\x04\x62ots\x18\x01 \x03(\x0b\x32\x14.flipdeck.v1.BotInfo\"M\n\x07\x42otInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x10\n\x08revision\x18\x04 \x01(\r2\xff\x02\n\nBotService\x12G\n\x08StartRun\x12\x1c.flipdeck.v1.StartRunRequest\x1a\x1d.flipdeck.v1.StartRunResponse\x12G\n\x08ListRuns\x12\x1c.flipdeck.v1.ListRunsRequest\x1a\x1d.flipdeck.v1.ListRunsResponse\x12J\n\tCancelRun\x12\x1d.flipdeck.v1.CancelRunRequest\x1a\x1e.flipdeck.v1.CancelRunResponse\x12J\n\tDeleteRun\x12\x1d.flipdeck.v1.DeleteRunRequest\x1a\x1e.flipdeck.v1.DeleteRunResponse\x12G\n\x08ListBots\x12\x1c.flipdeck.v1.ListBotsRequest\x1a\x1d.flipdeck.v1.ListBotsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66lipdeck/v1/bot_service.proto\x12\x0b\x66lipdeck.v1\x1a\x15\x66lipdeck/v1/run.proto\"\x99\x02\n\x0fStartRunRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x36\n\x05rules\x18\x02 \x03(\x0b\x32\'.flipdeck.v1.StartRunRequest.RulesEntry\x12\x0c\n\x04\x62ots\x18\x03 \x03(\t\x12\r\n\x05games\x18\x04 \x01(\x04\x12\x11\n\x04seed\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x0f\n\x07workers\x18\x06 \x01(\r\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x34\n\x0fprivate_workers\x18\x08 \x01(\x0b\x32\x1b.flipdeck.v1.PrivateWorkers\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_seed\"\x9a\x01\n\x0ePrivateWorkers\x12\r\n\x05queue\x18\x01 \x01(\t\x12\x44\n\rbot_revisions\x18\x02 \x03(\x0b\x32-.flipdeck.v1.PrivateWorkers.BotRevisionsEntry\x1a\x33\n\x11\x42otRevisionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"1\n\x10StartRunResponse\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\"S\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\"K\n\x10ListRunsResponse\x12\x1e\n\x04runs\x18\x01 \x03(\x0b\x32\x10.flipdeck.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"2\n\x11\x43\x61ncelRunResponse\x12\x1d\n\x03run\x18\x01 \x01(\x0b\x32\x10.flipdeck.v1.Run\"\"\n\x10\x44\x65leteRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"\x13\n\x11\x44\x65leteRunResponse\"\x1f\n\x0fListBotsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"6\n\x10ListBotsResponse\x12\"\n\x04\x62ots\x18\x01 \x03(\x0b\x32\x14.flipdeck.v1.BotInfo\"M\n\x07\x42otInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x10\n\x08revision\x18\x04 \x01(\r2\xff\x02\n\nBotService\x12G\n\x08StartRun\x12\x1c.flipdeck.v1.StartRunRequest\x1a\x1d.flipdeck.v1.StartRunResponse\x12G\n\x08ListRuns\x12\x1c.flipdeck.v1.ListRunsRequest\x1a\x1d.flipdeck.v1.ListRunsResponse\x12J\n\tCancelRun\x12\x1d.flipdeck.v1.CancelRunRequest\x1a\x1e.flipdeck.v1.CancelRunResponse\x12J\n\tDeleteRun\x12\x1d.flipdeck.v1.DeleteRunRequest\x1a\x1e.flipdeck.v1.DeleteRunResponse\x12G\n\x08ListBots\x12\x1c.flipdeck.v1.ListBotsRequest\x1a\x1d.flipdeck.v1.ListBotsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,23 +47,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STARTRUNRESPONSE']._serialized_start=510
   _globals['_STARTRUNRESPONSE']._serialized_end=559
   _globals['_LISTRUNSREQUEST']._serialized_start=561
-  _globals['_LISTRUNSREQUEST']._serialized_end=617
-  _globals['_LISTRUNSRESPONSE']._serialized_start=619
-  _globals['_LISTRUNSRESPONSE']._serialized_end=694
-  _globals['_CANCELRUNREQUEST']._serialized_start=696
-  _globals['_CANCELRUNREQUEST']._serialized_end=730
-  _globals['_CANCELRUNRESPONSE']._serialized_start=732
-  _globals['_CANCELRUNRESPONSE']._serialized_end=782
-  _globals['_DELETERUNREQUEST']._serialized_start=784
-  _globals['_DELETERUNREQUEST']._serialized_end=818
-  _globals['_DELETERUNRESPONSE']._serialized_start=820
-  _globals['_DELETERUNRESPONSE']._serialized_end=839
-  _globals['_LISTBOTSREQUEST']._serialized_start=841
-  _globals['_LISTBOTSREQUEST']._serialized_end=872
-  _globals['_LISTBOTSRESPONSE']._serialized_start=874
-  _globals['_LISTBOTSRESPONSE']._serialized_end=928
-  _globals['_BOTINFO']._serialized_start=930
-  _globals['_BOTINFO']._serialized_end=1007
-  _globals['_BOTSERVICE']._serialized_start=1010
-  _globals['_BOTSERVICE']._serialized_end=1393
+  _globals['_LISTRUNSREQUEST']._serialized_end=644
+  _globals['_LISTRUNSRESPONSE']._serialized_start=646
+  _globals['_LISTRUNSRESPONSE']._serialized_end=721
+  _globals['_CANCELRUNREQUEST']._serialized_start=723
+  _globals['_CANCELRUNREQUEST']._serialized_end=757
+  _globals['_CANCELRUNRESPONSE']._serialized_start=759
+  _globals['_CANCELRUNRESPONSE']._serialized_end=809
+  _globals['_DELETERUNREQUEST']._serialized_start=811
+  _globals['_DELETERUNREQUEST']._serialized_end=845
+  _globals['_DELETERUNRESPONSE']._serialized_start=847
+  _globals['_DELETERUNRESPONSE']._serialized_end=866
+  _globals['_LISTBOTSREQUEST']._serialized_start=868
+  _globals['_LISTBOTSREQUEST']._serialized_end=899
+  _globals['_LISTBOTSRESPONSE']._serialized_start=901
+  _globals['_LISTBOTSRESPONSE']._serialized_end=955
+  _globals['_BOTINFO']._serialized_start=957
+  _globals['_BOTINFO']._serialized_end=1034
+  _globals['_BOTSERVICE']._serialized_start=1037
+  _globals['_BOTSERVICE']._serialized_end=1420
 # @@protoc_insertion_point(module_scope)

@@ -114,6 +114,7 @@ class Run(_message.Message):
     RULES_REVISION_FIELD_NUMBER: _builtins.int
     BOT_REVISIONS_FIELD_NUMBER: _builtins.int
     FAILED_BOT_FIELD_NUMBER: _builtins.int
+    GAMES_PLAYED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id."""
     game: _builtins.str
@@ -130,6 +131,8 @@ class Run(_message.Message):
     """The revision of the game's rules."""
     failed_bot: _builtins.str
     """The bot whose fault the failure was. Empty if the run has not failed, or if no one bot is to blame."""
+    games_played: _builtins.int
+    """How many games it did play. Only ListRuns sets it, and only for a run that has ended."""
     @_builtins.property
     def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The value of every option."""
@@ -161,11 +164,14 @@ class Run(_message.Message):
         rules_revision: _builtins.int = ...,
         bot_revisions: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         failed_bot: _builtins.str = ...,
+        games_played: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_games_played", b"_games_played", "games_played", b"games_played", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_revisions", b"bot_revisions", "bots", b"bots", "failed_bot", b"failed_bot", "failure", b"failure", "game", b"game", "games", b"games", "id", b"id", "rules", b"rules", "rules_revision", b"rules_revision", "seed", b"seed", "start_time", b"start_time", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_games_played", b"_games_played", "bot_revisions", b"bot_revisions", "bots", b"bots", "failed_bot", b"failed_bot", "failure", b"failure", "game", b"game", "games", b"games", "games_played", b"games_played", "id", b"id", "rules", b"rules", "rules_revision", b"rules_revision", "seed", b"seed", "start_time", b"start_time", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__games_played: _TypeAlias = _typing.Literal["games_played"]  # noqa: Y015
+    _WhichOneofArgType__games_played: _TypeAlias = _typing.Literal["_games_played", b"_games_played"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__games_played) -> _WhichOneofReturnType__games_played | None: ...
 
 Global___Run: _TypeAlias = Run  # noqa: Y015

@@ -158,6 +158,7 @@ class RunResults(_message.Message):
     WORKERS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
     TIED_GAMES_FIELD_NUMBER: _builtins.int
+    SECONDS_LEFT_FIELD_NUMBER: _builtins.int
     games: _builtins.int
     """Games counted so far."""
     events: _builtins.int
@@ -174,6 +175,8 @@ class RunResults(_message.Message):
     """True once the run has ended and all of its stored games are counted."""
     tied_games: _builtins.int
     """The games with more than one winning seat, whether of one bot or of several."""
+    seconds_left: _builtins.float
+    """While the run is going on, about how long the rest will take at its speed so far. Absent until a game is counted."""
     @_builtins.property
     def run(self) -> _run_pb2.Run:
         """The run."""
@@ -188,7 +191,7 @@ class RunResults(_message.Message):
 
     @_builtins.property
     def notable_games(self) -> _containers.RepeatedCompositeFieldContainer[Global___NotableGame]:
-        """The closest game, the longest, and the one with the best round."""
+        """The games that hold the run's records."""
 
     @_builtins.property
     def metrics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Metric]:
@@ -210,12 +213,15 @@ class RunResults(_message.Message):
         workers: _builtins.int = ...,
         complete: _builtins.bool = ...,
         tied_games: _builtins.int = ...,
+        seconds_left: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seconds_left", b"_seconds_left", "run", b"run", "seconds_left", b"seconds_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "complete", b"complete", "events", b"events", "games", b"games", "log_bytes", b"log_bytes", "mean_rounds", b"mean_rounds", "metrics", b"metrics", "notable_games", b"notable_games", "run", b"run", "seconds", b"seconds", "tied_games", b"tied_games", "wins_by_seat", b"wins_by_seat", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seconds_left", b"_seconds_left", "bots", b"bots", "complete", b"complete", "events", b"events", "games", b"games", "log_bytes", b"log_bytes", "mean_rounds", b"mean_rounds", "metrics", b"metrics", "notable_games", b"notable_games", "run", b"run", "seconds", b"seconds", "seconds_left", b"seconds_left", "tied_games", b"tied_games", "wins_by_seat", b"wins_by_seat", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seconds_left: _TypeAlias = _typing.Literal["seconds_left"]  # noqa: Y015
+    _WhichOneofArgType__seconds_left: _TypeAlias = _typing.Literal["_seconds_left", b"_seconds_left"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seconds_left) -> _WhichOneofReturnType__seconds_left | None: ...
 
 Global___RunResults: _TypeAlias = RunResults  # noqa: Y015
 
@@ -390,22 +396,26 @@ class NotableGame(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
+    UNREMARKABLE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """"closest", "longest" or "best_round"."""
+    """"closest", "longest", "best_round", "most_events" or "fewest_events"."""
     game_id: _builtins.str
     """The game."""
     value: _builtins.int
-    """The winner's margin, the number of rounds, or the round score."""
+    """The winner's margin, the number of rounds, the round score, or the number of events."""
+    unremarkable: _builtins.bool
+    """True if the record sets this game apart from no other, such as the most rounds when every game has one."""
     def __init__(
         self,
         *,
         kind: _builtins.str = ...,
         game_id: _builtins.str = ...,
         value: _builtins.int = ...,
+        unremarkable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "kind", b"kind", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "kind", b"kind", "unremarkable", b"unremarkable", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

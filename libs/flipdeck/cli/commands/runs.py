@@ -45,11 +45,15 @@ async def command(
 
 def _show_list(runs: list[Run], json: bool) -> None:
     if json:
-        print_json({"runs": [run_json(run) for run in runs]})
+        print_json({"runs": [run_json(run) | {"games_played": _played(run)} for run in runs]})
     elif runs:
         _print_table(runs)
     else:
         print("There are no runs. Start one with `flipdeck arena`.")
+
+
+def _played(run: Run) -> int | None:
+    return run.games_played if run.HasField("games_played") else None
 
 
 def _show_cancelled(run: Run, json: bool) -> None:
@@ -81,7 +85,9 @@ def _print_table(runs: list[Run]) -> None:
             f"{run.start_time.ToDatetime(UTC).astimezone():%Y-%m-%d %H:%M}",
             Text(state_of(run), STATE_STYLES.get(state_of(run), "")),
             plain(run.game),
-            f"{run.games:,}",
+            f"{run.games:,}"
+            if _played(run) in (None, run.games)
+            else f"{run.games_played:,} of {run.games:,}",
             plain(", ".join(bots)),
         )
     terminal().print(table)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from flipdeck.v1.run_pb2 import Run, RunState
-from flipdeck.v1.stats_service_pb2 import BotResults, Metric, RunResults
+from flipdeck.v1.stats_service_pb2 import BotResults, Metric, NotableGame, RunResults
 
 
 def state_of(run: Run) -> str:
@@ -35,13 +35,12 @@ def results_json(results: RunResults) -> dict[str, object]:
         "mean_rounds": results.mean_rounds,
         "seconds": results.seconds,
         "games_per_second": results.games / results.seconds if results.seconds else 0.0,
+        "seconds_left": results.seconds_left if results.HasField("seconds_left") else None,
         "log_bytes": results.log_bytes,
         "workers": results.workers,
         "bots": [_bot_json(bot) for bot in results.bots],
         "wins_by_seat": list(results.wins_by_seat),
-        "notable_games": {
-            game.kind: {"game": game.game_id, "value": game.value} for game in results.notable_games
-        },
+        "notable_games": {game.kind: _notable_json(game) for game in results.notable_games},
         "metrics": _metrics_json(results.metrics),
     }
 
@@ -59,6 +58,14 @@ def _bot_json(bot: BotResults) -> dict[str, object]:
         "mean_round_score": bot.mean_round_score,
         "metrics": _metrics_json(bot.metrics),
         "round_scores": {str(bar.score): bar.rounds for bar in bot.round_scores},
+    }
+
+
+def _notable_json(game: NotableGame) -> dict[str, object]:
+    return {
+        "game": game.game_id,
+        "value": game.value,
+        **({"unremarkable": True} if game.unremarkable else {}),
     }
 
 

@@ -20,6 +20,8 @@ _NOTABLE = {
     "closest": ("Closest", "won by {}"),
     "longest": ("Longest", "{} round{s}"),
     "best_round": ("Best round", "{} points"),
+    "most_events": ("Most eventful", "{:,} events"),
+    "fewest_events": ("Quickest", "{:,} events"),
 }
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _PLAIN_HEIGHTS = ".:-=+*#@"
@@ -93,6 +95,11 @@ def report(results: RunResults, console: Console, detailed: bool = False) -> Gro
     return Group(*parts, *_summary(results))
 
 
+def time_left(results: RunResults) -> str:
+    """Empty for a run that has ended, or has no speed yet."""
+    return f"about {duration(results.seconds_left)} left" if results.HasField("seconds_left") else ""
+
+
 def _ranked(results: RunResults) -> list[tuple[BotResults, str]]:
     """Best first. A bot keeps its colour as it moves."""
     coloured = [(bot, _COLOURS[index % len(_COLOURS)]) for index, bot in enumerate(results.bots)]
@@ -118,6 +125,8 @@ def _summary(results: RunResults) -> list[Text]:
     if results.seconds:
         speed = f"{results.games / results.seconds:,.0f} a second on {counted(results.workers, 'worker')}"
         first += f" in {duration(results.seconds)}, {speed}"
+    if left := time_left(results):
+        first += f", {left}"
     figures = "".join(f" {plain(metric.label)}: {_figure(metric)}." for metric in results.metrics)
     disk = f"{size(results.log_bytes)} of disk, {size(results.log_bytes / results.games)} a game"
     ties = f"{counted(results.tied_games, 'game')} tied. Wins count a tie for each seat that shares it"
@@ -170,7 +179,7 @@ def _wins_by_seat(results: RunResults) -> list[RenderableType]:
 def _notable_games(results: RunResults) -> list[RenderableType]:
     grid = Table.grid(padding=(0, 2))
     for game in results.notable_games:
-        if game.kind == "best_round" and not _has_points(results):
+        if game.unremarkable:
             continue
         label, value = _NOTABLE.get(game.kind, (plain(game.kind), "{}"))
         tied = game.kind == "closest" and game.value == 0

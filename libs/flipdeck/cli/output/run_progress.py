@@ -10,15 +10,17 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from flipdeck.cli.common import print_json
 from flipdeck.cli.output.results_json import results_json
-from flipdeck.cli.output.results_view import heading, report, standings, terminal
+from flipdeck.cli.output.results_view import heading, report, standings, terminal, time_left
 from flipdeck.client.async_client import AsyncClient
 from flipdeck.v1.stats_service_pb2 import RunResults
 
 LINE_SECONDS = 5.0
 
 
-def progress_bar(console: Console) -> Progress:
-    columns = (BarColumn(28), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn())
+def progress_bar(console: Console, guess_time_left: bool = True) -> Progress:
+    columns = [BarColumn(28), TaskProgressColumn(), TextColumn("{task.description}")]
+    if guess_time_left:
+        columns.append(TimeRemainingColumn())
     hidden = not console.is_interactive
     return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden)
 
@@ -28,7 +30,8 @@ async def follow(
 ) -> RunResults:
     """Returns the results once they are complete, or `enough`."""
     console = terminal(stderr=True)
-    bar = progress_bar(console)
+    # The server knows the run's speed from its start, where the bar's own guess needs recent progress.
+    bar = progress_bar(console, guess_time_left=False)
     task = bar.add_task("")
     last_line = time.monotonic()
     live = Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False)
@@ -42,11 +45,13 @@ async def follow(
                         task, total=results.run.games, completed=results.games, description=_line(results)
                     )
                     live.start()
-                    view = Group(heading(results.run), "", standings(results, console), "", bar)
+                    view = Group(
+                        heading(results.run), "", standings(results, console), "", bar, time_left(results)
+                    )
                     live.update(view, refresh=True)
                 elif time.monotonic() - last_line > LINE_SECONDS:
                     last_line = time.monotonic()
-                    console.print(_line(results))
+                    console.print(", ".join(filter(None, [_line(results), time_left(results)])))
     finally:
         live.stop()
     return results
