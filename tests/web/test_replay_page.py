@@ -1,12 +1,15 @@
 """The replay page, in Chromium."""
 
+import asyncio
 import json
 import re
 
 import pytest
 from playwright.async_api import expect
 
+from flipdeck.client import AsyncClient, new_guest_key
 from tests.support.waiting import eventually_async
+from tests.web.fitting import PHONE, misfits
 
 
 @pytest.fixture(scope="module")
@@ -21,13 +24,22 @@ def numbers_of(events, kind):
     return [event["number"] for event in events if event["type"] == kind]
 
 
+async def until_listed(stack, *table_ids):
+    async with AsyncClient(stack.table) as client:
+
+        async def are_listed():
+            return set(table_ids) <= {table.id async for table in client.history()}
+
+        await eventually_async(are_listed)
+
+
 async def test_a_replay_is_scrubbed_stepped_linked_and_forked(page, stack, game):
     game_id, events = game
     choice = [event for event in events if event.get("decision") == "hit_or_stay"][-1]["number"]
     await page.goto(f"/replay/{game_id}")
     position = page.get_by_role("slider", name="Position")
 
-    await page.get_by_role("button", name="Round 3", exact=True).click()
+    await page.get_by_label("Round", exact=True).select_option("3")
     await expect(position).to_have_value(str(numbers_of(events, "round_started")[2]))
     await position.fill(str(choice - 1))
     await page.keyboard.press("ArrowRight")
@@ -66,6 +78,95 @@ async def test_play_runs_to_the_end_and_stops(page, game):
     await expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 
+async def test_space_plays_after_a_click_but_presses_a_button_that_was_tabbed_to(page, game):
+    game_id, events = game
+    starts = numbers_of(events, "round_started")
+    await page.clock.install()
+    await page.goto(f"/replay/{game_id}")
+    position = page.get_by_role("slider", name="Position")
+
+    await page.get_by_role("button", name="Next round").click()
+    # With the clock stopped, playing cannot move the position.
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 3600)
+    await page.keyboard.press("Space")
+
+    await expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    await expect(position).to_have_value(str(starts[1]))
+
+    await page.get_by_label("Speed").focus()
+    await page.keyboard.press("ArrowRight")
+    await expect(position).to_have_value(str(starts[1] + 1))
+    await page.keyboard.press("Shift+Tab")
+    await page.keyboard.press("Space")
+    await expect(position).to_have_value(str(starts[2]))
+
+
+async def test_the_review_marks_the_costliest_decisions_and_leads_to_them(page, game):
+    game_id, _ = game
+    asked = await page.request.post("/api/v1/ReviewService/ReviewGame", data={"game_id": game_id})
+    review = (await asked.json())["review"]
+    worst = sorted(review["mistakes"], key=lambda mistake: -mistake["cost"])[:5]
+    await page.goto(f"/replay/{game_id}")
+    panel, position = page.get_by_role("region", name="Review"), page.get_by_role("slider", name="Position")
+    listed = panel.get_by_role("list", name="Costliest decisions").get_by_role("button")
+
+    await expect(listed).to_contain_text([f"{100 * mistake['cost']:.1f}" for mistake in worst])
+    lines = await panel.locator("polyline").evaluate_all("lines => lines.map(line => line.points.length)")
+    assert lines == [len(review["chances"])] * 3
+
+    await panel.get_by_role("button", name="Costly decision 1").click()
+    await expect(position).to_have_value(str(worst[0]["event"]))
+    await expect(page.get_by_role("region", name="Advisor")).to_contain_text("Advisor would")
+    await listed.nth(1).click()
+    await expect(position).to_have_value(str(worst[1]["event"]))
+
+    await panel.get_by_label("Whose decisions").select_option("2")
+    own = [mistake for mistake in review["mistakes"] if mistake["seat"] == 2][:5]
+    await expect(listed).to_contain_text(["gambler #2"] * len(own))
+    await expect(panel).to_contain_text(f"{abs(100 * review['seats'][1]['luck']):.1f}Result")
+
+
+async def test_flinch_says_why_it_has_no_review(page, stack):
+    played = stack.cli("arena", "--game", "flinch", "--games", 1, "--seed", 7, "--json")
+
+    await page.goto(f"/replay/{json.loads(played.stdout)['run']}:1")
+
+    await expect(page.get_by_role("region", name="Review")).to_contain_text("Flinch has no review")
+
+
+async def test_a_player_finds_their_game_on_a_phone_and_gets_their_own_seat(new_page, stack):
+    key, name = new_guest_key(), "Wilhelmina" * 3
+    async with AsyncClient(stack.table) as host, AsyncClient(stack.table, player=key) as guest:
+        first = await host.create_table(
+            "W" * 32, seats=3, bots=["tactician"], rules={"target": "60"}, seed="7", bot_pace_seconds=0
+        )
+        table_id = first.update.table.id
+        second = await guest.join_table(name, table_id=table_id)
+        await first.start()
+        await asyncio.gather(*(seat.play(lambda view: view.legal[0]) for seat in (first, second)))
+    await until_listed(stack, table_id)
+    page = await new_page(stack.web, viewport=PHONE)
+    await page.add_init_script(f"localStorage.setItem('flipdeck.key', JSON.stringify('{key}'))")
+    await page.goto("/replay")
+    found = page.get_by_role("region", name="Recent games").get_by_role("listitem")
+
+    await page.get_by_label("Player's name").last.fill(name)
+    await page.keyboard.press("Enter")
+    await page.get_by_role("combobox", name="Game").select_option("flinch")
+    await expect(page.get_by_text("No finished public game matches")).to_be_visible()
+    await page.get_by_role("combobox", name="Game").select_option("flip7")
+    await expect(found).to_have_count(1)
+    assert await misfits(page) == []
+    await found.get_by_role("link").click()
+
+    await expect(page.get_by_label("Seat to take")).to_have_value("2")
+    await expect(page.get_by_label("Whose decisions")).to_have_value("2")
+    await page.get_by_label("Whose decisions").select_option("0")
+    await page.get_by_role("button", name="Costly decision 1").click()
+    await expect(page.get_by_role("region", name="Advisor")).to_contain_text("Chance to win")
+    assert await misfits(page, ignore=".board") == []
+
+
 async def test_a_downloaded_log_opens_and_an_edited_one_is_called_out(page, game, tmp_path):
     game_id, events = game
     await page.goto(f"/replay/{game_id}")
@@ -77,42 +178,52 @@ async def test_a_downloaded_log_opens_and_an_edited_one_is_called_out(page, game
     await page.goto("/replay")
     await page.get_by_label("A log file").set_input_files(saved)
 
-    await expect(page.get_by_text(f"✓ Verified. All {len(events):,} events")).to_be_visible()
+    verified = page.get_by_text(f"✓ Verified. All {len(events):,} events")
+    await expect(verified).to_be_visible()
+    await expect(page.get_by_role("button", name="Costly decision 1")).to_be_visible()
 
-    await page.get_by_role("button", name="Open another game").click()
+    await page.get_by_role("link", name="Replay", exact=True).click()
+    await expect(page.get_by_label("A log file")).to_be_visible()
+    await page.go_back()
+    await expect(verified).to_be_visible()
+    await page.reload()
+    await expect(page.get_by_text("choose yours again")).to_be_visible()
     await page.get_by_label("A log file").set_input_files(edited)
 
     fault = numbers_of(events, "round_scored")[0]
     await expect(page.get_by_text(f"✗ Not verified. Event {fault} is wrong")).to_be_visible()
+    await page.go_back()
+    await expect(page.get_by_label("A log file")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("text", "refusal"), [("a,b\n", "not a game log"), ("x" * 1_000_001, "over 1 MB")], ids=["csv", "huge"]
-)
-async def test_a_file_that_cannot_be_shown_is_refused(new_page, stack, text, refusal):
+async def test_what_cannot_be_shown_is_refused_with_no_try_again(new_page, stack):
     page = await new_page(stack.web, failed_requests=True)
     await page.goto("/replay")
+    try_again = page.get_by_role("button", name="Try again")
 
-    file = {"name": "game.jsonl", "mimeType": "text/plain", "buffer": text.encode()}
-    await page.get_by_label("A log file").set_input_files(file)
+    for text, refusal in [("a,b\n", "not a game log"), ("x" * 1_000_001, "over 1 MB"), ("", "is empty")]:
+        file = {"name": "game.jsonl", "mimeType": "text/plain", "buffer": text.encode()}
+        await page.get_by_label("A log file").set_input_files(file)
 
-    await expect(page.get_by_role("alert")).to_contain_text(refusal)
+        await expect(page.get_by_role("alert")).to_contain_text(refusal)
+        await expect(try_again).to_have_count(0)
+
+    await page.get_by_label("A game's link or id").fill(f"{stack.web}/replay/nowhere:1?at=5")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("alert")).to_contain_text("no run nowhere")
+    await expect(try_again).to_have_count(0)
 
 
-async def test_a_finished_table_is_listed_and_opens(page):
+async def test_finished_tables_are_paged_and_open(page, stack):
     settings = {"game": "vengeance", "seats": 2, "rules": {"target": "1"}, "bot_pace_seconds": 0}
-    request = {"settings": settings, "bots_only": True}
-    created = await (await page.request.post("/api/v1/TableService/CreateTable", data=request)).json()
-    table_id = created["update"]["table"]["id"]
-
-    async def is_listed():
-        return (
-            table_id in await (await page.request.post("/api/v1/StatsService/SearchTables", data={})).text()
-        )
-
-    await eventually_async(is_listed)
+    async with AsyncClient(stack.table) as client:
+        tables = [(await client.create_bot_table(seed="7", **settings)).table.id for _ in range(11)]
+    await until_listed(stack, *tables)
+    table_id = tables[0]
 
     await page.goto("/replay")
+    await expect(page.get_by_role("region", name="Recent games").get_by_role("listitem")).to_have_count(10)
+    await page.get_by_role("button", name="Next", exact=True).click()
     await page.locator(f'a[href="/replay/{table_id}"]').click()
 
     await expect(page.get_by_role("heading", name="With a Vengeance replay")).to_be_visible()

@@ -1,11 +1,13 @@
 // Starting a run.
 import { useState } from "preact/hooks";
-import { html, navigate, Problem, useAction } from "../lib/ui.js";
 import { RuleFields } from "../components/rule-fields.js";
+import { WholeNumber } from "../components/whole-number.js";
+import { html, navigate, Problem, useAction } from "../lib/ui.js";
 import { AdminToken, startRun } from "./runs.js";
 
 const USUAL_GAMES = "20,000";
 const USUAL_NUMBER = "25";
+const MOST_NUMBER = 1000;
 const SEEDS = 2n ** 64n;
 
 /** @typedef {{target: HTMLInputElement}} Typed */
@@ -16,8 +18,12 @@ const lineUp = ({ bots }, seats) =>
 
 /** Reads "1,000,000" and "1e6" alike. @param {string} typed */
 function gamesFrom(typed) {
-  const games = Number(typed.replace(/[,_\s](?=\d{3}(\D|$))/g, ""));
-  if (!Number.isSafeInteger(games) || games < 1) throw new Error("Games must be a whole number from 1 up, such as 100,000 or 1e6.");
+  // "200.000" is 200 in some countries and 200,000 in others, so a point is taken only before an exponent.
+  const isClear = /^(\d+|\d{1,3}([,_\s]\d{3})+|\d+(\.\d{1,2})?e\d+)$/i.test(typed);
+  const games = isClear ? Number(typed.replace(/[,_\s]/g, "")) : NaN;
+  if (!Number.isSafeInteger(games) || games < 1) {
+    throw new Error(`Games must be a whole number from 1 up, such as 200000, 200,000 or 2e5, not "${typed}".`);
+  }
   return String(games);
 }
 
@@ -81,8 +87,8 @@ function LineUp({ game, bots, change }) {
             ${game.bots.map(({ name }) => html`<option value=${name}>${name.replace(/:N$/, "")}</option>`)}
           </select>
           ${number !== undefined &&
-          html`<input type="number" required min="0" aria-label="Seat ${seat + 1}'s ${family}" value=${number}
-            onInput=${(/** @type {Typed} */ { target }) => put(seat, `${family}:${target.value}`)} />`}
+          html`<${WholeNumber} required min=${0} max=${MOST_NUMBER} aria-label="Seat ${seat + 1}'s ${family}" value=${number}
+            change=${(/** @type {string} */ text) => put(seat, `${family}:${text}`)} />`}
           <button type="button" aria-label="Remove seat ${seat + 1}" disabled=${bots.length <= game.min_seats}
             onClick=${() => change(bots.filter((_, index) => index !== seat))}>×</button>
         </li>`;

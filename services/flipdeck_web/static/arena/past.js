@@ -1,60 +1,66 @@
-// The stored runs, of which two can be picked to compare.
+// The stored runs, a page at a time. Two can be picked to compare, from any pages.
 import { useEffect, useState } from "preact/hooks";
+import { GameFilter } from "../components/game-filter.js";
+import { Pager, SearchForm, usePages } from "../components/pager.js";
 import { call } from "../lib/api.js";
-import { counted, when } from "../lib/figures.js";
-import { Empty, html, Link, Loading, navigate, Problem, useAction, useLoad } from "../lib/ui.js";
+import { counted, when, whole } from "../lib/figures.js";
+import { Empty, html, Link, Loading, navigate, Problem } from "../lib/ui.js";
 import { rulesOf, stateOf } from "./runs.js";
 
+const PAGE_SIZE = 8;
 const REFRESH_MILLISECONDS = 2000;
 
-/** @typedef {{runs: import("./runs.js").Run[], next_page_token: string}} RunsPage */
+/** @typedef {import("./runs.js").Run} Run @typedef {{runs: Run[], next_page_token: string}} RunsPage */
 
-/** @returns {Promise<RunsPage>} */
-const runsPage = (page_token = "") => call("BotService", "ListRuns", { page_size: 12, page_token });
+/** @param {Run} run */
+const sizeOf = ({ games, games_played = games }) =>
+  `${games_played === games ? "" : `${whole(games_played)} of `}${counted(games, "game")}`;
 
 /** @param {{games: GameInfo[]}} props */
 export function PastRuns({ games }) {
-  const { data, error, loading, reload } = useLoad(runsPage);
-  const [older, setOlder] = useState(/** @type {RunsPage[]} */ ([]));
+  const [game, setGame] = useState("");
+  const [bot, setBot] = useState("");
   const [picked, setPicked] = useState(/** @type {string[]} */ ([]));
-  const more = useAction();
-  const pages = data ? [data, ...older] : [];
-  const [runs, token] = [pages.flatMap((page) => page.runs), pages.at(-1)?.next_page_token];
+  /** @param {string} page_token @returns {Promise<RunsPage>} */
+  const search = (page_token) => call("BotService", "ListRuns", { game, bot, page_size: PAGE_SIZE, page_token });
+  const { data, error, loading, reload, paging } = usePages(search, [game, bot]);
+  const runs = data?.runs ?? [];
   useEffect(() => {
-    if (older.length || !runs.some((run) => stateOf(run) === "Running")) return;
+    if (!runs.some((run) => stateOf(run) === "Running")) return;
     const timer = setTimeout(reload, REFRESH_MILLISECONDS);
     return () => clearTimeout(timer);
-  }, [data, older]);
+  }, [data]);
   /** @param {string} id */
   const pick = (id) => setPicked(picked.includes(id) ? picked.filter((each) => each !== id) : [...picked, id].slice(-2));
-  const showOlder = () => more.run(async () => setOlder([...older, await runsPage(token)]));
-  return html`<section class="panel stack">
+  const nothing = paging.number > 1 ? "There are no older runs." : game || bot ? "No run matches." : "No runs yet. Start the first one.";
+  return html`<section class="panel stack" aria-label="Past runs">
     <header class="row spread">
       <h2>Past runs</h2>
-      ${runs.length > 1 &&
+      ${(runs.length > 1 || picked.length > 0) &&
       html`<button disabled=${picked.length < 2} onClick=${() => navigate(`/arena/${picked.join(",")}`)}>
-        ${picked.length < 2 ? "Tick two to compare" : "Compare"}
+        ${["Tick two to compare", "Tick one more", "Compare"][picked.length]}
       </button>`}
     </header>
+    <div class="run-search">
+      <${GameFilter} games=${games} value=${game} change=${setGame} />
+      <${SearchForm} label="Bot's name" search=${setBot} />
+    </div>
     ${loading && html`<${Loading} />`}
-    ${data && !runs.length && html`<${Empty}>No runs yet. Start the first one.<//>`}
+    <${Problem} error=${error} retry=${reload} />
+    ${data && !runs.length && html`<${Empty}>${nothing}<//>`}
     <ul class="past-runs">
       ${runs.map(
         (run) => html`<li key=${run.id}>
-          <input type="checkbox" aria-label="Compare run ${run.id}" checked=${picked.includes(run.id)} onChange=${() => pick(run.id)} />
-          <div>
-            <${Link} href="/arena/${run.id}">
-              ${games.find(({ name }) => name === run.game)?.title ?? run.game}, ${counted(run.bots.length, "seat")},${" "}
-              ${counted(run.games, "game")}
-            <//>
+          <label><input type="checkbox" aria-label="Compare run ${run.id}" checked=${picked.includes(run.id)} onChange=${() => pick(run.id)} /></label>
+          <${Link} href="/arena/${run.id}">
+            <b>${games.find(({ name }) => name === run.game)?.title ?? run.game}, ${counted(run.bots.length, "seat")}, ${sizeOf(run)}</b>
             <small>${[...new Set(run.bots)].join(", ")}</small>
             <small>${[...rulesOf(run), when(run.start_time)].join(" · ")}</small>
-          </div>
+          <//>
           <span class="badge run-state ${stateOf(run).toLowerCase()}">${stateOf(run)}</span>
         </li>`,
       )}
     </ul>
-    <${Problem} error=${error ?? more.error} retry=${error ? reload : showOlder} />
-    ${token && html`<button disabled=${more.busy} onClick=${showOlder}>Older runs</button>`}
+    <${Pager} paging=${paging} label="past runs" />
   </section>`;
 }

@@ -4,6 +4,7 @@ import { html, Link, Problem, useAction } from "../lib/ui.js";
 import { Histogram, RateBar, ScoreCharts, Settling } from "./charts.js";
 import { AdminToken, cancelRun, rulesOf, stateOf } from "./runs.js";
 
+/** @typedef {import("./runs.js").Run} Run */
 /** @typedef {import("./runs.js").Results} Results @typedef {import("./runs.js").BotResults} BotResults */
 
 /** @param {import("./runs.js").Metric} metric */
@@ -12,10 +13,31 @@ const shown = ({ value, share }) => (share ? percent(value) : value.toFixed(1));
 /** @param {Results} results */
 export const ranked = ({ bots }) => [...bots].sort((one, other) => other.win_rate - one.win_rate);
 
-/** @param {{results: Results, title: string}} props */
-export function Progress({ results, title }) {
-  const { run, games, seconds, workers, complete } = results;
-  const cancel = useAction();
+/** @param {number} seconds */
+function roughly(seconds) {
+  if (seconds < 90) return counted(Math.ceil(seconds) || 1, "second");
+  if (seconds < 90 * 60) return counted(Math.round(seconds / 60), "minute");
+  return seconds < 48 * 3600 ? counted(Math.round(seconds / 3600), "hour") : counted(Math.round(seconds / 86400), "day");
+}
+
+/** `cancelled` gets the run as it is afterwards. @param {{id: string, cancelled: (run: Run) => void}} props */
+export function Cancel({ id, cancelled }) {
+  const { busy, error, run } = useAction();
+  /** @param {Event} event */
+  const stop = (event) => {
+    event.preventDefault();
+    run(() => cancelRun(id).then(cancelled));
+  };
+  return html`<form class="stack run-cancel" onSubmit=${stop}>
+    <${AdminToken} />
+    <button disabled=${busy}>${busy ? "Cancelling…" : "Cancel run"}</button>
+    <${Problem} error=${error} />
+  </form>`;
+}
+
+/** `run` may be newer than the one in `results`. @param {{results: Results, run: Run, title: string, cancelled: (run: Run) => void}} props */
+export function Progress({ results, run, title, cancelled }) {
+  const { games, seconds, seconds_left, workers, complete } = results;
   const state = !complete && stateOf(run) === "Finished" ? "Counting" : stateOf(run);
   const figures = {
     "Games played": whole(games),
@@ -24,11 +46,6 @@ export function Progress({ results, title }) {
     Workers: workers,
     "Rounds a game": results.mean_rounds.toFixed(1),
     ...Object.fromEntries(results.metrics.map((metric) => [metric.label, shown(metric)])),
-  };
-  /** @param {Event} event */
-  const stop = (event) => {
-    event.preventDefault();
-    cancel.run(() => cancelRun(run));
   };
   return html`<section class="panel stack run-progress">
     <header class="row">
@@ -40,10 +57,10 @@ export function Progress({ results, title }) {
       ${Object.entries(figures).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}
     </dl>
     <progress max=${run.games} value=${games} aria-label="Games played" />
+    ${state === "Running" && seconds_left !== undefined && html`<p>About ${roughly(seconds_left)} left.</p>`}
     <small>${whole(games)} of ${counted(run.games, "game")} · seed ${run.seed} · run ${run.id} · ${when(run.start_time)}</small>
-    ${state === "Running" &&
-    html`<form class="row" onSubmit=${stop}><${AdminToken} /><button disabled=${cancel.busy}>Cancel run</button></form>`}
-    <${Problem} error=${run.failure ? { message: run.failure } : cancel.error} />
+    ${state === "Running" && html`<${Cancel} id=${run.id} cancelled=${cancelled} />`}
+    ${run.failure && html`<${Problem} error=${{ message: run.failure }} />`}
   </section>`;
 }
 
@@ -55,7 +72,7 @@ export function WinRates({ results, history, among }) {
   const tied = results.bots.some(({ ties }) => Number(ties));
   return html`<section class="panel stack">
     <h2>Win rates</h2>
-    <table class="win-rates" aria-label="Win rates">
+    <div class="scroll" tabindex="0" role="group" aria-label="Win rates by bot"><table class="win-rates" aria-label="Win rates">
       <thead><tr>
         <th>Bot</th><th class="wide">Wins for each seat</th><th class="number">Rate</th>
         ${tied && html`<th class="number">Ties</th>`}
@@ -72,7 +89,7 @@ export function WinRates({ results, history, among }) {
           </tr>`,
         )}
       </tbody>
-    </table>
+    </table></div>
     <small>The bracket is the 95% interval. The dashed line is an even share, ${percent(even)}.</small>
     ${tied && html`<small>The rate counts a tie as a win for each seat in it. The share splits it among them.</small>`}
   </section>`;
@@ -84,7 +101,7 @@ export function RoundScores({ results, among }) {
   return html`<section class="panel stack">
     <h2>Round scores</h2>
     <${ScoreCharts} bots=${bots} among=${among} />
-    <div class="scroll"><table>
+    <div class="scroll" tabindex="0" role="group" aria-label="Round scores by bot"><table class="bot-figures">
       <thead><tr>
         <th>Bot</th><th class="number">Mean</th>${bots[0].metrics.map(({ label }) => html`<th class="number">${label}</th>`)}
       </tr></thead>
@@ -105,6 +122,8 @@ const RECORDS = {
   closest: (value) => ["Closest game", value === "0" ? "a shared win" : `won by ${whole(value)}`],
   longest: (value) => ["Longest game", counted(value, "round")],
   best_round: (value) => ["Best round", counted(value, "point")],
+  most_events: (value) => ["Most eventful game", counted(value, "event")],
+  fewest_events: (value) => ["Quickest game", counted(value, "event")],
 };
 
 /** @param {{results: Results}} props */
@@ -118,7 +137,7 @@ export function Highlights({ results }) {
   return html`<section class="panel stack">
     <h2>Notable games</h2>
     <div class="notable">
-      ${results.notable_games.map(({ kind, game_id, value }) => {
+      ${results.notable_games.filter(({ unremarkable }) => !unremarkable).map(({ kind, game_id, value }) => {
         const [name, figure] = RECORDS[kind]?.(value) ?? [kind, value];
         return html`<${Link} class="button" href="/replay/${game_id}">${name} <small>${figure}</small><//>`;
       })}

@@ -2,18 +2,19 @@
 import { useEffect, useState } from "preact/hooks";
 import { ApiError, call, get, sleep, stream } from "../lib/api.js";
 import { newToken } from "../lib/seats.js";
-import { html, useLoad } from "../lib/ui.js";
+import { html, Problem, useLoad } from "../lib/ui.js";
 
 /**
  * @typedef {{id: string, game: string, rules: Record<string, string>, bots: string[], games: string,
- *   seed: string, state: string, failure: string, start_time: string}} Run
+ *   seed: string, state: string, failure: string, start_time: string, games_played?: string,
+ *   rules_revision: number, bot_revisions: Record<string, number>}} Run
  * @typedef {{name: string, label: string, value: number, share: boolean}} Metric
  * @typedef {{bot: string, seats: number, wins: string, win_rate: number, low: number, high: number,
  *   ties: string, win_share: number,
  *   mean_round_score: number, metrics: Metric[], round_scores: {score: number, rounds: string}[]}} BotResults
  * @typedef {{run: Run, games: string, seconds: number, mean_rounds: number, bots: BotResults[],
- *   wins_by_seat: string[], notable_games: {kind: string, game_id: string, value: string}[],
- *   metrics: Metric[], workers: number, tied_games: string, complete: boolean}} Results
+ *   wins_by_seat: string[], notable_games: {kind: string, game_id: string, value: string, unremarkable: boolean}[],
+ *   seconds_left?: number, metrics: Metric[], workers: number, tied_games: string, complete: boolean}} Results
  * @typedef {{results?: Results, history: Sample[], error?: Error, reconnecting?: boolean}} Watched
  * @typedef {Map<string, {low: number, high: number, rate: number}>} Sample
  */
@@ -27,16 +28,29 @@ let adminToken = "";
 /** @param {string} method @param {object} request */
 const asAdmin = (method, request) => call("BotService", method, request, { adminToken: adminToken.trim() });
 
-/** @param {Pick<Run, "game" | "rules" | "bots" | "games"> & {seed?: string}} plan @returns {Promise<Run>} */
-export const startRun = async ({ game, rules, bots, games, seed }) =>
-  (await asAdmin("StartRun", { game, rules, bots, games, seed, request_id: newToken() })).run;
+/** The request id of each plan whose start has had no answer. The run may have begun all the same. @type {Map<string, string>} */
+const unanswered = new Map();
 
-/** @param {Run} run */
-export const cancelRun = (run) => asAdmin("CancelRun", { run_id: run.id });
+/**
+ * Asking again after a lost reply finds the run that the first request started.
+ * @param {Pick<Run, "game" | "rules" | "bots" | "games"> & {seed?: string}} plan @returns {Promise<Run>}
+ */
+export async function startRun({ game, rules, bots, games, seed }) {
+  const key = JSON.stringify([game, Object.entries(rules).sort(), bots, games, seed]);
+  const request_id = unanswered.get(key) ?? newToken();
+  unanswered.set(key, request_id);
+  const { run } = await asAdmin("StartRun", { game, rules, bots, games, seed, request_id });
+  unanswered.delete(key);
+  return run;
+}
+
+/** @param {string} id @returns {Promise<Run>} */
+export const cancelRun = async (id) => (await asAdmin("CancelRun", { run_id: id })).run;
 
 /** Nothing, on a server that needs no token. */
 export function AdminToken() {
-  const { data } = useLoad(() => get("site"));
+  const { data, error, reload } = useLoad(() => get("site"));
+  if (error) return html`<${Problem} error=${error} retry=${reload} />`;
   if (!data?.admin_token_needed) return null;
   return html`<label class="field">
     Admin token

@@ -1,9 +1,11 @@
 // /arena starts a run and lists the old ones; /arena/A follows one, and /arena/A,B two side by side.
-import { Differences, WhatIf } from "../arena/compare.js";
+import { useState } from "preact/hooks";
+import { Differences } from "../arena/differences.js";
 import { NewRun } from "../arena/form.js";
 import { PastRuns } from "../arena/past.js";
-import { Highlights, Progress, RoundScores, WinRates } from "../arena/results.js";
-import { useRun } from "../arena/runs.js";
+import { Cancel, Highlights, Progress, RoundScores, WinRates } from "../arena/results.js";
+import { stateOf, useRun } from "../arena/runs.js";
+import { WhatIf } from "../arena/what-if.js";
 import { counted } from "../lib/figures.js";
 import { listGames } from "../lib/games.js";
 import { Empty, html, Link, Loading, loadStyles, Problem, useLoad, useTitle } from "../lib/ui.js";
@@ -36,29 +38,35 @@ function Runs({ ids, games }) {
       <h1>${alone ? "Arena run" : "Two runs"}</h1>
       <${Link} class="button" href="/arena">All runs<//>
     </header>
-    ${counting.length === 2 && html`<${Differences} pair=${counting} />`}
+    ${counting.length === 2 && html`<${Differences} pair=${counting} games=${games} />`}
     <div class=${alone ? "" : "halves"}>
       ${watched.map(
-        (each, index) => html`<${RunPanels} watched=${each} games=${games} among=${among} letter=${alone ? "" : "AB"[index]} />`,
+        (each, index) => html`<${RunPanels} id=${ids[index]} watched=${each} games=${games} among=${among} letter=${alone ? "" : "AB"[index]} />`,
       )}
     </div>
   </div>`;
 }
 
 /**
- * @param {{watched: import("../arena/runs.js").Watched, games: GameInfo[], letter: string,
+ * @param {{id: string, watched: import("../arena/runs.js").Watched, games: GameInfo[], letter: string,
  *   among: import("../arena/runs.js").BotResults[]}} props
  */
-function RunPanels({ watched: { results, history, error, reconnecting }, games, among, letter }) {
-  const trouble = html`<${Problem} error=${reconnecting ? { message: "Disconnected. Trying again…" } : error} />`;
-  if (!results) return error || reconnecting ? trouble : html`<${Loading} />`;
-  const { run } = results;
+function RunPanels({ id, watched: { results, history, error, reconnecting }, games, among, letter }) {
+  // Results come from the stats service, but a cancel is answered by the bot service, so it shows even while they are away.
+  const [ended, setEnded] = useState(/** @type {import("../arena/runs.js").Run | undefined} */ (undefined));
+  const trouble = html`<${Problem} error=${reconnecting ? { message: "The results cannot be reached. Trying again…" } : error} />`;
+  if (!results && reconnecting) {
+    const stopping = ended ? html`<p role="status">${stateOf(ended)}</p>` : html`<${Cancel} id=${id} cancelled=${setEnded} />`;
+    return html`<div class="stack">${trouble}${stopping}</div>`;
+  }
+  if (!results) return error ? trouble : html`<${Loading} />`;
+  const run = ended && stateOf(results.run) === "Running" ? ended : results.run;
   const game = games.find(({ name }) => name === run.game);
   const title = `${letter && `${letter}: `}${game?.title ?? run.game}, ${counted(run.bots.length, "seat")}`;
   const waiting = results.complete ? html`<${Empty}>No games were played.<//>` : html`<${Loading}>Waiting for the first games…<//>`;
   return html`<div class="stack">
     ${trouble}
-    <${Progress} results=${results} title=${title} />
+    <${Progress} results=${results} run=${run} title=${title} cancelled=${setEnded} />
     ${results.games === "0"
       ? waiting
       : html`<div class=${letter ? "stack" : "halves"}>

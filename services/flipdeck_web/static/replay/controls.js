@@ -1,11 +1,11 @@
 // Play, pause, step and scrub, by pointer or by key.
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { html } from "../lib/ui.js";
+import { useKeys } from "./keys.js";
 
 const BEAT_MILLISECONDS = 700;
 const QUIET_MILLISECONDS = 40;
 const SPEEDS = [0.5, 1, 2, 4, 8];
-const MOST_ROUND_MARKS = 16;
 const ICONS = {
   "Previous round": "M4 5h3v14H4zM20 5v14L8 12z",
   "Step back": "M15 4l2 2-6 6 6 6-2 2-8-8z",
@@ -50,18 +50,7 @@ export function Controls({ at, seek, events, starts, lingers }) {
     return () => clearTimeout(timer);
   }, [playing, at, speed, lingers]);
 
-  useLayoutEffect(() => {
-    /** @param {KeyboardEvent} event */
-    const press = (event) => {
-      const ownsKey = `select, input:not([type="range"])${event.key === " " ? ", button, summary" : ""}`;
-      const taken = event.target instanceof Element && event.target.closest(ownsKey);
-      if (taken || event.metaKey || event.ctrlKey || event.altKey || !keys[event.key]) return;
-      event.preventDefault();
-      keys[event.key]();
-    };
-    addEventListener("keydown", press);
-    return () => removeEventListener("keydown", press);
-  });
+  useKeys(keys);
 
   /** @param {keyof ICONS} name @param {string} key */
   const button = (name, key) =>
@@ -69,7 +58,6 @@ export function Controls({ at, seek, events, starts, lingers }) {
       <svg viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>
     </button>`;
   const position = `Round ${round}, event ${at} of ${events}`;
-  const every = Math.ceil(starts.length / MOST_ROUND_MARKS);
   return html`<section class="panel replay-controls" aria-label="Playback">
     <div class="row">
       ${button("Previous round", "[")}${button("Step back", "ArrowLeft")}${button(playing ? "Pause" : "Play", " ")}
@@ -81,16 +69,11 @@ export function Controls({ at, seek, events, starts, lingers }) {
     <div class="scrubber">
       <input type="range" min="1" max=${events} value=${at} aria-label="Position" aria-valuetext=${position}
         onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => go(target.valueAsNumber)} />
-      <div class="marks">
-        ${starts.map(
-          (start, index) =>
-            index % every === 0 &&
-            html`<button type="button" tabindex="-1" aria-label="Round ${index + 1}" aria-current=${index + 1 === round}
-              style=${{ left: `${(100 * (start - 1)) / (events - 1 || 1)}%` }} onClick=${() => go(start)}>${index + 1}</button>`,
-        )}
-      </div>
+      <select aria-label="Round" value=${Math.max(1, round)} onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => go(starts[Number(target.value) - 1])}>
+        ${starts.map((_, index) => html`<option value=${index + 1}>Round ${index + 1}</option>`)}
+      </select>
     </div>
-    <small class="position">${position}</small>
+    <small class="position">Event ${at} of ${events}</small>
     <small class="keys"><kbd>Space play</kbd> <kbd>← → step</kbd> <kbd>[ ] round</kbd></small>
   </section>`;
 }

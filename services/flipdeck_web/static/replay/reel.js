@@ -1,13 +1,13 @@
 // A game's frames, fetched a page at a time round the position that is being looked at.
 import { useEffect, useState } from "preact/hooks";
-import { call } from "../lib/api.js";
+import { ApiError, call } from "../lib/api.js";
 
 /**
  * @typedef {import("../odds/answer.js").Advice} Advice
  * @typedef {{game_id: string} | {file: string, file_game: number}} Source
  * @typedef {{event: GameEvent, view: View, move: string}} Frame
  * @typedef {{header: {id: string, game: string, rules: Record<string, string>, seats: string[],
- *   timer_moves: number[], stand_in_moves: number[]}, events: number,
+ *   player_ids: string[], timer_moves: number[], stand_in_moves: number[]}, events: number,
  *   round_starts: number[], rounds: {event: number, scores: number[]}[], frames: Frame[], open: boolean,
  *   verdict?: {verified: boolean, message: string}, file_games: number}} ReplayPage
  */
@@ -25,6 +25,9 @@ const pageOf = (event) => Math.floor((event - 1) / PAGE);
 /** @param {Source} source @param {number} index @returns {Promise<ReplayPage>} */
 const fetchPage = (source, index) =>
   call("StatsService", "ReplayGame", { ...source, first_event: index * PAGE + 1, page_size: PAGE });
+
+/** Trying again is offered only where it can help, so not for a refusal. @param {Error | undefined} error @param {() => void} retry */
+export const retryIfPassing = (error, retry) => (error instanceof ApiError && error.passing ? retry : undefined);
 
 export class Reel {
   /** @type {Map<number, Frame[]>} */

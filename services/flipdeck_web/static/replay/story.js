@@ -4,6 +4,7 @@ import { chance } from "../lib/figures.js";
 import { tell } from "../lib/games.js";
 import { html, Problem } from "../lib/ui.js";
 import { bestMove, isHitOrStay, MoveChances, moveText, SHORT_PILE } from "../odds/answer.js";
+import { retryIfPassing } from "./reel.js";
 
 /** @typedef {import("./reel.js").Frame} Frame @typedef {import("./reel.js").Reel} Reel */
 /** @typedef {import("../odds/answer.js").Advice} Advice */
@@ -24,12 +25,13 @@ const agrees = (advice, made) =>
 /** @param {Reel} reel @param {Frame} frame */
 function useAdvice(reel, frame) {
   const [answer, setAnswer] = useState(/** @type {{advice?: Advice, error?: Error}} */ ({}));
+  const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     const ask = () => reel.advice(frame).then((advice) => setAnswer({ advice }), (error) => setAnswer({ error }));
     const timer = setTimeout(ask, SETTLE_MILLISECONDS);
     return () => clearTimeout(timer);
-  }, []);
-  return answer;
+  }, [attempt]);
+  return { ...answer, retry: retryIfPassing(answer.error, () => setAttempt(attempt + 1)) };
 }
 
 /** @param {{advice: Advice, move: string, names: string[]}} props */
@@ -43,7 +45,7 @@ const choiceOf = ({ view, move }, names) => `${names[view.turn - 1]} chooses to 
 
 /** @param {{reel: Reel, frame: Frame, names: string[]}} props */
 function Verdict({ reel, frame, names }) {
-  const { advice, error } = useAdvice(reel, frame);
+  const { advice, error, retry } = useAdvice(reel, frame);
   /** @param {string} name @param {number | undefined} hit @param {number | undefined} stay @param {(value: number) => string} show */
   const line = (name, hit, stay, show) =>
     hit !== undefined &&
@@ -51,7 +53,7 @@ function Verdict({ reel, frame, names }) {
     html`<tr><th scope="row">${name}</th><td class="number">${show(hit)}</td><td class="number">${show(stay)}</td></tr>`;
   return html`
     <p><b>${choiceOf(frame, names)}</b></p>
-    <${Problem} error=${error} />
+    <${Problem} error=${error} retry=${retry} />
     ${advice
       ? html`<p><${Mark} advice=${advice} move=${frame.move} names=${names} /></p>
           ${!isHitOrStay(advice) &&
@@ -90,10 +92,11 @@ function ChoiceMark({ reel, choice, names }) {
 /** @param {{reel: Reel, game: GameInfo, frames: Frame[], names: string[]}} props */
 export function Story({ reel, game, frames, names }) {
   const { timer_moves, stand_in_moves } = reel.outline.header;
+  const events = frames.map(({ event }) => event);
   const lines = frames
-    .map(({ event }, index) => ({ number: event.number, text: tell(game, event, names), before: frames[index - 1] }))
+    .map(({ event }, index) => ({ number: event.number, text: tell(game, event, names, events), before: frames[index - 1] }))
     .filter(({ text }) => text);
-  return html`<section class="panel">
+  return html`<section class="panel replay-happened">
     <h2>What happened</h2>
     <ol class="replay-story" reversed>
       ${lines.slice(-LINES).reverse().map(

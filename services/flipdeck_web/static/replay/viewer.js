@@ -1,13 +1,13 @@
 // One game on the screen: the board at a position, and all that can be done from there.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Board, ScoreSheet } from "../components/board.js";
-import { call } from "../lib/api.js";
 import { counted } from "../lib/figures.js";
 import { gameInfo, tell } from "../lib/games.js";
-import { newToken, playerName, saveSeat } from "../lib/seats.js";
-import { Empty, html, Link, Loading, navigate, Problem, useAction, useLoad } from "../lib/ui.js";
+import { Empty, html, Link, Loading, Problem, useLoad } from "../lib/ui.js";
+import { Fork, Share, useOwnSeat } from "./actions.js";
 import { Controls } from "./controls.js";
-import { Reel, useFramesAround } from "./reel.js";
+import { Reel, retryIfPassing, useFramesAround } from "./reel.js";
+import { ReviewPanel } from "./review.js";
 import { Advisor, Story } from "./story.js";
 
 const ADDRESS_MILLISECONDS = 250;
@@ -18,7 +18,8 @@ export function Viewer({ source, pick }) {
     const reel = await Reel.open(source);
     return { reel, game: await gameInfo(reel.outline.header.game) };
   }, Object.values(source));
-  if (!data) return error ? html`<${Problem} error=${error} retry=${reload} />` : html`<${Loading}>Loading the game…<//>`;
+  if (error) return html`<h1>Replay</h1><${Problem} error=${error} retry=${retryIfPassing(error, reload)} />`;
+  if (!data) return html`<${Loading}>Loading the game…<//>`;
   const { header, events, open, verdict, file_games } = data.reel.outline;
   return html`
     <header class="row">
@@ -67,64 +68,32 @@ function Player({ reel, game }) {
   const here = reel.frame(at);
   const { event, view } = (latest.current = here ?? latest.current);
   const [names, frames] = [namesOf(header.seats), reel.leadingTo(event.number)];
+  const ownSeat = useOwnSeat(header);
+  const table = useRef(/** @type {HTMLElement | null} */ (null));
+  /** @param {number} to */
+  const visit = (to) => {
+    seek(to);
+    table.current?.scrollIntoView({ block: "start" });
+  };
   const lingers = here && Boolean(view.turn || tell(game, event, names));
   return html`
     <${Controls} at=${at} seek=${seek} events=${events} starts=${round_starts} lingers=${lingers} />
     <${Problem} error=${error} retry=${retry} />
     <div class="replay-layout">
-      <div aria-busy=${!here}><${Board} game=${game} view=${view} names=${names} events=${[event]} /></div>
+      <div ref=${table} class="replay-table" aria-busy=${!here}><${Board} game=${game} view=${view} names=${names} events=${[event]} /></div>
       <div class="stack replay-side">
         ${game.has_advice && html`<${Advisor} reel=${reel} frames=${frames} names=${names} />`}
         <section class="panel stack">
-          ${!open && verdict?.verified !== false && html`<${Fork} id=${header.id} event=${Math.max(at, firstChoice)} names=${names} />`}
+          ${!open && verdict?.verified !== false && html`<${Fork} id=${header.id} event=${Math.max(at, firstChoice)} names=${names} ownSeat=${ownSeat} />`}
           ${stored ? html`<${Share} id=${header.id} at=${at} />` : html`<small>To play from a file, this server must have its game too.</small>`}
         </section>
         <${Story} reel=${reel} game=${game} frames=${frames} names=${names} />
       </div>
-      <section class="panel">
+      <${ReviewPanel} ...${{ reel, game, names, ownSeat, at, seek, visit }} />
+      <section class="panel replay-scores">
         <h2>Score sheet</h2>
         <${ScoreSheet} names=${names} winners=${view.winners} rounds=${rounds.filter((line) => line.event <= event.number)} />
       </section>
     </div>
   `;
-}
-
-/** @param {{id: string, event: number, names: string[]}} props */
-function Fork({ id, event, names }) {
-  const { busy, error, run } = useAction();
-  const [seat, setSeat] = useState(0);
-  const fork = async () => {
-    const request = { game_id: id, event, seat, name: playerName(), seat_token: newToken(), start: true };
-    const { grant } = await call("TableService", "ForkTable", request);
-    saveSeat(grant);
-    navigate(`/t/${grant.table_id}`);
-  };
-  return html`
-    <div class="row replay-fork">
-      <button type="button" class="gold" disabled=${busy} onClick=${() => run(fork)}>Play from here</button>
-      <select aria-label="Seat to take" value=${seat} onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => setSeat(Number(target.value))}>
-        ${["Seat on turn", ...names].map((name, index) => html`<option value=${index}>${name}</option>`)}
-      </select>
-    </div>
-    <${Problem} error=${error} />
-  `;
-}
-
-/** @param {{id: string, at: number}} props */
-function Share({ id, at }) {
-  const [copied, setCopied] = useState({ at: 0, note: "" });
-  const copy = async () => {
-    const link = `${location.origin}${location.pathname}?at=${at}`;
-    try {
-      await navigator.clipboard.writeText(link);
-      setCopied({ at, note: "Copied a link to this moment." });
-    } catch {
-      setCopied({ at, note: `Copy this link: ${link}` });
-    }
-  };
-  return html`<div class="row">
-    <button type="button" onClick=${copy}>Copy link</button>
-    <a class="button" href="/api/v1/games/${encodeURIComponent(id)}/log" download>Download log</a>
-    <small role="status">${copied.at === at && copied.note}</small>
-  </div>`;
 }

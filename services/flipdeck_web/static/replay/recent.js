@@ -1,0 +1,46 @@
+// The public games that have finished, a page at a time, to be searched by game and player.
+import { useState } from "preact/hooks";
+import { GameFilter } from "../components/game-filter.js";
+import { Pager, SearchForm, usePages } from "../components/pager.js";
+import { call } from "../lib/api.js";
+import { counted, when } from "../lib/figures.js";
+import { listGames } from "../lib/games.js";
+import { Empty, html, Link, Loading, Problem, useLoad } from "../lib/ui.js";
+
+const PAGE_SIZE = 10;
+
+/** @typedef {{tables: (Table & {create_time: string})[], next_page_token: string}} TablesPage */
+
+export function Recent() {
+  const [game, setGame] = useState("");
+  const [player, setPlayer] = useState("");
+  const known = useLoad(listGames);
+  const games = known.data ?? [];
+  /** @param {string} page_token @returns {Promise<TablesPage>} */
+  const search = (page_token) => call("StatsService", "SearchTables", { game, player, page_size: PAGE_SIZE, page_token });
+  const { data, error, loading, reload, paging } = usePages(search, [game, player]);
+  const nothing = game || player
+    ? "No finished public game matches. A player's name must be typed in full."
+    : html`No game has finished yet. <${Link} href="/">Play one<//>, or find one in the <${Link} href="/arena">arena<//>.`;
+  return html`<section class="panel stack" aria-label="Recent games">
+    <h2>Recent games</h2>
+    <div class="replay-search">
+      <${GameFilter} games=${games} value=${game} change=${setGame} />
+      <${SearchForm} label="Player's name" search=${setPlayer} />
+    </div>
+    ${loading && html`<${Loading} />`}
+    <${Problem} error=${error ?? known.error} retry=${error ? reload : known.reload} />
+    ${data?.tables.length === 0 && html`<${Empty}>${nothing}<//>`}
+    <ul class="replay-recent">
+      ${data?.tables.map(({ id, settings, players, winners, rounds, create_time }) => {
+        const title = games.find(({ name }) => name === settings.game)?.title ?? settings.game;
+        const won = players.filter(({ seat }) => winners.includes(seat)).map(({ name }) => name);
+        return html`<li key=${id}><${Link} href="/replay/${id}">
+          <b>${title}, won by <bdi>${won.join(" and ")}</bdi></b>
+          <small>${counted(players.length, "seat")} · ${counted(rounds.length, "round")} · ${when(create_time)}</small>
+        <//></li>`;
+      })}
+    </ul>
+    <${Pager} paging=${paging} label="recent games" />
+  </section>`;
+}
