@@ -1,7 +1,7 @@
 // The stored runs, a page at a time. Two can be picked to compare, from any pages.
 import { useEffect, useState } from "preact/hooks";
-import { GameFilter } from "../components/game-filter.js";
 import { Pager, SearchForm, usePages } from "../components/pager.js";
+import { GameFilter } from "../components/table-list.js";
 import { call } from "../lib/api.js";
 import { counted, when, whole } from "../lib/figures.js";
 import { Empty, html, Link, Loading, navigate, Problem } from "../lib/ui.js";
@@ -42,7 +42,7 @@ export function PastRuns({ games }) {
       </button>`}
     </header>
     <div class="run-search">
-      <${GameFilter} games=${games} value=${game} change=${setGame} />
+      <${GameFilter} games=${games} game=${game} choose=${setGame} />
       <${SearchForm} label="Bot's name" search=${setBot} />
     </div>
     ${loading && html`<${Loading} />`}

@@ -1,7 +1,7 @@
 // The public games that have finished, a page at a time, to be searched by game and player.
 import { useState } from "preact/hooks";
-import { GameFilter } from "../components/game-filter.js";
 import { Pager, SearchForm, usePages } from "../components/pager.js";
+import { GameFilter } from "../components/table-list.js";
 import { call } from "../lib/api.js";
 import { counted, when } from "../lib/figures.js";
 import { listGames } from "../lib/games.js";
@@ -25,7 +25,7 @@ export function Recent() {
   return html`<section class="panel stack" aria-label="Recent games">
     <h2>Recent games</h2>
     <div class="replay-search">
-      <${GameFilter} games=${games} value=${game} change=${setGame} />
+      <${GameFilter} games=${games} game=${game} choose=${setGame} />
       <${SearchForm} label="Player's name" search=${setPlayer} />
     </div>
     ${loading && html`<${Loading} />`}
