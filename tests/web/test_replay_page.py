@@ -54,6 +54,9 @@ async def test_a_replay_is_scrubbed_stepped_linked_and_forked(page, stack, game)
     await expect(page).to_have_url(re.compile(r"/t/\w+$"))
     fork = json.loads(stack.cli("export", page.url.rpartition("/")[2]).stdout.splitlines()[0])["live"]
     assert (fork["forked_from"], fork["forked_events"]) == (game_id, choice)
+    asked = {"table_id": page.url.rpartition("/")[2]}
+    answer = await (await page.request.post("/api/v1/TableService/GetTable", data=asked)).json()
+    assert answer["update"]["table"]["settings"]["untimed_alone"]
 
 
 async def test_an_aimed_card_gets_a_verdict_too(page, game):

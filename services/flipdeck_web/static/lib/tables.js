@@ -4,7 +4,7 @@ import { newToken, playerName, savedSeat, saveSeat } from "./seats.js";
 import { navigate } from "./ui.js";
 
 /** What every site table has, so that reading the rules in a game against bots costs no turn. */
-const UNHURRIED = { untimed_alone: true };
+export const UNHURRIED = { untimed_alone: true };
 
 /** Names this browser's seat in a request. With no token, the guest key holds the seat. @param {string} tableId */
 export const seatAt = (tableId) => ({ table_id: tableId, seat_token: savedSeat(tableId)?.seat_token ?? "" });

@@ -3,6 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { call } from "../lib/api.js";
 import { useMe } from "../lib/player.js";
 import { newToken, playerName, savedSeat, saveSeat } from "../lib/seats.js";
+import { UNHURRIED } from "../lib/tables.js";
 import { html, navigate, Problem, useAction, useLoad } from "../lib/ui.js";
 import { retryIfPassing } from "./reel.js";
 
@@ -28,7 +29,8 @@ export function Fork({ id, event, names, ownSeat }) {
   const fork = () => {
     setTried(token);
     run(async () => {
-      const { grant } = await call("TableService", "ForkTable", { game_id: id, event, seat, name: playerName(), seat_token: token, start: true });
+      const request = { game_id: id, event, seat, name: playerName(), seat_token: token, start: true, settings: UNHURRIED };
+      const { grant } = await call("TableService", "ForkTable", request);
       saveSeat(grant);
       navigate(`/t/${grant.table_id}`);
     });
