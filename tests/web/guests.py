@@ -1,6 +1,7 @@
 """Players made through the SDK, and browsers that are those players."""
 
 import json
+from uuid import uuid4
 
 from flipdeck.client import AsyncClient, new_guest_key
 
@@ -27,6 +28,16 @@ class Guest(AsyncClient):
         """Plays a short game against a bot, and returns its table."""
         seat = await self.create_table(start=True, seed="history", **SHORT_GAME | settings)
         return (await seat.play(cautious)).table
+
+
+async def play_rated_game(guests):
+    """They fill a quick match and leave it, and their stand-ins play it to its end."""
+    pool = {"pool": uuid4().hex}
+    seats = [await guest.quick_match(seats=len(guests), labels=pool, **UNHURRIED) for guest in guests]
+    for seat in seats:
+        await seat.leave()
+    async for _ in guests[0].watch(seats[0].table_id):
+        pass
 
 
 def cautious(view):

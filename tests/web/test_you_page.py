@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from flipdeck.client import new_guest_key
-from tests.web.guests import UNHURRIED
+from tests.web.guests import UNHURRIED, play_rated_game
 
 
 async def test_the_front_page_leads_with_my_games_and_whose_turn_it_is(new_page, new_guest, stack):
@@ -110,13 +110,8 @@ async def test_the_leaderboard_pages_and_finds_my_line(new_page, new_guest, own_
     # A stack of its own, where no other test's game can end and change the ranks.
     stack = own_stack()
     guests = {f"Player {number}": await new_guest(stack, f"Player {number}") for number in range(22)}
-    seats = [await guest.quick_match(seats=11, **UNHURRIED) for guest in guests.values()]
-    for seat in seats:
-        await seat.leave()
-    # Stand-ins play a rated game to its end.
-    for table_id in {seat.table_id for seat in seats}:
-        async for _ in guests["Player 0"].watch(table_id):
-            pass
+    await play_rated_game(list(guests.values())[:11])
+    await play_rated_game(list(guests.values())[11:])
     standings = [line async for line in guests["Player 0"].leaderboard()]
     names, last = [line.name for line in standings], standings[-1]
     assert len(names) == 22

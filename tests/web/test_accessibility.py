@@ -1,0 +1,102 @@
+"""Every page, with long names: axe-core finds nothing serious, and all of it fits a phone and a finger."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.guests import LONG_NAME, UNHURRIED, play_rated_game
+
+AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
+PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
+SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => impact === "serious" || impact === "critical")
+  .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`))"""
+# Links in a sentence are as tall as their text, and a tick's target is its label.
+MISFITS = """() => {
+  const seen = (selector) => [...document.querySelectorAll(selector)]
+    .filter((each) => each.checkVisibility() && !each.closest(".visually-hidden"));
+  const hasText = (each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+  const side = (each) => {
+    const { width, height } = (each.closest("label") ?? each).getBoundingClientRect();
+    return Math.round(Math.min(width, height));
+  };
+  const named = (fault) => (each) => `${fault}: ${each.outerHTML.slice(0, 100)}`;
+  return [
+    ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
+    ...seen("button, .button, nav a, input, select, summary").filter((each) => side(each) < 44).map(named("small target")),
+    ...seen("body *").filter((each) => hasText(each) && parseFloat(getComputedStyle(each).fontSize) < 11).map(named("small text")),
+  ];
+}"""
+
+
+@pytest.fixture
+async def places(new_guest, stack):
+    """A player, and each page with something on it that shows that it has loaded."""
+    ada, bo = await new_guest(stack, LONG_NAME), await new_guest(stack, LONG_NAME.lower())
+    finished = await ada.finish_game(private=True)
+    waiting = await ada.create_table(private=True, **UNHURRIED)
+    invitation = await bo.create_table(private=True, **UNHURRIED)
+    await bo.create_table(**UNHURRIED)
+    await play_rated_game([ada, bo])
+    run = json.loads(stack.cli("arena", "--games", 50, "--seed", 7, "--json").stdout)["run"]
+    pages = {
+        "/": ".lobby:has(.my-games li):has(.open-tables)",
+        "/you": ".history li",
+        "/leaderboard": ".standings",
+        f"/join/{invitation.code}": ".chairs",
+        f"/t/{waiting.table_id}": ".chairs",
+        f"/t/{finished.id}": ".winner",
+        "/keeper": "main form",
+        "/odds": "main .card",
+        "/replay": "main .panel",
+        f"/replay/{finished.id}": ".board",
+        "/arena": "main form",
+        f"/arena/{run}": "main table",
+        "/nowhere": ".empty",
+    }
+    for game in ("flip7", "vengeance", "flinch"):
+        seat = await ada.create_table(game=game, start=True, seed="axe", private=True, **UNHURRIED)
+        await seat.next_turn()
+        pages[f"/t/{seat.table_id}"] = ".board"
+    return ada, pages
+
+
+async def faults_of(page):
+    faults = []
+    for size, scheme in ((PHONE, "light"), (LAPTOP, "dark")):
+        await page.set_viewport_size(size)
+        await page.emulate_media(color_scheme=scheme)
+        found = await page.evaluate(SERIOUS) + (await page.evaluate(MISFITS) if size == PHONE else [])
+        faults += [f"{page.url} ({scheme}): {fault}" for fault in found]
+    return faults
+
+
+async def test_every_page_is_accessible_and_fits(new_page, places):
+    assert AXE.exists(), "axe-core is missing. `make test` installs it."
+    player, pages = places
+    page = await player.browse(new_page, "/healthz")
+    await page.add_init_script(path=AXE)
+    faults = []
+
+    for path, loaded in pages.items():
+        await page.goto(path)
+        await expect(page.locator(loaded).first).to_be_visible()
+        await expect(page.locator(".loading")).to_have_count(0)
+        faults += await faults_of(page)
+
+    assert not faults, "\n".join(faults)
+
+
+async def test_the_checks_notice_a_bad_page(page):
+    await page.set_content(
+        '<meta name="viewport" content="width=device-width"><input style="width: 500px">'
+        '<p style="font-size: 9px">Small print</p>'
+    )
+    await page.evaluate(AXE.read_text("utf-8"))
+
+    faults = "\n".join(await faults_of(page))
+
+    for fault in ("label at input", "wider than the screen", "small target", "small text"):
+        assert fault in faults
