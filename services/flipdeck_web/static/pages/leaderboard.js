@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { Pager, usePages } from "../components/pager.js";
 import { call } from "../lib/api.js";
-import { counted, whole } from "../lib/figures.js";
+import { whole } from "../lib/figures.js";
 import { listGames } from "../lib/games.js";
 import { Empty, html, Link, Loading, loadStyles, Problem, useLoad, useTitle } from "../lib/ui.js";
 
@@ -18,7 +18,7 @@ const ratingOf = ({ rating }) => (Math.round(rating * 10) / 10).toFixed(1).repla
 
 /** @param {Standing} mine */
 function myPlace(mine) {
-  const record = `You have won ${whole(mine.wins)} of ${counted(mine.games, "game")}, rated or not.`;
+  const record = `Counting unrated games too, you have won ${whole(mine.wins)} of ${whole(mine.games)}.`;
   return mine.rank ? `You are number ${whole(mine.rank)}, rated ${ratingOf(mine)}. ${record}` : `You have no rating yet. ${record}`;
 }
 
