@@ -30,6 +30,23 @@ async def test_the_front_page_leads_with_my_games_and_whose_turn_it_is(new_page,
     await expect(lines.first.get_by_role("link")).to_have_attribute("href", f"/t/{host.table_id}")
 
 
+async def test_a_rematch_is_offered_on_the_front_page(new_page, new_guest, stack):
+    ada, bo = await new_guest(stack, "Ada"), await new_guest(stack, "Bo")
+    host = await ada.create_table(seats=2, private=True, **UNHURRIED)
+    friend = await bo.join_table(code=host.code)
+    await host.start()
+    await friend.leave()
+    await host.leave()
+    again = await host.rematch()
+    page = await bo.browse(new_page, "/")
+
+    await page.get_by_role("listitem").filter(has_text="Rematch offered").get_by_role("link").click()
+    await page.get_by_role("button", name="Accept").click()
+
+    await expect(page.locator(".board")).to_be_visible()
+    assert page.url.endswith(again.table_id)
+
+
 async def test_history_has_private_games_with_their_results_a_page_at_a_time(new_page, new_guest, stack):
     ada = await new_guest(stack, "Ada")
     table = await ada.finish_game(private=True)
