@@ -32,8 +32,10 @@ MISFITS = """() => {
 
 
 @pytest.fixture
-async def places(new_guest, stack):
+async def places(new_guest, own_stack):
     """A player, and each page with something on it that shows that it has loaded."""
+    # A stack of its own, so that the public lists do not depend on which tests ran before.
+    stack = own_stack()
     ada, bo = await new_guest(stack, LONG_NAME), await new_guest(stack, LONG_NAME.lower())
     finished = await ada.finish_game(private=True)
     waiting = await ada.create_table(private=True, **UNHURRIED)
