@@ -10,9 +10,21 @@ from tests.web.guests import LONG_NAME, UNHURRIED, play_rated_game
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
-SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(({ impact }) => impact === "serious" || impact === "critical")
-  .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`))"""
+# If the page moves while axe measures it, text is judged against the wrong background, so it measures again.
+SERIOUS = """async () => {
+  const layout = () => JSON.stringify([...document.querySelectorAll("body *")].map((each) =>
+    [each.offsetLeft, each.offsetTop, each.offsetWidth, each.offsetHeight]));
+  for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+  for (let attempt = 0; attempt < 10; attempt++) {
+    const before = layout();
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    if (layout() !== before) continue;
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+  }
+  return ["the page never stops moving"];
+}"""
 # Links in a sentence are as tall as their text, and a tick's target is its label.
 MISFITS = """() => {
   const seen = (selector) => [...document.querySelectorAll(selector)]
@@ -25,8 +37,10 @@ MISFITS = """() => {
   const named = (fault) => (each) => `${fault}: ${each.outerHTML.slice(0, 100)}`;
   return [
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
-    ...seen("button, .button, nav a, input, select, summary").filter((each) => side(each) < 44).map(named("small target")),
-    ...seen("body *").filter((each) => hasText(each) && parseFloat(getComputedStyle(each).fontSize) < 11).map(named("small text")),
+    ...seen("button, .button, nav a, input, select, summary")
+      .filter((each) => side(each) < 44).map(named("small target")),
+    ...seen("body *").filter(hasText)
+      .filter((each) => parseFloat(getComputedStyle(each).fontSize) < 11).map(named("small text")),
   ];
 }"""
 
