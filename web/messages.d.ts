@@ -142,7 +142,13 @@ interface Update {
   notices: { type: string; seat: number; text: string }[];
   time: string;
   seat: number;
-  presence?: { connected: number[]; stand_ins: number[] };
+  presence?: Presence;
+  frames: { event: GameEvent; view: View }[];
+}
+
+interface Presence {
+  connected: number[];
+  stand_ins: number[];
 }
 
 interface SeatGrant {

@@ -35,26 +35,51 @@ async def accept(page, link, name):
     await expect(page.locator(".chairs li", has=page.get_by_text("You", exact=True))).to_contain_text(name)
 
 
-# A whole game of Flinch is hundreds of clicks, so they are made from inside the page.
-# It stops at two numbers, and otherwise takes the first thing on offer that leads somewhere.
-CLICK_UNTIL = """async (goal) => {
-    const spot = (start) => document.querySelector(`[data-spot^="${start}"]:not(.chosen)`);
-    const texts = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent);
-    let clicks = 0;
-    while (!document.querySelector(goal)) {
-        const wanted = [1, ...texts(".stacks .card").map((top) => Number(top) + 1)];
-        const fits = wanted.map((card) => document.querySelector(`[data-spot="hand ${card}"]`)).find(Boolean);
-        const choices = [...document.querySelectorAll("[data-spot]:not(.chosen)")];
-        const any = (some) => some[clicks % some.length];
-        const next = document.querySelector(".chosen")
-            ? spot("stacks") ?? any(choices.filter((each) => !each.dataset.spot.startsWith("hand")))
-            : (texts(".mine .numbers .card").length > 1 && spot("button stay"))
-              || spot("button hit") || spot("stock") || spot("reserve") || fits || any(choices);
-        if (next) clicks++, next.click();
-        await new Promise((resolve) => setTimeout(resolve, 15));
-    }
-    return clicks;
+async def open_table(page, **request):
+    """Seats the page at a started table with settings that the lobby does not offer. Returns its id."""
+    if page.url == "about:blank":
+        await page.goto("/")
+    return await page.evaluate(
+        """async (request) => {
+            const { call } = await import("/static/lib/api.js");
+            const { grant } = await call("TableService", "CreateTable", request);
+            (await import("/static/lib/seats.js")).saveSeat(grant);
+            (await import("/static/lib/ui.js")).navigate(`/t/${grant.table_id}`);
+            return grant.table_id;
+        }""",
+        {"name": "Ada", "start": True, **request},
+    )
+
+
+async def open_known_game(page, target=200):
+    """Ada is dealt +4 and would flip a 5. The gambler never stays."""
+    settings = {"seats": 2, "bots": ["gambler"], "rules": {"target": str(target)}, "bot_pace_seconds": 0}
+    await open_table(page, seed="walk", settings=settings)
+    await expect(page.get_by_role("button", name="Hit")).to_be_visible()
+
+
+# What to click next, if anything. It stays at `enough` numbers, and in Flinch plays a card if it can.
+NEXT_SPOT = """(clicks, enough) => {
+    const offered = [...document.querySelectorAll("[data-spot]:not(.chosen)")];
+    const spots = (start) => offered.filter((spot) => spot.dataset.spot.startsWith(start));
+    const any = (some) => some[clicks % some.length];
+    if (document.querySelector(".chosen")) return spots("play")[0] ?? any(spots("discard")) ?? any(offered);
+    const tops = [...document.querySelectorAll(".stacks .card")].map((top) => Number(top.textContent));
+    const fits = (spot) => [0, ...tops].includes(spot.closest(".slot").textContent - 1);
+    return (document.querySelectorAll(".mine .numbers .card").length >= enough && spots("button stay")[0])
+        || spots("button hit")[0] || spots("stock")[0] || spots("reserve")[0] || spots("hand").find(fits)
+        || any(offered);
 }"""
+# A whole game of Flinch is hundreds of clicks, so they are made from inside the page.
+CLICK_UNTIL = f"""async (goal) => {{
+    let clicks = 0;
+    while (!document.querySelector(goal)) {{
+        const next = ({NEXT_SPOT})(clicks, 2);
+        if (next) clicks++, next.click();
+        await new Promise((resolve) => setTimeout(resolve, 10));
+    }}
+    return clicks;
+}}"""
 
 
 async def play_until(page, selector):

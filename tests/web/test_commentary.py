@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from flipdeck.games.notation import tell_each
 from flipdeck.games.registry import GAMES
 from tests.games.playing import random_game
-from tests.web.test_table_page import open_table
+from tests.web.playing import open_table
 
 # One looks like markup, and one like a field of a sentence.
 NAMES = ["Ann", "<b>Bob</b>", "{card} $&"]

@@ -4,8 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.web.playing import play_bots
-from tests.web.test_table_page import open_table
+from tests.web.playing import open_table, play_bots
 
 PHONE = {"width": 360, "height": 640}
 # For each game: how its rules begin, the cards of the first picture, and something to tap.

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.web.playing import accept, invite, play_bots, play_until
+from tests.web.playing import accept, invite, open_known_game, play_bots, play_until
 
 GAMES = [("Flip 7", {"target": 15}), ("With a Vengeance", {"target": 15}), ("Flinch", {})]
 
@@ -20,28 +20,6 @@ RECORD_RESPONSES = """
         return response;
     };
 """
-
-
-async def open_table(page, **request):
-    """Seats the page at a started table with settings that the lobby does not offer."""
-    await page.goto("/")
-    table_id = await page.evaluate(
-        """async (request) => {
-            const { call } = await import("/static/lib/api.js");
-            const { grant } = await call("TableService", "CreateTable", request);
-            (await import("/static/lib/seats.js")).saveSeat(grant);
-            return grant.table_id;
-        }""",
-        {"name": "Ada", "start": True, **request},
-    )
-    await page.goto(f"/t/{table_id}")
-
-
-async def open_known_game(page, target=200):
-    """Ada is dealt +4 and would flip a 5. The gambler never stays."""
-    settings = {"seats": 2, "bots": ["gambler"], "rules": {"target": str(target)}, "bot_pace_seconds": 0}
-    await open_table(page, seed="walk", settings=settings)
-    await expect(page.get_by_role("button", name="Hit")).to_be_visible()
 
 
 @pytest.mark.parametrize(("game", "rules"), GAMES)
@@ -111,6 +89,7 @@ async def test_a_player_takes_the_seat_back_from_a_bot(new_page, stack):
     await host.get_by_role("button", name="Start the game").click()
     await expect(guest.locator(".board")).to_be_visible()
     await guest.get_by_role("button", name="Leave").click()
+    await guest.get_by_role("button", name="Leave the table").click()
     await expect(host.locator(".told-left, .told-bot_took_over").first).to_be_attached()
 
     await guest.goto(link)
@@ -143,40 +122,3 @@ async def test_a_rounds_scores_are_shown_before_the_table_clears(page):
     )
     assert (await shown.json_value()).count("+4") == 3  # The card, the row's points and the score.
     await expect(page.locator(".deck")).to_contain_text("Round 2")
-
-
-@pytest.mark.parametrize("game", ["flip7", "vengeance", "flinch"])
-async def test_sketched_moments_arrive_at_the_servers_own_view(page, game):
-    await page.goto("/")
-
-    pairs = await page.evaluate(
-        """async (name) => {
-            const { call, stream } = await import("/static/lib/api.js");
-            const { moments } = await import("/static/lib/playback.js");
-            const game = await (await import("/static/lib/games.js")).gameInfo(name);
-            const rules = name === "flinch" ? {} : { target: "80" };
-            const settings = { game: name, rules, bot_pace_seconds: 0 };
-            const request = { settings, bots_only: true, seed: "sketch" };
-            const { grant } = await call("TableService", "CreateTable", request);
-            const cards = (view) => [view.stacks.toSorted(), view.seats.map((seat) => [
-                seat.total, seat.status, seat.numbers.toSorted(), seat.modifiers.toSorted(),
-                seat.hand_size, seat.stock_top, seat.stock_size, seat.reserves,
-            ])];
-            // Two more events, which move nothing, bring the last real one's sketch into sight.
-            const padding = [{ type: "game_ended" }, { type: "game_ended" }];
-            const pairs = [];
-            let before;
-            const watched = { table_id: grant.table_id, after_version: 0 };
-            for await (const { update } of stream("TableService", "Watch", watched)) {
-                if (!update?.view) continue;
-                const { view } = moments(game, before, [...update.events, ...padding], update.view).at(-2);
-                pairs.push([cards(view), cards((before = update.view))]);
-            }
-            return pairs;
-        }""",
-        game,
-    )
-
-    assert len(pairs) > 20
-    for sketched, real in pairs:
-        assert sketched == real

@@ -1,4 +1,5 @@
 // A game at one moment. It draws a view and keeps nothing of the past, so live play and replay share it.
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { tell } from "../lib/games.js";
 import { usePicker } from "../lib/picking.js";
 import { classes, html, loadStyles } from "../lib/ui.js";
@@ -10,9 +11,10 @@ import { HeldCards, RowSeat } from "./rows.js";
 export { ScoreSheet } from "./score-sheet.js";
 
 loadStyles("/static/styles/board.css");
+loadStyles("/static/styles/prompt.css");
 
-/** With more seats than this, each is drawn small. */
-const ROOMY_SEATS = 6;
+/** With more rivals than these, each is drawn small: on a phone, and on any screen. */
+const ROOMY_RIVALS = { phone: 3, any: 6 };
 
 /** @param {View} view @param {string[]} names */
 function status(view, names) {
@@ -20,28 +22,51 @@ function status(view, names) {
   return view.turn && view.turn !== view.seat ? `${names[view.turn - 1]} is choosing…` : "";
 }
 
+/** Rivals that do not fit scroll in a box of their own, which follows the play. @param {View} view @param {boolean} asked */
+function useRivalInSight(view, asked) {
+  const rivals = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    const box = rivals.current;
+    const seat = /** @type {HTMLElement | null | undefined} */ (box?.querySelector(".on-turn, .seat:has(.pick)"));
+    if (!box || !seat) return;
+    const showsItsEnd = seat.offsetTop + seat.offsetHeight - box.clientHeight;
+    box.scrollTop = Math.min(Math.max(box.scrollTop, showsItsEnd), seat.offsetTop);
+  }, [view.turn, asked]);
+  return rivals;
+}
+
 /**
- * `names[0]` is seat 1's, and `events` are the newest ones. Without `onMove` nothing can be picked.
+ * `names[0]` is seat 1's, and `events` are the newest ones, which `news` tells. Without `onMove` nothing can be picked.
  * `children` go in the bar under the table, which is left out if there is neither.
- * @param {{game: GameInfo, view: View, names: string[], events?: GameEvent[], onMove?: (move: string) => void,
- *   children?: import("preact").ComponentChildren}} props
+ * @param {{game: GameInfo, view: View, names: string[], events?: GameEvent[], news?: string, onMove?: (move: string) => void,
+ *   attendance?: import("./seat.js").Scene["attendance"], children?: import("preact").ComponentChildren}} props
  */
-export function Board({ game, view, names, events = [], onMove, children }) {
-  const scene = { view, names, events, picker: usePicker(view, onMove) };
+export function Board({ game, view, names, events = [], news, attendance = {}, onMove, children }) {
+  const picker = usePicker(view, onMove);
+  const scene = { view, names, events, picker, attendance };
+  const rivals = useRivalInSight(view, picker.spots.length > 0);
   const hasStocks = view.seats.some((seat) => seat.reserves.length);
   const [SeatOf, Middle] = hasStocks ? [FlinchSeat, Stacks] : [RowSeat, HeldCards];
   // The viewer sits nearest, and the others follow in the order of play.
   const others = [...view.seats.slice(view.seat), ...view.seats.slice(0, Math.max(view.seat - 1, 0))];
   const mine = view.seats[view.seat - 1];
-  const news = events.map((event) => tell(game, event, names)).findLast(Boolean);
+  news ??= events.map((event) => tell(game, event, names)).findLast(Boolean);
+  const kind = classes(
+    hasStocks ? "board-stocks" : "board-rows",
+    others.length > ROOMY_RIVALS.phone && "busy",
+    others.length > ROOMY_RIVALS.any && "crowded",
+    picker.spots.some((spot) => spot.startsWith("card ")) && "picking-cards",
+  );
   return html`
-    <div class=${classes("board", hasStocks ? "board-stocks" : "board-rows", view.seats.length > ROOMY_SEATS && "crowded")}>
+    <div class=${`board ${kind}`}>
       <div class="felt">
-        <div class="seats">${others.map((seat) => html`<${SeatOf} key=${seat.seat} scene=${scene} seat=${seat} />`)}</div>
+        <div ref=${rivals} class="seats" role="group" aria-label=${mine ? "The other seats" : "The seats"} tabindex="0">
+          ${others.map((seat) => html`<${SeatOf} key=${seat.seat} scene=${scene} seat=${seat} />`)}
+        </div>
         <div class="middle">
           <div class="deck">
             <${Card} card="?" aria-label="The draw pile" />
-            <span><b>${view.draw_pile}</b> cards left<br />Round ${view.round}</span>
+            <span><b>${view.draw_pile}</b> left<br />Round ${view.round}</span>
           </div>
           <${Middle} scene=${scene} />
           <p key=${news} class="news">${news}</p>

@@ -21,26 +21,50 @@ function question({ view, picker }) {
     swap: picker.chosen ? "Pick the card to swap it with." : "Pick two cards to swap.",
     bonus: "Take the bonus, or pick a seat to lose points.",
     play: !picker.chosen
-      ? "Pick a card to play or discard."
-      : picker.spots.includes("stacks")
-        ? "Pick the stacks to play it, or a reserve to end your turn."
-        : "Pick a reserve pile. That ends your turn.",
+      ? "Pick a card."
+      : !picker.spots.includes("play")
+        ? "Discard it to end the turn."
+        : picker.spots.some((spot) => spot.startsWith("discard "))
+          ? "Play it, or discard to end the turn."
+          : "Play it, or pick another.",
   };
   return questions[view.decision];
 }
 
-/** @param {Scene["picker"]} picker @param {KeyboardEvent} event */
+/** The keys work wherever the focus is, unless they mean something there. @param {Scene["picker"]} picker @param {KeyboardEvent} event */
 function press(picker, event) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.metaKey || event.ctrlKey || event.altKey || target.closest("input, select, dialog")) return;
+  const typing = target.matches("input:not([type=checkbox]), select, textarea");
+  if (event.metaKey || event.ctrlKey || event.altKey || typing || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") picker.cancel();
   const move = Object.keys(BUTTONS).find((name) => BUTTONS[name][1] === event.key.toLowerCase());
   if (move && !event.repeat) picker.pick(`button ${move}`);
-  if (event.key in ARROWS && picker.spots.length && target.closest(".board")) {
+  const scrolling = target.matches(".scroll") && ["ArrowUp", "ArrowDown"].includes(event.key);
+  if (event.key in ARROWS && picker.spots.length && !scrolling) {
     event.preventDefault();
     const spots = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-spot]")]);
-    spots.at((spots.indexOf(target) + ARROWS[event.key]) % spots.length)?.focus();
+    const [from, step] = [spots.indexOf(target), ARROWS[event.key]];
+    spots.at(from < 0 ? Math.min(step, 0) : (from + step) % spots.length)?.focus();
   }
+}
+
+/** @param {{picker: Scene["picker"], spot: string} & Record<string, any>} props */
+const SpotButton = ({ picker, spot, ...rest }) =>
+  html`<button type="button" data-spot=${spot} onClick=${(/** @type {MouseEvent} */ click) => picker.pick(spot, "", click)} ...${rest} />`;
+
+/** What can be done with the chosen Flinch card. Each button keeps its place, in the order of the piles. @param {{scene: Scene}} props */
+function FlinchButtons({ scene: { view, picker } }) {
+  const discards = view.seats[view.seat - 1].reserves.map(({ cards }, index) => {
+    const [spot, top] = [`discard ${index + 1}`, cards.at(-1)];
+    const where = top ? `on ${top}` : `pile ${index + 1}`;
+    return picker.spots.includes(spot)
+      ? html`<${SpotButton} picker=${picker} spot=${spot} aria-label=${`Discard ${where}, to reserve ${index + 1}`}><small>Discard</small> ${where}<//>`
+      : html`<span />`;
+  });
+  return html`<div class="flinch-buttons">
+    ${picker.spots.includes("play") ? html`<${SpotButton} picker=${picker} spot="play" class="gold">Play<//>` : html`<span />`}
+    ${discards}
+  </div>`;
 }
 
 /** @param {{scene: Scene, status: string, children?: import("preact").ComponentChildren}} props */
@@ -57,20 +81,23 @@ export function Prompt({ scene, status, children }) {
     return () => removeEventListener("keydown", listener);
   });
   const buttons = picker.spots.filter((spot) => spot.startsWith("button ")).map((spot) => spot.slice("button ".length));
+  const hasFlinchCard = picker.chosen && scene.view.decision === "play";
   return html`<div class=${classes("prompt", asked && "asked")}>
     <p ref=${text} tabindex="-1" role="status">
-      ${asked ? html`<b>Your turn.</b> ${question(scene)}` : status}
+      ${asked ? html`${!picker.chosen && html`<b>Your turn. </b>`}${question(scene)}` : status}
     </p>
     ${children}
     <div class="prompt-buttons">
       ${buttons.map(
-        (move, index) => html`<button
-          key=${move} type="button" class=${classes("big", index ? "primary" : "gold")} data-spot=${`button ${move}`}
-          aria-keyshortcuts=${BUTTONS[move]?.[1]} onClick=${() => picker.pick(`button ${move}`)}
-        >${BUTTONS[move]?.[0] ?? move}${move in BUTTONS && html`<kbd aria-hidden="true">${BUTTONS[move][1].toUpperCase()}</kbd>`}</button>`,
+        (move, index) => html`<${SpotButton}
+          key=${move} picker=${picker} spot=${`button ${move}`} class=${classes("big", index ? "primary" : "gold")}
+          aria-keyshortcuts=${BUTTONS[move]?.[1]}
+        >${BUTTONS[move]?.[0] ?? move}${move in BUTTONS && html`<kbd aria-hidden="true">${BUTTONS[move][1].toUpperCase()}</kbd>`}<//>`,
       )}
-      ${asked && !buttons.length && html`<span aria-hidden="true"><kbd>←</kbd> <kbd>→</kbd> <kbd>Enter</kbd></span>`}
-      ${picker.chosen && html`<button type="button" onClick=${picker.cancel}>Cancel</button>`}
+      ${asked && !buttons.length && !picker.chosen && html`<span aria-hidden="true"><kbd>←</kbd> <kbd>→</kbd> <kbd>Enter</kbd></span>`}
+      ${hasFlinchCard
+        ? html`<${FlinchButtons} scene=${scene} />`
+        : picker.chosen && html`<button type="button" onClick=${picker.cancel}>Cancel</button>`}
     </div>
   </div>`;
 }

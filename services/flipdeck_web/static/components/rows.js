@@ -7,8 +7,8 @@ import { Pick, Seat } from "./seat.js";
 /** @typedef {import("./seat.js").Scene} Scene */
 
 const FULL_ROW = 7;
-/** @type {Record<string, string>} */
-const STATUSES = { stayed: "✓ Stayed", busted: "✕ Bust", frozen: "❄ Frozen" };
+/** A small seat has room only for the sign. @type {Record<string, [string, string]>} */
+const STATUSES = { stayed: ["✓", "Stayed"], busted: ["✕", "Bust"], frozen: ["❄", "Frozen"] };
 
 /** @param {{scene: Scene, seat: SeatView}} props */
 export function RowSeat({ scene, seat }) {
@@ -23,14 +23,17 @@ export function RowSeat({ scene, seat }) {
       </span>`;
     });
   const gaps = Array.from({ length: FULL_ROW - seat.numbers.length }, (_, index) => seat.numbers.length + index);
+  const [sign, status] = STATUSES[seat.status] ?? [];
+  const standing = html`
+    ${status && html`<span class="seat-status"><span aria-hidden="true">${sign}</span> <span class="status-word">${status}</span></span>`}
+    <span class="seat-points" title="This round">${seat.points > 0 && "+"}${seat.points}</span>
+  `;
   return html`
-    <${Seat} scene=${scene} seat=${seat} unit="total">
-      <div class="seat-line">
+    <${Seat} scene=${scene} seat=${seat} unit="total" standing=${standing}>
+      <div class="row-cards">
+        <div class="numbers">${slots(seat.numbers)}${gaps.map((place) => html`<span key=${place} class="gap" />`)}</div>
         <div class="modifiers">${slots(seat.modifiers)}</div>
-        <span class="seat-status">${STATUSES[seat.status]}</span>
-        <span class="seat-points" title="This round">${seat.points > 0 && "+"}${seat.points}</span>
       </div>
-      <div class="numbers">${slots(seat.numbers)}${gaps.map((place) => html`<span key=${place} class="gap" />`)}</div>
     <//>
   `;
 }
@@ -40,11 +43,10 @@ export function HeldCards({ scene: { view, names } }) {
   return view.held.map(
     (held, depth) => html`<div key=${`${depth} ${held.card}`} class="held">
       <span class="slot"><${Card} card=${held.card} /></span>
-      <span>
-        <b>${cardName(held.card)}</b><br />
-        <bdi>${names[held.seat - 1]}</bdi>${held.target ? html` → <bdi>${names[held.target - 1]}</bdi>` : " to aim"}
-        ${held.forcing && html`<br />${held.flips_left} to flip`}
-        ${held.waiting.length > 0 && html`<br />Waiting: ${held.waiting.map(cardName).join(", ")}`}
+      <span class="held-words">
+        <b>${cardName(held.card)}${held.forcing && `, ${held.flips_left} to flip`}</b>
+        <span><bdi>${names[held.seat - 1]}</bdi>${held.target ? html` → <bdi>${names[held.target - 1]}</bdi>` : " to choose"}</span>
+        ${held.waiting.length > 0 && html`<span>Waiting: ${held.waiting.map(cardName).join(", ")}</span>`}
       </span>
     </div>`,
   );

@@ -1,11 +1,13 @@
-// The scores, round by round: a line for each seat, with the leader on top and the latest round first.
-import { html } from "../lib/ui.js";
+// The scores, round by round: a line for each seat, with the leader on top. Lines wrap, so no round is out of sight.
+import { html, loadStyles } from "../lib/ui.js";
+
+loadStyles("/static/styles/score-sheet.css");
 
 /** `seat` is the viewer's. @param {{names: string[], rounds: {scores: number[]}[], winners?: number[], seat?: number}} props */
 export function ScoreSheet({ names, rounds, winners = [], seat = 0 }) {
   const lines = names
     .map((name, index) => {
-      const scores = rounds.map((round) => round.scores[index]).reverse();
+      const scores = rounds.map((round) => round.scores[index]);
       return { name, number: index + 1, scores, total: scores.reduce((sum, score) => sum + score, 0) };
     })
     .sort((a, b) => b.total - a.total);
@@ -15,9 +17,7 @@ export function ScoreSheet({ names, rounds, winners = [], seat = 0 }) {
         <tr>
           <th scope="col">Player</th>
           <th scope="col" class="number">Total</th>
-          ${rounds
-            .map((_, index) => rounds.length - index)
-            .map((round) => html`<th scope="col" class="number" aria-label=${`Round ${round}`}>R${round}</th>`)}
+          ${rounds.map((_, index) => html`<th scope="col" class="number" aria-label=${`Round ${index + 1}`}>R${index + 1}</th>`)}
         </tr>
       </thead>
       <tbody>

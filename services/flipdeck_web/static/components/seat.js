@@ -7,7 +7,13 @@ import { classes, html } from "../lib/ui.js";
  * @property {string[]} names
  * @property {GameEvent[]} events
  * @property {import("../lib/picking.js").Picker} picker
+ * @property {Record<number, Attendance>} attendance For each seat that is a person's, at a live table.
  */
+
+/** @typedef {"here" | "away" | "stand-in"} Attendance */
+
+/** A short tag, if one is needed, and the same in full. @type {Record<Attendance, [string, string]>} */
+const ATTENDANCES = { here: ["", "Connected"], away: ["Away", "Not connected"], "stand-in": ["Bot", "A bot is standing in"] };
 
 /** @type {Record<string, string>} */
 const CALLOUTS = {
@@ -28,7 +34,7 @@ export function Pick({ picker, spot, label, copy = "" }) {
   const chosen = picker.chosen === spot && picker.copy === copy;
   return html`<button
     type="button" class=${classes("pick", chosen && "chosen")} data-spot=${spot}
-    aria-label=${chosen ? `${label}, chosen` : label} onClick=${() => picker.pick(spot, copy)}
+    aria-label=${chosen ? `${label}, chosen` : label} onClick=${(/** @type {MouseEvent} */ click) => picker.pick(spot, copy, click)}
   />`;
 }
 
@@ -36,8 +42,18 @@ export function Pick({ picker, spot, label, copy = "" }) {
 export const Avatar = ({ seat }) =>
   html`<span class="avatar" style=${{ "--hue": (seat * 67 + 10) % 360 }} aria-hidden="true">${seat}</span>`;
 
-/** @param {{scene: Scene, seat: SeatView, unit: string, children: import("preact").ComponentChildren}} props */
-export function Seat({ scene: { view, names, events, picker }, seat, unit, children }) {
+/** @param {{attendance: Attendance}} props */
+function AttendanceTag({ attendance }) {
+  const [tag, meaning] = ATTENDANCES[attendance];
+  return html`<span class=${classes("attendance", attendance, tag && "tag")} role="img" aria-label=${meaning} title=${meaning}>${tag}</span>`;
+}
+
+/**
+ * `standing` goes in the header, before the total.
+ * @param {{scene: Scene, seat: SeatView, unit: string, standing?: import("preact").ComponentChildren,
+ *   children: import("preact").ComponentChildren}} props
+ */
+export function Seat({ scene: { view, names, events, picker, attendance }, seat, unit, standing, children }) {
   const name = names[seat.seat - 1];
   const mine = seat.seat === view.seat;
   const onTurn = seat.seat === view.turn;
@@ -53,10 +69,12 @@ export function Seat({ scene: { view, names, events, picker }, seat, unit, child
         <${Avatar} seat=${seat.seat} />
         <bdi class="seat-name" title=${name}>${name}</bdi>
         ${mine && html`<span class="tag">You</span>`}
-        ${view.winners.includes(seat.seat) && html`<span class="tag tag-gold">Winner</span>`}
+        ${!mine && seat.seat in attendance && html`<${AttendanceTag} attendance=${attendance[seat.seat]} />`}
+        ${view.winners.includes(seat.seat) && html`<span class="tag tag-gold" role="img" aria-label="Winner">★</span>`}
+        <span class="seat-standing">${standing}</span>
         <span class="seat-total">${seat.total}<small> ${unit}</small></span>
       </header>
-      ${onTurn && html`<span class="tag tag-gold turn-marker">To play</span>`}
+      ${onTurn && html`<span class="visually-hidden">To play</span>`}
       ${children}
       ${score !== undefined
         ? html`<span key="score" class="callout callout-score">${score > 0 ? `+${score}` : score}</span>`

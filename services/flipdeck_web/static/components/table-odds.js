@@ -1,7 +1,7 @@
 // The odds for the player's row, or for a spectator those of the seat on turn, and the cards that are left.
 import { call } from "../lib/api.js";
 import { chance } from "../lib/figures.js";
-import { html, useLoad } from "../lib/ui.js";
+import { html, Problem, useLoad } from "../lib/ui.js";
 import { bestMove, isHitOrStay, moveText, SHORT_PILE } from "../odds/answer.js";
 import { Card } from "./card.js";
 
@@ -9,8 +9,9 @@ const MOVES_SHOWN = 3;
 
 /** Asks about the view on the screen, since the table itself may be further on. @param {{settings: TableSettings, view: View, names: string[]}} props */
 function Advice({ settings: { game, rules }, view, names }) {
-  const { data, error } = useLoad(() => call("AdviceService", "Advise", { view: { game, rules, view } }), [view]);
-  if (!data) return html`<small>${error?.message ?? "Working out the odds…"}</small>`;
+  const { data, error, reload } = useLoad(() => call("AdviceService", "Advise", { view: { game, rules, view } }), [view]);
+  if (error) return html`<${Problem} error=${error} retry=${reload} />`;
+  if (!data) return html`<small>Working out the odds…</small>`;
   /** @type {import("../odds/answer.js").Advice} */
   const advice = data.advice;
   const { bust_chance, bust_cards, cards_left, hit_value, stay_value, moves } = advice;
@@ -21,7 +22,7 @@ function Advice({ settings: { game, rules }, view, names }) {
   return html`
     <b>${chance(bust_chance, 0)} to bust · best to ${best}</b>
     <meter value=${bust_chance} aria-label="Chance to bust" />
-    <small>
+    <small class="odds-detail">
       ${bust_cards} of ${cards_left} cards. Stay: ${stay_value}${hit_value !== undefined && `, hit: ${hit_value.toFixed(1)}`}
     </small>
     ${advice.short_pile && html`<small>${SHORT_PILE}</small>`}

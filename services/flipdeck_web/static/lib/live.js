@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { ApiError, call, sleep, stream } from "./api.js";
 import { gameInfo, tell } from "./games.js";
 import { dwell, moments } from "./playback.js";
+import { forgetSeat, savedSeat } from "./seats.js";
 
 /** Three missed heartbeats. */
 const SILENCE_MILLISECONDS = 16_000;
@@ -16,9 +17,19 @@ const LONGEST_QUEUE = 100;
  * @property {GameInfo} game
  * @property {Update} update The last one that has been shown to its end.
  * @property {View} [view]
- * @property {GameEvent[]} events
+ * @property {GameEvent[]} events What has just happened.
  * @property {{scores: number[]}[]} rounds
  * @property {{key: string, type: string, text: string}[]} lines The commentary, newest first.
+ */
+
+/**
+ * @typedef {object} Live
+ * @property {Shown} [shown]
+ * @property {boolean} connected
+ * @property {Presence} [presence] As of now, though the screen may be behind.
+ * @property {string} [code] A private table's, if the viewer has a seat.
+ * @property {ApiError} [error]
+ * @property {ApiError} [removal] The host has taken the viewer's seat away.
  */
 
 /** @param {Table} table */
@@ -34,19 +45,19 @@ export function namesAt({ settings, players }) {
 
 /**
  * Every update after `latest`, through any number of broken connections.
- * @param {object} seat @param {Update} latest @param {AbortSignal} signal @param {(up: boolean) => void} onConnection
+ * @param {object} seat @param {Update} latest @param {AbortSignal} signal @param {(change: Partial<Live>) => void} report
  */
-async function* watch(seat, latest, signal, onConnection) {
+async function* watch(seat, latest, signal, report) {
   while (!signal.aborted && !isClosed(latest.table)) {
     const silence = new AbortController();
     let timer = setTimeout(() => silence.abort(), SILENCE_MILLISECONDS);
     try {
-      const request = { ...seat, after_version: latest.version };
+      const request = { ...seat, after_version: latest.version, frames: true, presence: true };
       const options = { signal: AbortSignal.any([signal, silence.signal]) };
-      for await (const { update } of stream("TableService", "Watch", request, options)) {
+      for await (const { update, presence } of stream("TableService", "Watch", request, options)) {
         clearTimeout(timer);
         timer = setTimeout(() => silence.abort(), SILENCE_MILLISECONDS);
-        onConnection(true);
+        report({ connected: true, presence: update?.presence ?? presence });
         if (update) yield (latest = update);
       }
     } catch (error) {
@@ -55,14 +66,14 @@ async function* watch(seat, latest, signal, onConnection) {
       clearTimeout(timer);
     }
     if (signal.aborted || isClosed(latest.table)) return;
-    onConnection(false);
+    report({ connected: false });
     await sleep(RECONNECT_MILLISECONDS);
     // A quiet table's stream says nothing for seconds, so ask whether the server is back.
-    await call("TableService", "GetTable", seat, { signal }).then(() => onConnection(true), () => {});
+    await call("TableService", "GetTable", seat, { signal }).then(() => report({ connected: true }), () => {});
   }
 }
 
-/** @param {Shown} shown @param {Update} update @param {GameEvent[]} events */
+/** Adds some of an update's own events to the commentary and the score sheet. @param {Shown} shown @param {Update} update @param {GameEvent[]} events */
 function withEvents(shown, update, events) {
   const names = namesAt(update.table);
   const lines = events
@@ -80,64 +91,78 @@ function* screens(shown, update) {
   const notices = update.notices.map((notice, index) => ({ ...notice, key: `notice ${update.version} ${index}` }));
   shown = { ...shown, lines: [...notices.reverse(), ...shown.lines] };
   if (!update.view) return yield { ...shown, update };
-  for (const { view, event } of moments(shown.game, shown.view, update.events, update.view)) {
-    const events = event ? [event] : [];
-    shown = { ...withEvents(shown, update, events), view, events };
+  let told = 0;
+  for (const { view, event } of moments(update, update.view)) {
+    const reached = update.events.findIndex(({ number }) => number === event?.number) + 1;
+    shown = { ...withEvents(shown, update, update.events.slice(told, reached)), view, events: event ? [event] : [] };
+    told = reached;
     // The first deal needs the bots' names, and cannot wait for its own end.
     if (view === update.view || !shown.update.view) shown.update = update;
     yield shown;
   }
 }
 
-/**
- * @param {{table_id: string, seat_token: string}} seat @param {AbortSignal} signal
- * @param {(change: {shown?: Shown, connected?: boolean}) => void} report
- */
+/** @param {{table_id: string, seat_token: string}} seat @param {AbortSignal} signal @param {(change: Partial<Live>) => void} report */
 async function follow(seat, signal, report) {
-  /** @type {{update: Update}} */
-  const { update } = await call("TableService", "GetTable", { ...seat, after_version: 0 }, { signal });
+  /** @type {{update: Update, grant?: SeatGrant}} */
+  const { update, grant } = await call("TableService", "GetTable", { ...seat, after_version: 0, presence: true }, { signal });
   const game = await gameInfo(update.table.settings.game);
-  const { events } = update;
-  const player = update.table.players.find((each) => each.seat === update.view?.seat);
-  if (player?.bot && !isClosed(update.table)) await call("TableService", "JoinTable", seat, { signal });
+  const { events, presence } = update;
+  const player = update.table.players.find((each) => each.seat === update.seat);
+  if (player?.bot && !player.delegated && !isClosed(update.table)) await call("TableService", "JoinTable", seat, { signal });
 
   /** @type {Shown} */
   let shown = withEvents({ game, update, view: update.view, events: events.slice(-3), rounds: [], lines: [] }, update, events);
-  report({ shown });
+  report({ shown, presence, connected: true, error: undefined, code: grant?.code || savedSeat(seat.table_id)?.code });
 
   let showing = Promise.resolve();
   let waiting = 0;
-  /** @param {Update} next */
-  const show = async (next) => {
+  /** @param {Update} next @param {GameInfo} game */
+  const show = async (next, game) => {
     waiting--;
-    for (shown of screens(shown, next)) {
+    for (shown of screens({ ...shown, game }, next)) {
       if (signal.aborted) return;
       report({ shown });
       const [event] = shown.events;
       if (event && !document.hidden && waiting < LONGEST_QUEUE) await sleep(dwell(event, next.table.settings, waiting));
     }
   };
-  for await (const next of watch(seat, update, signal, (connected) => report({ connected }))) {
+  for await (const next of watch(seat, update, signal, report)) {
+    // The host can change the game until it starts.
+    const game = await gameInfo(next.table.settings.game);
     waiting++;
-    showing = showing.then(() => show(next));
+    showing = showing.then(() => show(next, game));
   }
   await showing;
 }
 
-/** @param {string} tableId @param {string} token Empty for a spectator. */
-export function useLiveTable(tableId, token) {
-  const [state, setState] = useState(/** @type {{shown?: Shown, connected: boolean, error?: ApiError}} */ ({ connected: true }));
+/**
+ * The guest key holds the viewer's seat, if they have one. So does a token that this browser has kept.
+ * `retry` starts again, as is needed after sitting down.
+ * @param {string} tableId
+ */
+export function useLiveTable(tableId) {
+  const [live, setLive] = useState(/** @type {Live} */ ({ connected: true }));
   const [attempt, setAttempt] = useState(0);
+  const retry = () => setAttempt((count) => count + 1);
+  const token = savedSeat(tableId)?.seat_token ?? "";
   useEffect(() => {
     const leaving = new AbortController();
-    /** @param {Partial<typeof state>} change */
-    const report = (change) => leaving.signal.aborted || setState((old) => ({ ...old, ...change }));
-    report({ error: undefined });
-    follow({ table_id: tableId, seat_token: token }, leaving.signal, report).catch((error) =>
+    /** @param {Partial<Live>} change */
+    const report = (change) => leaving.signal.aborted || setLive((old) => ({ ...old, ...change }));
+    follow({ table_id: tableId, seat_token: token }, leaving.signal, report).catch((error) => {
+      if (leaving.signal.aborted) return;
       // The log has gone back in time, as after a restore, so the page starts again from what it has now.
-      error.reason === "UNKNOWN_VERSION" ? setAttempt(attempt + 1) : report({ error }),
-    );
+      if (error.reason === "UNKNOWN_VERSION") return retry();
+      if (!token || !["WRONG_TOKEN", "REMOVED"].includes(error.reason)) return report({ error });
+      // The token is spent, but its owner may still watch.
+      forgetSeat(tableId);
+      report({ removal: error.reason === "REMOVED" ? error : undefined });
+    });
     return () => leaving.abort();
   }, [tableId, token, attempt]);
-  return { ...state, retry: () => setAttempt(attempt + 1) };
+  const seat = live.shown?.update.seat;
+  /** @type {SeatGrant | undefined} */
+  const grant = seat ? { table_id: tableId, seat, seat_token: token, code: live.code ?? "" } : undefined;
+  return { ...live, grant, retry };
 }

@@ -1,13 +1,18 @@
 // Moves are made by pointing. Each legal move is spelled as the one or two spots on the table that stand
 // for it, so whatever can be pointed at leads to a move that the server has offered. Any other move is a button.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+
+/** After a tap has made a move, nothing is offered for this long, so that a double tap cannot make another. */
+const SETTLE_MILLISECONDS = 400;
 
 /** The ways to point out a move. @param {string} move @param {View} view @returns {string[][]} */
 function gestures(move, view) {
   const [verb, first, second, third, fourth] = move.split(" ");
   if (first !== undefined && view.seats[0].reserves.length) {
-    if (verb === "discard") return [[`hand ${first}`, `reserve ${second}`]];
-    return [first === "hand" ? [`hand ${second}`, "stacks"] : [move.slice("play ".length)]];
+    // In Flinch a tap on a card only ever chooses it, and a second spot says what to do with it.
+    if (verb === "discard") return [[`hand ${first}`, `discard ${second}`]];
+    const card = move.slice("play ".length);
+    return [[card, "play"], [card, "stacks"]];
   }
   if (["target", "penalize"].includes(verb)) return [[`seat ${first}`]];
   if (!["steal", "discard", "swap"].includes(verb) || second === undefined) return [[`button ${move}`]];
@@ -22,7 +27,7 @@ function gestures(move, view) {
  * @property {string[]} spots What can be pointed at now.
  * @property {string} chosen The first spot of a move that needs a second, or "".
  * @property {string} copy Which copy of the chosen card was pointed at.
- * @property {(spot: string, copy?: string) => void} pick
+ * @property {(spot: string, copy?: string, click?: MouseEvent) => void} pick
  * @property {() => void} cancel
  */
 
@@ -30,10 +35,16 @@ function gestures(move, view) {
 export function usePicker(view, onMove) {
   const [begun, begin] = useState(/** @type {{view?: View, spot: string, copy: string}} */ ({ spot: "", copy: "" }));
   const chosen = onMove && begun.view === view ? begun.spot : "";
+  const [settling, setSettling] = useState(false);
+  useEffect(() => {
+    if (!settling) return;
+    const timer = setTimeout(() => setSettling(false), SETTLE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [settling]);
 
   /** Each spot, with the move that it completes, or "" if it only begins one. @type {Map<string, string>} */
   const moves = new Map();
-  for (const move of onMove ? view.legal : []) {
+  for (const move of onMove && !settling ? view.legal : []) {
     for (const [first, second] of gestures(move, view)) {
       if (!second) {
         if (!chosen) moves.set(first, move);
@@ -46,12 +57,16 @@ export function usePicker(view, onMove) {
 
   const cancel = () => begin({ spot: "", copy: "" });
   /** @type {Picker["pick"]} */
-  const pick = (spot, copy = "") => {
+  const pick = (spot, copy = "", click) => {
     const move = moves.get(spot);
-    if (move === undefined) return;
+    // This counts the clicks in a row, by the system's own idea of a double click. A key press has none.
+    const clicks = click?.detail ?? 0;
+    if (move === undefined || clicks > 1) return;
     if (move || (spot === chosen && copy === begun.copy)) cancel();
     else begin({ view, spot, copy });
-    if (move) onMove?.(move);
+    if (!move) return;
+    setSettling(clicks > 0);
+    onMove?.(move);
   };
   return { spots: [...moves.keys()], chosen, copy: begun.copy, pick, cancel };
 }

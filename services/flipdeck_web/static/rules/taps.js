@@ -20,10 +20,9 @@ const TAPS = {
     ["After a Flip 7 in Brutal Mode", "Tap Take the bonus, or the seat that should lose 15 points."],
   ],
   flinch: [
-    ["Play from your stock", "Tap its top card."],
-    ["Play from your hand", "Tap the card, and then the stacks."],
-    ["Play from a reserve pile", "Tap its top card."],
-    ["Discard, and end your turn", "Tap a card in your hand, and then a reserve pile."],
+    ["Play a card", "Tap it, in your hand or on top of your stock or a reserve pile. Then tap Play."],
+    ["Discard, and end your turn", "Tap a card in your hand, and then the Discard button of a reserve pile."],
+    ["See buried cards", "Tap Reserves, or another player's seat."],
   ],
 };
 /** A game with no board of its own. @type {Tap[]} */

@@ -1,0 +1,90 @@
+// A live table's game: the board that takes the player's moves, and the notes that go with it.
+import { useEffect, useState } from "preact/hooks";
+import { call } from "../lib/api.js";
+import { isClosed, namesAt } from "../lib/live.js";
+import { html, Problem, useAction } from "../lib/ui.js";
+import { Board, ScoreSheet } from "./board.js";
+import { CardsLeft, TableOdds } from "./table-odds.js";
+import { Timer } from "./timer.js";
+
+/** @typedef {import("../lib/live.js").Shown} Shown */
+
+/** The game has moved on, which the screen is about to show. */
+const TOO_LATE = ["STALE_VERSION", "NOT_YOUR_TURN", "TABLE_CLOSED"];
+/** @type {Record<string, string>} */
+const SWITCHES = { true: "on", false: "off" };
+/** table.css puts the notes beside the board from the same width. */
+const wideScreen = matchMedia("(width >= 1000px)");
+
+export function useRoomForNotes() {
+  const [, changed] = useState({});
+  useEffect(() => {
+    wideScreen.addEventListener("change", changed);
+    return () => wideScreen.removeEventListener("change", changed);
+  }, []);
+  return wideScreen.matches;
+}
+
+/** @param {{shown: Shown}} props */
+export const RuleBadges = ({ shown: { game, update } }) =>
+  game.options.map(({ name, description }) => {
+    const value = update.table.settings.rules[name];
+    return value && html`<span class="badge" title=${description}>${name}: ${SWITCHES[value] ?? value}</span>`;
+  });
+
+/** @param {{shown: Shown, view: View}} props */
+export const GameNotes = ({ shown: { game, update, rounds, lines }, view }) => html`<div class="game-notes">
+  <section class="panel">
+    <h2>Scores</h2>
+    <${ScoreSheet} names=${namesAt(update.table)} rounds=${rounds} winners=${view.winners} seat=${view.seat} />
+  </section>
+  <section class="panel">
+    <h2>Commentary</h2>
+    <div class="commentary scroll" role="log" aria-label="Commentary" tabindex="0">
+      ${lines.map(({ key, type, text }) => html`<p key=${key} class=${`told-${type}`}>${text}</p>`)}
+    </div>
+  </section>
+  <details class="panel"><summary>Cards not yet seen</summary><${CardsLeft} game=${game} view=${view} /></details>
+</div>`;
+
+/** @param {Table} table @param {Presence} presence */
+function attendanceAt({ players }, { connected, stand_ins }) {
+  /** @param {number} seat */
+  const of = (seat) => (stand_ins.includes(seat) ? "stand-in" : connected.includes(seat) ? "here" : "away");
+  return Object.fromEntries(players.filter((player) => player.human).map(({ seat }) => [seat, of(seat)]));
+}
+
+/** `seat` names the player's seat in a request. @param {{shown: Shown, view: View, seat: object, presence?: Presence, odds: boolean, notes: boolean}} props */
+export function Game({ shown, view, seat, presence, odds, notes }) {
+  const { game, update, events, lines } = shown;
+  const { table, version } = update;
+  const names = namesAt(table);
+  const [answered, setAnswered] = useState(0);
+  const [failedAt, setFailedAt] = useState(0);
+  const { error, run } = useAction();
+  /** @param {string} move */
+  const act = (move) => {
+    setAnswered(version);
+    const acting = call("TableService", "Act", { ...seat, version, move }).catch((refusal) => {
+      if (TOO_LATE.includes(refusal.reason)) return;
+      setAnswered(0);
+      setFailedAt(version);
+      throw refusal;
+    });
+    run(() => acting);
+  };
+  const open = !isClosed(table);
+  return html`
+    <${Problem} error=${failedAt === version ? error : undefined} />
+    <div class="game">
+      <${Board}
+        game=${game} view=${view} names=${names} events=${events} news=${lines[0]?.text}
+        attendance=${open && presence ? attendanceAt(table, presence) : {}} onMove=${open && answered !== version ? act : undefined}
+      >
+        ${open && html`${odds && html`<${TableOdds} settings=${table.settings} view=${view} names=${names} />`}
+        ${view.turn > 0 && html`<${Timer} update=${update} />`}`}
+      <//>
+      ${notes && html`<${GameNotes} shown=${shown} view=${view} />`}
+    </div>
+  `;
+}
