@@ -13,7 +13,10 @@ PRIVATE_SOURCE = "private"
 # The feed's streams in NATS. The embedded stack knows them too, to leave them out of a rescue.
 FEED_STREAM, FEED_PROGRESS_SUFFIX = "FLIPDECK_EVENTS", "_PROGRESS"
 
-_ID = re.compile(r"[a-z0-9]{1,32}|load-[a-z0-9]{1,32}-[0-9]{1,9}-[0-9]{1,9}")
+# Ends the id of a load test's table if people play it, as they would through an app.
+APPS_SUFFIX = "-apps"
+
+_ID = re.compile(r"[a-z0-9]{1,32}|load-[a-z0-9]{1,32}-[0-9]{1,9}-[0-9]{1,9}(?:-apps)?")
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
 
@@ -41,8 +44,8 @@ def check_id(text: str) -> str:
     return text
 
 
-def load_table_id(load_id: str, slot: int, game: int) -> str:
-    return f"load-{load_id}-{slot}-{game}"
+def load_table_id(load_id: str, slot: int, game: int, suffix: str = "") -> str:
+    return f"load-{load_id}-{slot}-{game}{suffix}"
 
 
 def load_of(table_id: str) -> str:

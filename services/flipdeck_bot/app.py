@@ -1,6 +1,7 @@
 """Wires the bot service together."""
 
 from contextlib import aclosing
+from functools import partial
 
 from flipdeck.client.play_stream import PlayStream
 from flipdeck.log.connection import connect
@@ -36,7 +37,9 @@ async def serve(settings: Settings) -> None:
         service.add(add_AdviceServiceServicer_to_server, AdviceHandlers(pool, table))
         service.add(add_ReviewServiceServicer_to_server, ReviewHandlers(pool, table))
         service.add(add_LoadServiceServicer_to_server, LoadHandlers(settings, log))
-        service.spawn("load", Drivers(log.loads, table, chooser, admin_metadata(settings)).run)
+        to_table = partial(service.channel, settings.table_address)
+        drivers = Drivers(log.loads, to_table, chooser, admin_metadata(settings))
+        service.spawn("load", drivers.run)
         service.spawn("steward", Steward(log).run)
         service.spawn("worker", Worker(log).run)
         service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream, chooser).run)

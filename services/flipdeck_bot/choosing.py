@@ -43,11 +43,13 @@ class Chooser:
     async def aclose(self) -> None:
         await asyncio.gather(*(sandbox.close() for sandbox in self._sandboxes.values()))
 
-    async def move_for(self, update: Update, setup: Setup | None = None, since: Since | None = None) -> str:
-        """The move of the bot whose view this is. If an outside bot fails, the people's game goes on."""
+    async def move_for(
+        self, update: Update, setup: Setup | None = None, since: Since | None = None, as_bot: str = ""
+    ) -> str:
+        """The move of the seat's bot, or of `as_bot`. If an outside bot fails, the people's game goes on."""
         table, seed = update.table, _seed(update)
         setup = setup or setup_of(table.settings)
-        named = bot_named(table.players[update.view.seat - 1].bot, setup.spec)
+        named = bot_named(as_bot or table.players[update.view.seat - 1].bot, setup.spec)
         # The built-in bots work out for themselves what has been seen.
         view = view_of(update, setup, with_seen=isinstance(named, OutsideBot))
         if isinstance(named, OutsideBot):

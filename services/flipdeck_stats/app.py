@@ -22,6 +22,7 @@ from flipdeck_stats.handlers import StatsHandlers
 from flipdeck_stats.history import History
 from flipdeck_stats.lag import lag_gauges, lags
 from flipdeck_stats.live_projection import LiveProjection
+from flipdeck_stats.load_feeds import LoadFeeds
 from flipdeck_stats.load_projection import LoadProjection
 from flipdeck_stats.ownership import Ownership
 from flipdeck_stats.player_handlers import PlayerRecordsHandlers
@@ -53,6 +54,7 @@ async def serve(settings: Settings) -> None:
         service.telemetry.metrics += [arena.games, entries]
         ownership = Ownership(database)
         feeds = [FeedProjector(log.feed, log.tables, ownership, settings, entries)] if settings.feed else []
+        load_feeds = LoadFeeds(log, ownership, settings, entries)
         service.poll(partial(lag_gauges, database, projections, feeds))
         service.spawn("sharing the projections", ownership.run)
         for projection in projections:
@@ -60,6 +62,8 @@ async def serve(settings: Settings) -> None:
             service.spawn(f"{projection.name} projection", projector.run)
         for feed in feeds:
             service.spawn(f"{feed.name} projection", feed.run)
+        if settings.feed:
+            service.spawn("the feeds of load tests", load_feeds.run)
         service.spawn("filling in earlier tables", partial(backfill, log.tables, database))
         handlers = StatsHandlers(
             settings,
@@ -73,7 +77,9 @@ async def serve(settings: Settings) -> None:
         service.add(add_StatsServiceServicer_to_server, handlers)
         records = PlayerRecordsHandlers(settings, PlayerRecords(log, database))
         service.add(add_PlayerRecordsServiceServicer_to_server, records)
-        audits = AuditHandlers(settings, Auditor(log, database), partial(lags, database, projections, feeds))
+        audits = AuditHandlers(
+            settings, Auditor(log, database), lambda: lags(database, projections, [*feeds, *load_feeds])
+        )
         service.add(add_AuditServiceServicer_to_server, audits)
         service.add(add_FeedSourceServiceServicer_to_server, FeedSourceHandlers(settings, log))
         service.health_check("NATS", log.check)

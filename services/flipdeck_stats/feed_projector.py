@@ -88,7 +88,7 @@ class FeedProjector:
             while self._share() == share:
                 chunk = await reader.read(_SAVE_SECONDS)
                 await progress.check_feed()
-                await publisher.publish(chunk.entries)
+                await publisher.publish(self._feed.wanted(chunk.entries))
                 published = dict(reader.positions)
                 self._entries.inc(len(chunk.entries))
                 if published != saved and time.monotonic() - saved_at >= _SAVE_SECONDS:
@@ -113,7 +113,7 @@ class FeedProjector:
 
     async def lag(self) -> ProjectionLag:
         """A feed that is missing lacks the whole log."""
-        reached = 0
+        reached = self._feed.start.sequence
         with suppress(Unavailable):
             reached = await FeedProgress(self._feed, await self._feed.filling()).reached()
         entries, seconds = await self._feed.source.backlog(reached)

@@ -10,7 +10,7 @@ from flipdeck.log.connection import Log
 from flipdeck.runtime.paging import page_number, page_size
 from flipdeck.tables.messages import update_for
 from flipdeck.tables.names import name_of
-from flipdeck.tables.policy import LIVE, LOAD, Policy, policy_of
+from flipdeck.tables.policy import LIVE, Policy, policy_of
 from flipdeck.tables.table import SPECTATOR
 from flipdeck.v1 import stats_service_pb2 as pb
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, Phase, Update
@@ -108,7 +108,7 @@ class History:
 
     @asynccontextmanager
     async def _snapshot(self, policy: Policy = LIVE) -> AsyncIterator[Connection]:
-        stream = self._log.tables.load_stream if policy is LOAD else self._log.tables.stream
+        stream = self._log.tables.stream if policy is LIVE else self._log.tables.load_stream
         async with caught_up(self._database, policy.name, stream, self._patience) as (db, _):
             yield db
 

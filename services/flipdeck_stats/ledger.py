@@ -70,7 +70,7 @@ class Ledger:
             account.events += len(packing.split_events(events))
             account.finished = not commit.deadline_ms
         if commit.changes:
-            account.abandoned |= any(change.abandoned for change in commit.changes)
+            account.abandoned |= any(change.abandoned or change.cancelled for change in commit.changes)
 
     def enter_row(self, table_id: str, version: int, events: int) -> None:
         account = self._account(table_id)

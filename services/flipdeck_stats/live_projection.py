@@ -100,8 +100,7 @@ class TableApplier:
             if index % _BETWEEN_TURNS == 0:
                 await asyncio.sleep(0)
         await live_tables.save(db, list(touched.values()), self._kind)
-        if self._kind == LIVE.name:
-            await player_rows.save(db, list(touched.values()))
+        await player_rows.save(db, list(touched.values()), self._kind)
         self._remember(touched)
         return read
 

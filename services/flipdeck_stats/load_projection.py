@@ -14,9 +14,10 @@ from flipdeck_stats.live_projection import TableApplier
 from flipdeck_stats.projection import Apply
 from flipdeck_stats.schema import Connection
 
-TABLES = ("load_tables", "load_progress", "load_seats", "load_events")
+TABLES = ("load_tables", "load_progress", "load_seats", "load_events", "load_player_tables")
 # The ids that begin "load-$1-", as a range of the key: "." is the character after "-".
 OF_LOAD = "table_id >= 'load-' || $1 || '-' AND table_id < 'load-' || $1 || '.'"
+_DELETE_GUESTS = "DELETE FROM profiles WHERE player_id = ANY($1)"
 
 
 class LoadProjection:
@@ -48,6 +49,9 @@ class _LoadApplier(TableApplier):
             if load_id := deleted_load_of(entry.subject):
                 read.update(await super().apply(db, stream, entries[start:index]))
                 await self._delete(db, load_id)
+                # Every share hears of a deletion, and the first owns the profiles.
+                if entry.data and 0 in self._share:
+                    await db.execute(_DELETE_GUESTS, entry.data.decode().split())
                 start = index + 1
         read.update(await super().apply(db, stream, entries[start:]))
         return read

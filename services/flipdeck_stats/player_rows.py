@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from flipdeck.tables.policy import LIVE, LOAD
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from flipdeck_stats import ratings
 from flipdeck_stats.live_tables import Projected, Row, counts, phase_name
@@ -9,9 +10,10 @@ from flipdeck_stats.schema import Connection
 
 TABLES = ("player_tables", "player_results", *ratings.TABLES)
 
-_CLEAR_TABLES = "DELETE FROM player_tables WHERE table_id = ANY($1::text[])"
+_SEATS_OF = {LIVE.name: "player_tables", LOAD.name: "load_player_tables"}
+_CLEAR_TABLES = "DELETE FROM {seats} WHERE table_id = ANY($1::text[])"
 _ADD_TABLES = """
-    INSERT INTO player_tables
+    INSERT INTO {seats}
     SELECT * FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::text[])
 """
 _ADD_RESULTS = """
@@ -21,14 +23,18 @@ _ADD_RESULTS = """
 """
 
 
-async def save(db: Connection, touched: list[Projected]) -> None:
+async def save(db: Connection, touched: list[Projected], kind: str) -> None:
     reshaped = [known for known in touched if known.reshaped and known.has_had_players]
     finished = [known for known in reshaped if known.closed_at and known.table.phase == PHASE_FINISHED]
-    rated = [known for known in finished if known.table.seating.is_rated]
+    counted = [known for known in finished if counts(known.table)]
+    rated = [known for known in counted if known.table.seating.is_rated]
     for statement, rows in (
-        (_CLEAR_TABLES, [(known.table.id,) for known in reshaped]),
-        (_ADD_TABLES, [row for known in reshaped for row in _table_rows(known)]),
-        (_ADD_RESULTS, _result_rows([known for known in finished if counts(known.table)])),
+        (_CLEAR_TABLES.format(seats=_SEATS_OF[kind]), [(known.table.id,) for known in reshaped]),
+        (
+            _ADD_TABLES.format(seats=_SEATS_OF[kind]),
+            [row for known in reshaped for row in _table_rows(known)],
+        ),
+        (_ADD_RESULTS, _result_rows(counted)),
         (
             ratings.ADD_PENDING,
             [row for one in rated for row in ratings.pending_rows(one.table, one.closed_at)],

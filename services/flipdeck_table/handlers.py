@@ -109,7 +109,7 @@ class Handlers(TableServiceServicer):
             await self.identities.of(context)
             token = inputs.token_from(request.seat_token)
             copy = await self.opener.create(request, token, Caller.with_token(token))
-            token = copy.table.opened.bot_token
+            token = copy.table.opened.bot_token if copy.table.policy.brings_own_bots else token
             return self._seated(api.CreateTableResponse, copy, Caller.with_token(token), token)
         caller, token = await self._newcomer(request, context)
         copy = await self.opener.create(request, token, caller)

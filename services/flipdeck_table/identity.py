@@ -14,7 +14,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from flipdeck.errors import Exhausted, Unauthenticated
-from flipdeck.log.profiles import Profiles
+from flipdeck.log.profiles import Profiles, guest_subject, subject_hash
 from flipdeck.runtime.buckets import GUEST_BURST_MINUTES, Buckets
 from flipdeck.runtime.handlers import Context
 from flipdeck.runtime.settings import Settings
@@ -60,7 +60,7 @@ class _Claim(NamedTuple):
 
     @property
     def subject_hash(self) -> str:
-        return sha256(self.subject.encode(errors="surrogatepass")).hexdigest()
+        return subject_hash(self.subject)
 
 
 class Identities:
@@ -138,7 +138,7 @@ class Identities:
             self._check_open_to_all()
             if not _GUEST_KEY.fullmatch(token):
                 raise _bad("A guest key is `guest_` and 16 to 122 random ASCII characters, with no spaces.")
-            return _Claim(f"guest {token}")
+            return _Claim(guest_subject(token))
         if _looks_like_jwt(token):
             if self._logins is None:
                 raise _bad("This server takes no JWTs. Its operator can set FLIPDECK_JWKS_URL.")

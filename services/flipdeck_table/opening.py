@@ -14,7 +14,7 @@ from flipdeck.tables.caller import Caller
 from flipdeck.tables.commands import Open
 from flipdeck.tables.decide import Command, decide
 from flipdeck.tables.forks import fork_of
-from flipdeck.tables.policy import LOAD, policy_of
+from flipdeck.tables.policy import LIVE, policy_of
 from flipdeck.tables.settings import settings_from
 from flipdeck.tables.table import Table, WrongGuess, seat_asked_by, token_hash
 from flipdeck.v1.events_pb2 import GameLog
@@ -39,9 +39,9 @@ class Opener:
         seed = inputs.seed_from(request.seed)
         opened = TableOpened(settings=settings_from(request.settings), seed=seed, chosen_seed=bool(seed))
         if load_id := request.load_table_id:
-            if policy_of(check_id(load_id)) is not LOAD or opened.settings.private:
+            if (policy := policy_of(check_id(load_id))) is LIVE or opened.settings.private:
                 raise BadInput("BAD_ID", "A load table is public, and its id is load-ID-SLOT-GAME.")
-            return await self.open(opened, token, Open(by, 0, "", start=True), load_id)
+            return await self.open(opened, token, Open(by, 0, "", start=policy.brings_own_bots), load_id)
         seat, start = 0 if request.bots_only else 1, request.start or request.bots_only
         return await self.open(opened, token, Open(by, seat, inputs.name_from(request.name), start))
 

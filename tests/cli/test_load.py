@@ -13,6 +13,7 @@ def test_a_load_is_played_audited_and_deleted(stack):
     results = json.loads(done.stdout)
 
     assert (done.returncode, results["lost"], results["duplicated"], results["unaudited"]) == (0, 0, 0, 0)
+    assert (results["clients"], results["seen_p99_ms"]) == ("batched", None)
     assert results["acknowledged"] == results["logged"] >= results["moves"] > 0
     assert (results["open_tables"], results["spectator_updates"] > results["moves"]) == (0, True)
     assert "no table" in refusal(stack.cli("export", f"load-{results['load']}-0-0"))

@@ -17,7 +17,7 @@ AS_AT_007 = "".join(
     ALTER TABLE {kind}_progress DROP turn, DROP deadline, DROP view, DROP state_head,
         ALTER state SET NOT NULL;
     ALTER TABLE {kind}_progress RENAME TO {kind}_states;
-    DROP TABLE IF EXISTS bot_shared_wins;
+    DROP TABLE IF EXISTS bot_shared_wins, load_player_tables;
     DELETE FROM migrations WHERE version > 7;
     """
     for kind in ("live", "load")

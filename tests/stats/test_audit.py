@@ -180,14 +180,14 @@ async def test_deletion_removes_a_tests_rows_and_its_remains_stop_nothing(log, d
     kept = await Played(moves=2).store_and_report(log)
     doomed = await Played(moves=2, load_id="tes").store(log)
     await audit()
-    assert await tables_with_rows(database) == [{kept.id, doomed.id}] * 3 + [set()]
+    assert await tables_with_rows(database) == [{kept.id, doomed.id}] * 3 + [set()] * 2
 
     await log.tables.delete_load("tes")
     await log.tables.append(doomed.id, doomed.move().waiting[0].SerializeToString(), after=0)
     await kept.move().store_and_report(log)
 
     assert faults(await audit()) == (0, 0, 0)
-    assert await tables_with_rows(database) == [{kept.id}] * 3 + [set()]
+    assert await tables_with_rows(database) == [{kept.id}] * 3 + [set()] * 2
 
 
 async def test_a_gap_still_stops_the_projection_of_real_tables(log, database):

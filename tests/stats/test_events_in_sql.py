@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import secrets
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import UTC
 from pathlib import Path
 
@@ -12,7 +12,6 @@ import asyncpg
 import pytest
 
 from flipdeck.games.registry import GAMES
-from flipdeck.tables import policy
 from flipdeck.tables.messages import update_for
 from flipdeck.tables.redaction import public_changes, public_snapshot
 from flipdeck.v1.events_pb2 import Event
@@ -159,14 +158,12 @@ async def test_lists_replay_nothing(log, database, history, background, monkeypa
     assert "Ada" not in str(await every_row(database))
 
 
-async def test_a_load_tests_policy_alone_decides_its_details(log, database, history, background, monkeypatch):
+async def test_a_load_tests_policy_alone_decides_its_details(log, database, history, background):
     background(replica(database, LoadProjection(log, 0)))
     counts = []
-    for number, in_detail in enumerate((False, True)):
-        monkeypatch.setattr(policy, "LOAD", replace(policy.LOAD, projected_in_detail=in_detail))
-        monkeypatch.setattr("flipdeck_stats.history.LOAD", policy.LOAD)
+    for table_id in ("load-test-0-1", "load-test-1-1-apps"):
         scribe = Scribe("Ada")
-        scribe.id = scribe.table.id = f"load-test-{number}-1"
+        scribe.id = scribe.table.id = table_id
         for step in (scribe.start, scribe.move):
             await step().store(log)
             assert await history.state_of(scribe.id) == update_for(scribe.table, 0, 0)

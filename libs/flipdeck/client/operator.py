@@ -74,7 +74,8 @@ class OperatorClient(AsyncClient):
         """How many seconds each projection is behind the log."""
         request = audit_api.GetProjectionLagRequest()
         response = await self._transport.call(lambda r: r.audit.GetProjectionLag, request)
-        return {lag.name: lag.seconds for lag in response.projections}
+        # Load tests that run together each have a feed, of one name. The furthest behind comes last.
+        return {lag.name: lag.seconds for lag in sorted(response.projections, key=lambda lag: lag.seconds)}
 
     async def start_load(self, plan: load_api.LoadPlan) -> load_api.Load:
         request = load_api.StartLoadRequest(plan=plan, request_id=secrets.token_hex(16))

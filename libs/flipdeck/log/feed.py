@@ -16,7 +16,7 @@ from nats.js.errors import APIError, NotFoundError
 
 from flipdeck.errors import Exhausted
 from flipdeck.ids import FEED_PROGRESS_SUFFIX, FEED_STREAM
-from flipdeck.log.reader import Entry, StreamPosition, StreamReader
+from flipdeck.log.reader import START, Entry, StreamPosition, StreamReader
 from flipdeck.log.stream import MORE_ROOM, NoRoom, Stream, is_out_of_room, permanent, reachable
 from flipdeck.runtime.settings import LEAST_FEED_BYTES, Settings
 from flipdeck.v1.feed_pb2 import TableEvents
@@ -36,6 +36,12 @@ class Feed:
         self.progress = Stream(client, name + FEED_PROGRESS_SUFFIX)
         self.progress_subject = f"flipdeck.progress.{name}"
         self._prefix = prefix
+        # Where in `source` a filling begins.
+        self.start = START
+
+    def wanted(self, entries: list[Entry]) -> list[Entry]:
+        """Those of the source's entries that belong in this feed."""
+        return entries
 
     def subject(self, table_id: str, game: str, private: bool) -> str:
         return f"{self._prefix}.{'private' if private else 'public'}.{game}.{table_id}"

@@ -81,7 +81,7 @@ class FeedProgress:
         message = await self._feed.progress.last(self._feed.progress_subject)
         sequence, record = (message.seq or 0, json.loads(message.data or b"{}")) if message else (0, {})
         if record.get("filling") != self._filling:
-            return _Saved(sequence, dict.fromkeys(EVERY_SHARD, START))
+            return _Saved(sequence, dict.fromkeys(EVERY_SHARD, self._feed.start))
         positions = {shard: StreamPosition(*at) for shard, at in enumerate(record["positions"])}
         return _Saved(sequence, positions, record["feed_head"])
 

@@ -75,5 +75,8 @@ class LoadLog:
     async def is_under_way(self, load_id: str) -> bool:
         return bool(await self.jobs.subjects(f"flipdeck.job.load.{check_id(load_id)}.*"))
 
+    async def under_way(self) -> set[str]:
+        return {subject.split(".")[-2] for subject in await self.jobs.subjects("flipdeck.job.load.>")}
+
     async def delete(self, load_id: str) -> None:
         await self.stream.purge(_subject(load_id, "*"))

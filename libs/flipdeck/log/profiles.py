@@ -6,6 +6,7 @@ ProfileRecord, and `credential.HASH` the id of the player whose credential that 
 
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from typing import NamedTuple
 
 from nats.aio.client import Client
@@ -24,6 +25,15 @@ _CREDENTIAL = "$KV.FLIPDECK_PROFILES.credential."
 class StoredProfile(NamedTuple):
     sequence: int
     record: ProfileRecord
+
+
+def guest_subject(key: str) -> str:
+    return f"guest {key}"
+
+
+def subject_hash(subject: str) -> str:
+    """All that is stored of a credential. Its subject is its kind, a space, and who it is among that kind."""
+    return sha256(subject.encode(errors="surrogatepass")).hexdigest()
 
 
 def is_profile(subject: str) -> bool:
@@ -96,6 +106,15 @@ class Profiles:
                     await self.stream.append(_CREDENTIAL + found.record.credential_hash, b"", sequence)
                 return erased
         return found
+
+    async def id_of(self, credential_hash: str) -> str:
+        """Empty if the credential leads to nobody."""
+        return (await self._link(credential_hash))[1]
+
+    async def purge(self, credential_hash: str, player_id: str) -> None:
+        """For a load test's guest. Unlike `forget`, it leaves no mark, so followers do not hear of it."""
+        await self.stream.purge(_PLAYER + check_id(player_id))
+        await self.stream.purge(_CREDENTIAL + credential_hash)
 
     async def _existing(self, player_id: str) -> StoredProfile:
         if (found := await self.get(player_id)) is None:

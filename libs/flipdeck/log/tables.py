@@ -1,6 +1,6 @@
 """Live tables: one subject each, with one message for each command that the table accepted."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -111,7 +111,11 @@ class CommitLog:
         while first := await self.load_stream.first_after(end - 1, pattern):
             end = (first.seq or end) + stretch
             await self.load_stream.purge(pattern, before=end)
-        await self.load_stream.append(_LOAD_DELETED + load_id, b"", after=None)
+        await self.note_deletion(load_id)
+
+    async def note_deletion(self, load_id: str, player_ids: Iterable[str] = ()) -> None:
+        """Tells the projection to drop a load test's rows, and the profiles of these guests of it."""
+        await self.load_stream.append(_LOAD_DELETED + load_id, " ".join(player_ids).encode(), after=None)
 
     async def last(self, table_id: str) -> StoredCommit | None:
         message = await self.stream_of(table_id).last(_subject(table_id))

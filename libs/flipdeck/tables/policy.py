@@ -1,8 +1,8 @@
 """All that differs between a real table and a load test's. The rest is shared, so a test measures it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from flipdeck.ids import load_of
+from flipdeck.ids import APPS_SUFFIX, load_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,11 @@ LOAD = Policy(
     looks_for_table=5,
     projected_in_detail=False,
 )
+# A load test's table where people play. It is kept apart like any other, and costs what a real one does.
+LOAD_WITH_APPS = replace(LOAD, brings_own_bots=False, projected_in_detail=True)
 
 
 def policy_of(table_id: str) -> Policy:
-    return LOAD if load_of(table_id) else LIVE
+    if not load_of(table_id):
+        return LIVE
+    return LOAD_WITH_APPS if table_id.endswith(APPS_SUFFIX) else LOAD

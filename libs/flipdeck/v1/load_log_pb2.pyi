@@ -31,7 +31,7 @@ class LoadRecord(_message.Message):
     REPORTS_AFTER_FIELD_NUMBER: _builtins.int
     STOP_MS_FIELD_NUMBER: _builtins.int
     secret: _builtins.str
-    """Secret: its tables' seat tokens are derived from this, so one worker can take over another's tables."""
+    """Secret: its seat tokens and guest keys are derived from this, so one worker can take over another's tables."""
     tables_after: _builtins.int
     """The last sequence of the stream of load tables before the test began."""
     reports_after: _builtins.int
@@ -105,6 +105,47 @@ class LoadReport(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class SeenLatenciesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class IntervalsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> Global___IntervalReport: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: Global___IntervalReport | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     WORKER_FIELD_NUMBER: _builtins.int
     ACKNOWLEDGED_FIELD_NUMBER: _builtins.int
     LATENCIES_FIELD_NUMBER: _builtins.int
@@ -113,6 +154,9 @@ class LoadReport(_message.Message):
     SPECTATOR_UPDATES_FIELD_NUMBER: _builtins.int
     FINISHED_SHARES_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
+    BOT_MOVES_FIELD_NUMBER: _builtins.int
+    SEEN_LATENCIES_FIELD_NUMBER: _builtins.int
+    INTERVALS_FIELD_NUMBER: _builtins.int
     worker: _builtins.str
     """The worker. Each of its moves has the command id "WORKER.VERSION", naming the version that it answers."""
     games: _builtins.int
@@ -121,6 +165,8 @@ class LoadReport(_message.Message):
     """Updates that spectators received."""
     moves: _builtins.int
     """The moves that were acknowledged in the measuring time."""
+    bot_moves: _builtins.int
+    """Those of `moves` that the bot service made for its seats, and that people saw."""
     @_builtins.property
     def acknowledged(self) -> _containers.RepeatedCompositeFieldContainer[Global___AcknowledgedMoves]:
         """The moves that were acknowledged."""
@@ -137,6 +183,14 @@ class LoadReport(_message.Message):
     def finished_shares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The shares of the test's tables that have now stopped."""
 
+    @_builtins.property
+    def seen_latencies(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """As `latencies`, for the time until each other person saw a measured move."""
+
+    @_builtins.property
+    def intervals(self) -> _containers.MessageMap[_builtins.int, Global___IntervalReport]:
+        """By the number of the timeline's interval, from 0."""
+
     def __init__(
         self,
         *,
@@ -148,14 +202,91 @@ class LoadReport(_message.Message):
         spectator_updates: _builtins.int = ...,
         finished_shares: _abc.Iterable[_builtins.int] | None = ...,
         moves: _builtins.int = ...,
+        bot_moves: _builtins.int = ...,
+        seen_latencies: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        intervals: _abc.Mapping[_builtins.int, Global___IntervalReport] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "errors", b"errors", "finished_shares", b"finished_shares", "games", b"games", "latencies", b"latencies", "moves", b"moves", "spectator_updates", b"spectator_updates", "worker", b"worker"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "bot_moves", b"bot_moves", "errors", b"errors", "finished_shares", b"finished_shares", "games", b"games", "intervals", b"intervals", "latencies", b"latencies", "moves", b"moves", "seen_latencies", b"seen_latencies", "spectator_updates", b"spectator_updates", "worker", b"worker"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LoadReport: _TypeAlias = LoadReport  # noqa: Y015
+
+@_typing.final
+class IntervalReport(_message.Message):
+    """What came to an end in one interval of a test's timeline, whether or not it was measured."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class LatenciesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SeenLatenciesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    MOVES_FIELD_NUMBER: _builtins.int
+    LATENCIES_FIELD_NUMBER: _builtins.int
+    SEEN_LATENCIES_FIELD_NUMBER: _builtins.int
+    moves: _builtins.int
+    """As in LoadReport."""
+    @_builtins.property
+    def latencies(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """As in LoadReport."""
+
+    @_builtins.property
+    def seen_latencies(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """As in LoadReport."""
+
+    def __init__(
+        self,
+        *,
+        moves: _builtins.int = ...,
+        latencies: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        seen_latencies: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["latencies", b"latencies", "moves", b"moves", "seen_latencies", b"seen_latencies"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IntervalReport: _TypeAlias = IntervalReport  # noqa: Y015
 
 @_typing.final
 class AcknowledgedMoves(_message.Message):

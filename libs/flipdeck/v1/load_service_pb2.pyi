@@ -9,6 +9,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -19,6 +20,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _LoadClients:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LoadClientsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LoadClients.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LOAD_CLIENTS_UNSPECIFIED: _LoadClients.ValueType  # 0
+    """As LOAD_CLIENTS_BATCHED."""
+    LOAD_CLIENTS_BATCHED: _LoadClients.ValueType  # 1
+    """Bots in every seat, with many tables' moves on one Play stream, and nobody watching."""
+    LOAD_CLIENTS_APPS: _LoadClients.ValueType  # 2
+    """People, each with a guest key, a Watch and an Act for each move. The bot service plays the other seats."""
+
+class LoadClients(_LoadClients, metaclass=_LoadClientsEnumTypeWrapper):
+    """How a load test's tables are played."""
+
+LOAD_CLIENTS_UNSPECIFIED: LoadClients.ValueType  # 0
+"""As LOAD_CLIENTS_BATCHED."""
+LOAD_CLIENTS_BATCHED: LoadClients.ValueType  # 1
+"""Bots in every seat, with many tables' moves on one Play stream, and nobody watching."""
+LOAD_CLIENTS_APPS: LoadClients.ValueType  # 2
+"""People, each with a guest key, a Watch and an Act for each move. The bot service plays the other seats."""
+Global___LoadClients: _TypeAlias = LoadClients  # noqa: Y015
 
 @_typing.final
 class LoadPlan(_message.Message):
@@ -33,18 +58,29 @@ class LoadPlan(_message.Message):
     SPECTATORS_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     FINISH_FIELD_NUMBER: _builtins.int
+    CLIENTS_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    THINK_SECONDS_FIELD_NUMBER: _builtins.int
     tables: _builtins.int
     """How many tables to keep playing. When a game ends, another takes its place."""
     seconds: _builtins.float
     """How long to measure for."""
     ramp_seconds: _builtins.float
-    """The tables open evenly over this long, before measuring begins. If absent, 2 s and 1 s for each 500 tables."""
+    """The tables open evenly over this long, before measuring begins. If absent, 2 s and 1 s for each 500 tables,
+    or with apps, for each 100 people.
+    """
     rate: _builtins.float
-    """Moves a second, over all tables; 0 means as fast as possible."""
+    """Moves a second, over all tables; 0 means as fast as possible. With apps, it sets `think_seconds` instead."""
     spectators: _builtins.int
     """How many spectators watch each table."""
     finish: _builtins.bool
     """Afterwards, plays the open games to their end instead of abandoning them."""
+    clients: Global___LoadClients.ValueType
+    """Who plays."""
+    people: _builtins.int
+    """With apps: how many of each table's seats are people's. If absent, all but one, and at least one."""
+    think_seconds: _builtins.float
+    """With apps: how long a move takes to choose, on average, from 0 to 10. If absent, 1."""
     @_builtins.property
     def settings(self) -> _table_pb2.TableSettings:
         """The game, seats, rules, bots and turn timer."""
@@ -59,14 +95,26 @@ class LoadPlan(_message.Message):
         spectators: _builtins.int = ...,
         settings: _table_pb2.TableSettings | None = ...,
         finish: _builtins.bool = ...,
+        clients: Global___LoadClients.ValueType = ...,
+        people: _builtins.int | None = ...,
+        think_seconds: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ramp_seconds", b"_ramp_seconds", "ramp_seconds", b"ramp_seconds", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_people", b"_people", "_ramp_seconds", b"_ramp_seconds", "_think_seconds", b"_think_seconds", "people", b"people", "ramp_seconds", b"ramp_seconds", "settings", b"settings", "think_seconds", b"think_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ramp_seconds", b"_ramp_seconds", "finish", b"finish", "ramp_seconds", b"ramp_seconds", "rate", b"rate", "seconds", b"seconds", "settings", b"settings", "spectators", b"spectators", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_people", b"_people", "_ramp_seconds", b"_ramp_seconds", "_think_seconds", b"_think_seconds", "clients", b"clients", "finish", b"finish", "people", b"people", "ramp_seconds", b"ramp_seconds", "rate", b"rate", "seconds", b"seconds", "settings", b"settings", "spectators", b"spectators", "tables", b"tables", "think_seconds", b"think_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__people: _TypeAlias = _typing.Literal["people"]  # noqa: Y015
+    _WhichOneofArgType__people: _TypeAlias = _typing.Literal["_people", b"_people"]  # noqa: Y015
     _WhichOneofReturnType__ramp_seconds: _TypeAlias = _typing.Literal["ramp_seconds"]  # noqa: Y015
     _WhichOneofArgType__ramp_seconds: _TypeAlias = _typing.Literal["_ramp_seconds", b"_ramp_seconds"]  # noqa: Y015
+    _WhichOneofReturnType__think_seconds: _TypeAlias = _typing.Literal["think_seconds"]  # noqa: Y015
+    _WhichOneofArgType__think_seconds: _TypeAlias = _typing.Literal["_think_seconds", b"_think_seconds"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__people) -> _WhichOneofReturnType__people | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ramp_seconds) -> _WhichOneofReturnType__ramp_seconds | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__think_seconds) -> _WhichOneofReturnType__think_seconds | None: ...
 
 Global___LoadPlan: _TypeAlias = LoadPlan  # noqa: Y015
 
@@ -80,7 +128,7 @@ class Load(_message.Message):
     PLAN_FIELD_NUMBER: _builtins.int
     START_TIME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Its id. Its tables' ids are "load-ID-SLOT-GAME"."""
+    """Its id. Its tables' ids are "load-ID-SLOT-GAME", followed by "-apps" if apps play them."""
     @_builtins.property
     def plan(self) -> Global___LoadPlan:
         """With every default filled in."""
@@ -216,10 +264,15 @@ class WatchLoadResponse(_message.Message):
     ERRORS_FIELD_NUMBER: _builtins.int
     WORKERS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
+    BOT_MOVES_FIELD_NUMBER: _builtins.int
+    SEEN_P50_MS_FIELD_NUMBER: _builtins.int
+    SEEN_P99_MS_FIELD_NUMBER: _builtins.int
+    SEEN_MAX_MS_FIELD_NUMBER: _builtins.int
+    TIMELINE_FIELD_NUMBER: _builtins.int
     seconds: _builtins.float
     """How much of the measuring time has passed."""
     moves: _builtins.int
-    """Moves acknowledged in that time."""
+    """Moves acknowledged in that time, with `bot_moves`."""
     acknowledged: _builtins.int
     """Moves acknowledged in all, with those of the ramp and of the finish."""
     games: _builtins.int
@@ -236,6 +289,14 @@ class WatchLoadResponse(_message.Message):
     """How many processes have reported."""
     complete: _builtins.bool
     """True once every table has stopped; this is the last response."""
+    bot_moves: _builtins.int
+    """With apps: the moves of the bot service's seats that people saw in the measuring time."""
+    seen_p50_ms: _builtins.float
+    """With apps: the median time from when a person's move was due until another person's Watch had it."""
+    seen_p99_ms: _builtins.float
+    """The 99th percentile."""
+    seen_max_ms: _builtins.float
+    """The longest such time."""
     @_builtins.property
     def load(self) -> Global___Load:
         """The test."""
@@ -243,6 +304,10 @@ class WatchLoadResponse(_message.Message):
     @_builtins.property
     def errors(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Commands that failed, by reason. Each was tried again."""
+
+    @_builtins.property
+    def timeline(self) -> _containers.RepeatedCompositeFieldContainer[Global___LoadInterval]:
+        """In the last response: the ramp and the measuring time, in up to 300 equal intervals."""
 
     def __init__(
         self,
@@ -259,14 +324,57 @@ class WatchLoadResponse(_message.Message):
         errors: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         workers: _builtins.int = ...,
         complete: _builtins.bool = ...,
+        bot_moves: _builtins.int = ...,
+        seen_p50_ms: _builtins.float = ...,
+        seen_p99_ms: _builtins.float = ...,
+        seen_max_ms: _builtins.float = ...,
+        timeline: _abc.Iterable[Global___LoadInterval] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["load", b"load"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "complete", b"complete", "errors", b"errors", "games", b"games", "load", b"load", "max_ms", b"max_ms", "moves", b"moves", "p50_ms", b"p50_ms", "p99_ms", b"p99_ms", "seconds", b"seconds", "spectator_updates", b"spectator_updates", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "bot_moves", b"bot_moves", "complete", b"complete", "errors", b"errors", "games", b"games", "load", b"load", "max_ms", b"max_ms", "moves", b"moves", "p50_ms", b"p50_ms", "p99_ms", b"p99_ms", "seconds", b"seconds", "seen_max_ms", b"seen_max_ms", "seen_p50_ms", b"seen_p50_ms", "seen_p99_ms", b"seen_p99_ms", "spectator_updates", b"spectator_updates", "timeline", b"timeline", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WatchLoadResponse: _TypeAlias = WatchLoadResponse  # noqa: Y015
+
+@_typing.final
+class LoadInterval(_message.Message):
+    """What happened in one stretch of a load test. A time is 0 if nothing was timed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SECONDS_FIELD_NUMBER: _builtins.int
+    MOVES_PER_SECOND_FIELD_NUMBER: _builtins.int
+    P50_MS_FIELD_NUMBER: _builtins.int
+    P99_MS_FIELD_NUMBER: _builtins.int
+    SEEN_P99_MS_FIELD_NUMBER: _builtins.int
+    seconds: _builtins.float
+    """When it ended, in seconds since the ramp began."""
+    moves_per_second: _builtins.float
+    """The moves that were acknowledged, or for bots' seats seen, in each of its seconds."""
+    p50_ms: _builtins.float
+    """The median time for those moves."""
+    p99_ms: _builtins.float
+    """The 99th percentile."""
+    seen_p99_ms: _builtins.float
+    """With apps: the 99th percentile of the time until another person saw a move."""
+    def __init__(
+        self,
+        *,
+        seconds: _builtins.float = ...,
+        moves_per_second: _builtins.float = ...,
+        p50_ms: _builtins.float = ...,
+        p99_ms: _builtins.float = ...,
+        seen_p99_ms: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves_per_second", b"moves_per_second", "p50_ms", b"p50_ms", "p99_ms", b"p99_ms", "seconds", b"seconds", "seen_p99_ms", b"seen_p99_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoadInterval: _TypeAlias = LoadInterval  # noqa: Y015
 
 @_typing.final
 class StopLoadRequest(_message.Message):

@@ -89,7 +89,7 @@ class CreateTableRequest(_message.Message):
     """Fixes the cards, for testing a client; up to 64 characters. All who join are told."""
     load_table_id: _builtins.str
     """For LoadService alone, and needs the admin token: opens a table of bots with this id in the log of
-    load tests, and grants the token that plays them all.
+    load tests, and grants the token that plays them all. If the id ends in "-apps", it opens an empty lobby.
     """
     @_builtins.property
     def settings(self) -> _table_pb2.TableSettings:

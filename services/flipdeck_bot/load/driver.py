@@ -1,7 +1,9 @@
 """Takes shares of load tests from the queue, plays them, and writes their reports to the log meanwhile."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 import grpc
 
@@ -13,7 +15,11 @@ from flipdeck.log.queue import Job
 from flipdeck.runtime.retry import retry
 from flipdeck.runtime.tasks import running
 from flipdeck.runtime.tokens import Metadata
+from flipdeck.v1.load_log_pb2 import LoadRecord
+from flipdeck.v1.load_service_pb2 import LOAD_CLIENTS_APPS
 from flipdeck_bot.choosing import Chooser
+from flipdeck_bot.load.apps import AppsPlayer
+from flipdeck_bot.load.batched import BatchedPlayer
 from flipdeck_bot.load.meter import Meter
 from flipdeck_bot.load.plan import Timetable, share_count
 from flipdeck_bot.load.share_player import SharePlayer
@@ -23,31 +29,44 @@ REPORT_SECONDS = 0.5
 
 
 class Drivers:
-    def __init__(self, log: LoadLog, table: grpc.aio.Channel, chooser: Chooser, metadata: Metadata) -> None:
+    def __init__(
+        self, log: LoadLog, to_table: Callable[[], grpc.aio.Channel], chooser: Chooser, metadata: Metadata
+    ) -> None:
         self._log = log
-        self._table = table
+        self._to_table = to_table
         self._chooser = chooser
         self._metadata = metadata
         self._worker = new_id()[:6]
 
     async def run(self) -> None:
-        # One at a time, so that replicas take turns.
-        await self._log.shares.serve(self._drive, MOST_SHARES, at_once=1)
+        async with self._to_table() as table:
+            # One at a time, so that replicas take turns.
+            await self._log.shares.serve(partial(self._drive, table), MOST_SHARES, at_once=1)
 
-    async def _drive(self, job: Job) -> None:
+    async def _drive(self, table: grpc.aio.Channel, job: Job) -> None:
         load_id, number = job.part
         # A test that has been deleted has nothing left to do.
         with suppress(NotFound):
-            record, meter = await self._log.get(load_id), Meter(self._log, load_id, self._worker)
-            plan = record.load.plan
-            async with PlayStream(self._table, self._metadata) as stream:
-                player = SharePlayer(record, self._worker, meter, stream, self._chooser)
+            record = await self._log.get(load_id)
+            plan, meter = record.load.plan, Meter(self._log, record, self._worker)
+            async with AsyncExitStack() as held:
+                player = await self._player(record, meter, table, held)
                 slots = range(number, plan.tables, share_count(plan))
                 async with running(asyncio.gather(*map(player.keep_playing, slots))) as playing:
                     while not (await asyncio.wait([playing], timeout=REPORT_SECONDS))[0]:
                         with suppress(Unavailable):
-                            player.timetable = Timetable.of(await self._log.get(load_id))
+                            player.follow(Timetable.of(await self._log.get(load_id)))
                             await meter.report()
                     playing.result()
             await retry(lambda: meter.report(number), REPORT_SECONDS)
         await job.done()
+
+    async def _player(
+        self, record: LoadRecord, meter: Meter, table: grpc.aio.Channel, held: AsyncExitStack
+    ) -> SharePlayer:
+        if record.load.plan.clients != LOAD_CLIENTS_APPS:
+            stream = await held.enter_async_context(PlayStream(table, self._metadata))
+            return BatchedPlayer(record, meter, self._chooser, stream)
+        # No two people at a table share a connection, or one write to a socket could tell them all of a move.
+        own = [await held.enter_async_context(self._to_table()) for _ in range(record.load.plan.people)]
+        return AppsPlayer(record, meter, self._chooser, table, self._metadata, own)

@@ -1,11 +1,12 @@
 """Checks a load test's plan, and works out how many shares it has and when it starts and ends."""
 
+import math
 from dataclasses import dataclass
 
 from flipdeck.errors import BadInput
 from flipdeck.tables.settings import settings_from
 from flipdeck.v1.load_log_pb2 import LoadRecord
-from flipdeck.v1.load_service_pb2 import LoadPlan
+from flipdeck.v1.load_service_pb2 import LOAD_CLIENTS_APPS, LOAD_CLIENTS_BATCHED, LoadClients, LoadPlan
 
 _LIMITS = {
     "tables": (1, 1_000_000),
@@ -17,27 +18,66 @@ _LIMITS = {
 _TABLES_IN_A_SHARE = 250
 _FEWEST_SHARES = 8
 _TABLES_OPENED_A_SECOND = 500
+_PEOPLE_SEATED_A_SECOND = 100
+_USUAL_THINK_SECONDS = 1.0
+# The longest that a table lets its bots pause.
+_MOST_THINK_SECONDS = 10
+_MOST_INTERVALS = 300
 
 
 def checked(asked: LoadPlan) -> LoadPlan:
     plan = LoadPlan()
     plan.CopyFrom(asked)
-    if not plan.HasField("ramp_seconds"):
-        plan.ramp_seconds = 2 + plan.tables / _TABLES_OPENED_A_SECOND
     for name, (least, most) in _LIMITS.items():
         if not least <= getattr(plan, name) <= most:
-            raise BadInput(
-                "BAD_SETTING", f"{name} must be from {least} to {most:,}, not {getattr(plan, name):g}."
-            )
-    plan.settings.private, plan.settings.bot_pace_seconds = False, 0
+            raise _bad(f"{name} must be from {least} to {most:,}, not {getattr(plan, name):g}.")
+    if plan.clients not in LoadClients.values():
+        raise _bad(f"There is no kind of clients numbered {plan.clients}.")
+    plan.clients = plan.clients or LOAD_CLIENTS_BATCHED
+    plan.settings.private, plan.settings.rated, plan.settings.bot_pace_seconds = False, False, 0
     plan.settings.CopyFrom(settings_from(plan.settings))
-    if plan.rate and plan.tables / plan.rate > plan.settings.turn_seconds / 2:
-        raise BadInput(
-            "BAD_SETTING",
-            f"At that rate a table would move every {plan.tables / plan.rate:,.0f} s, too near the "
-            f"turn timer of {plan.settings.turn_seconds:g} s. Raise the rate or the timer.",
+    if plan.clients == LOAD_CLIENTS_APPS:
+        _fill_in_apps(plan)
+    elif plan.HasField("people") or plan.HasField("think_seconds"):
+        raise _bad("Only apps have people and thinking time. Add `--clients apps`.")
+    if not plan.HasField("ramp_seconds"):
+        seating = plan.tables * plan.people / _PEOPLE_SEATED_A_SECOND
+        plan.ramp_seconds = 2 + (seating or plan.tables / _TABLES_OPENED_A_SECOND)
+    period = plan.tables / plan.rate if plan.rate else plan.think_seconds
+    if period > plan.settings.turn_seconds / 2:
+        raise _bad(
+            f"At that rate a table would move every {period:,.3g} s, too near the "
+            f"turn timer of {plan.settings.turn_seconds:g} s. Raise the rate or the timer."
         )
     return plan
+
+
+def _fill_in_apps(plan: LoadPlan) -> None:
+    seats = plan.settings.seats
+    if not plan.HasField("people"):
+        plan.people = max(seats - 1, 1)
+    if not 1 <= plan.people <= seats:
+        raise _bad(f"people must be from 1 to the {seats} seats, not {plan.people}.")
+    if not plan.HasField("think_seconds"):
+        plan.think_seconds = plan.tables / plan.rate if plan.rate else _USUAL_THINK_SECONDS
+    elif plan.rate:
+        raise _bad("With apps, the rate sets the thinking time. Give only one of them.")
+    if not 0 <= plan.think_seconds <= _MOST_THINK_SECONDS:
+        raise _bad(
+            f"The thinking time, which is tables ÷ rate, must be from 0 to {_MOST_THINK_SECONDS} s, "
+            f"not {plan.think_seconds:g}."
+        )
+    # Bots take as long as people do. Only the host starts a game, however long the others take to join.
+    plan.settings.bot_pace_seconds, plan.settings.lobby_seconds = plan.think_seconds, 0
+
+
+def _bad(message: str) -> BadInput:
+    return BadInput("BAD_SETTING", message)
+
+
+def interval_seconds(plan: LoadPlan) -> int:
+    """The length of each interval of a test's timeline."""
+    return math.ceil((plan.ramp_seconds + plan.seconds) / _MOST_INTERVALS)
 
 
 def share_count(plan: LoadPlan) -> int:

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -26,6 +26,14 @@ def _option(help: str, metavar: str = "N") -> Any:
 
 async def command(
     tables: Annotated[int, _option("Tables to keep playing.")] = 200,
+    clients: Annotated[
+        Literal["batched", "apps"],
+        typer.Option(help="Bots on a few streams, or people with a credential, a Watch and single moves."),
+    ] = "batched",
+    people: Annotated[
+        int | None, _option("With apps: people at each table; by default all but one seat.")
+    ] = None,
+    think: Annotated[float | None, _option("With apps: seconds to choose a move; by default 1.", "S")] = None,
     seconds: Annotated[float, _option("How long to measure for.", "S")] = 10,
     rate: Annotated[float, _option("Moves a second in all; 0 is flat out.")] = 0,
     ramp: Annotated[
@@ -68,6 +76,9 @@ async def command(
         spectators=spectators,
         settings=settings,
         finish=finish,
+        clients=api.LOAD_CLIENTS_APPS if clients == "apps" else api.LOAD_CLIENTS_BATCHED,
+        people=people,
+        think_seconds=think,
     )
     if not seats:
         raise BadInput("BAD_NUMBER", "--seats must be at least 1.")

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from flipdeck.text import plain
 from flipdeck.v1.audit_service_pb2 import AuditLoadResponse
-from flipdeck.v1.load_service_pb2 import WatchLoadResponse
+from flipdeck.v1.load_service_pb2 import LOAD_CLIENTS_APPS, WatchLoadResponse
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -27,6 +27,9 @@ def failures_of(
         failures.append(f"{results['moves_per_second']:,.0f} moves a second is below {min_rate:,.0f}.")
     if max_p99_ms is not None and results["p99_ms"] > max_p99_ms:
         failures.append(f"a p99 of {results['p99_ms']:,.1f} ms is above {max_p99_ms:g} ms.")
+    if max_p99_ms is not None and (results["seen_p99_ms"] or 0) > max_p99_ms:
+        seen = f"a p99 of {results['seen_p99_ms']:,.1f} ms until others saw a move"
+        failures.append(f"{seen} is above {max_p99_ms:g} ms.")
     if max_errors is not None and results["errors"] > max_errors:
         failures.append(f"{results['errors']:,} errors is above {max_errors:,}.")
     return failures
@@ -37,16 +40,28 @@ def _rate(seen: WatchLoadResponse) -> float:
 
 
 def results_of(seen: WatchLoadResponse, audit: AuditLoadResponse, lag: float, kept: bool) -> dict[str, Any]:
+    plan = seen.load.plan
+    is_apps = plan.clients == LOAD_CLIENTS_APPS
     return {
         "load": seen.load.id,
+        "clients": "apps" if is_apps else "batched",
+        "tables_at_once": plan.tables,
+        "people": plan.tables * plan.people,
+        "think_seconds": plan.think_seconds if is_apps else None,
         "kept": kept,
         "game": seen.load.plan.settings.game,
         "workers": seen.workers,
         "seconds": round(seen.seconds, 3),
         "moves": seen.moves,
+        "bot_moves": seen.bot_moves,
         "moves_per_second": round(_rate(seen), 1),
-        "offered_per_second": seen.load.plan.rate or None,
+        "offered_per_second": round(plan.tables / plan.think_seconds, 1)
+        if plan.think_seconds
+        else plan.rate or None,
         **{key: round(getattr(seen, key), 2) for key in ("p50_ms", "p99_ms", "max_ms")},
+        **{
+            key: round(getattr(seen, key), 2) or None for key in ("seen_p50_ms", "seen_p99_ms", "seen_max_ms")
+        },
         "errors": sum(seen.errors.values()),
         "errors_by_reason": dict(seen.errors),
         "spectator_updates": seen.spectator_updates,
@@ -84,13 +99,26 @@ def progress() -> Iterator[Callable[[WatchLoadResponse, float], None]]:
         yield report
 
 
+def clients_of(r: dict[str, Any]) -> str:
+    if r["clients"] == "batched":
+        return f"batched: {r['tables_at_once']:,} tables of bots, on a few streams"
+    who = f"{r['people']:,} people at {r['tables_at_once']:,} tables"
+    return f"apps: {who}, thinking for {r['think_seconds']:.3g} s"
+
+
+def _spread(r: dict[str, Any], prefix: str = "") -> str:
+    return ", ".join(f"{name} {r[f'{prefix}{name}_ms']:,.1f} ms" for name in ("p50", "p99", "max"))
+
+
 def show(r: dict[str, Any]) -> None:
     offered = f"{r['offered_per_second']:,.0f} offered" if r["offered_per_second"] else "flat out"
     errors = ", ".join(f"{count:,} {reason}" for reason, count in r["errors_by_reason"].items())
     rows = {
+        "Clients": clients_of(r),
         "Moves": f"{r['moves']:,} in {r['seconds']:g} s, from {r['workers']} workers",
         "A second": f"{r['moves_per_second']:,.0f} ({offered})",
-        "Latency": f"p50 {r['p50_ms']:,.1f} ms, p99 {r['p99_ms']:,.1f} ms, max {r['max_ms']:,.1f} ms",
+        "Latency": _spread(r),
+        "Others see": r["seen_p50_ms"] and _spread(r, "seen_"),
         "Errors": errors or "none",
         "Postgres": f"at most {r['projection_lag_seconds']:.1f} s behind",
         "Games": f"{r['finished_tables']:,} finished, of {r['tables']:,} opened",
@@ -103,5 +131,6 @@ def show(r: dict[str, Any]) -> None:
         rows["Kept"] = f"`flipdeck load --delete {r['load']}` removes its games"
     table = Table.grid(padding=(0, 2))
     for label, value in (*rows.items(), *(("Fault", finding) for finding in r["findings"])):
-        table.add_row(Text(label, "bold"), Text(plain(value)))
+        if value:
+            table.add_row(Text(label, "bold"), Text(plain(value)))
     Console().print(table)

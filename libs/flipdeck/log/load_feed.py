@@ -1,0 +1,34 @@
+"""A load test's own feed. It is filled as the public one is, so a test pays for that, but nobody reads it."""
+
+from contextlib import suppress
+
+from nats.js.errors import NotFoundError
+
+from flipdeck.ids import FEED_PROGRESS_SUFFIX, load_of
+from flipdeck.log.feed import Feed
+from flipdeck.log.reader import Entry, StreamPosition
+from flipdeck.log.stream import Stream, reachable, stream_names
+
+_NAME = "FLIPDECK_LOAD_EVENTS_"
+
+
+class LoadFeed(Feed):
+    def __init__(self, source: Stream, load_id: str, after: int = 0) -> None:
+        """`after` is the last sequence of `source` before the test began."""
+        super().__init__(source.client, source, _NAME + load_id, f"flipdeck.load_events.{load_id}")
+        self.start = StreamPosition(after)
+        self._load_id = load_id
+
+    def wanted(self, entries: list[Entry]) -> list[Entry]:
+        return [entry for entry in entries if load_of(entry.id) == self._load_id]
+
+    async def remove(self) -> None:
+        """Deletes the feed, and the record of its progress too."""
+        await self.delete()
+        with reachable(), suppress(NotFoundError):
+            await self.progress.js.delete_stream(self.progress.name)
+
+
+async def loads_with_feeds(source: Stream) -> set[str]:
+    names = [name for name in await stream_names(source.client, "flipdeck.>") if name.startswith(_NAME)]
+    return {name.removeprefix(_NAME).removesuffix(FEED_PROGRESS_SUFFIX) for name in names}
