@@ -10,6 +10,7 @@ USUAL = (
     "lab",
     "export",
     "act",
+    "turns",
     "credentials",
     "spectators",
     "followers",

@@ -10,6 +10,7 @@ import pytest
 from flipdeck.client import AsyncClient
 from flipdeck.replay.verify import verify
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
+from flipdeck.wire.events import view_events
 from tests.support import eventually_async
 from tests.support.replica import Replica
 from tests.support.tables import Seat, refused
@@ -89,3 +90,25 @@ async def test_a_table_that_the_log_never_had_is_gone(past, stub_at):
     await asyncio.to_thread(past.go_back)
 
     assert (await refused(persistently(seat.act))).reason == "TABLE_NOT_FOUND"
+
+
+async def test_a_seat_that_waits_for_its_turn_goes_back_too(past):
+    async with AsyncClient(past.table) as client:
+        host = await client.create_table("Ada", **ALONE | {"seats": 2})
+        guest = await client.join_table("Bo", table_id=host.table_id)
+        past.save()
+        turn = asyncio.create_task(guest.next_turn())
+
+        async def is_at(version):
+            return guest.update.version == version
+
+        await host.start()
+        await eventually_async(lambda: is_at(3))
+        await asyncio.to_thread(past.go_back)
+        await eventually_async(lambda: is_at(2))
+        await host.refresh()
+        await host.start()
+        await host.act("stay")
+
+        view = await turn
+        assert list(view.events) == list(view_events((await client.game_log(host.table_id)).events))

@@ -80,6 +80,7 @@ class AsyncClient(PlayerCalls, FeedCalls, ReviewCalls):
     async def close(self) -> None:
         for channel in self._own_channels:
             await channel.close(None)
+        await self._transport.stop_background()
 
     def for_user(self, user: str) -> Self:
         """With a `backend_key`: a client that acts for one of the app's users, over the same connections."""

@@ -18,6 +18,7 @@ from urllib.parse import quote, unquote
 from flipdeck.client.event_trail import EventTrail
 from flipdeck.client.options import TableOptions, table_settings
 from flipdeck.client.transport import OnPresence, Replica, Transport, is_closed
+from flipdeck.client.turn_stream import TurnStream
 from flipdeck.errors import BadInput, FlipdeckError, Forbidden, NotNow
 from flipdeck.games.view import View
 from flipdeck.plugins.seating import Seated, UserBot
@@ -27,6 +28,8 @@ from flipdeck.v1.table_pb2 import PHASE_PLAYING, Player, Presence, SeatGrant, Up
 from flipdeck.wire.views import view_of
 
 _POLL_SECONDS = 10.0
+# A program that was away for longer may have blocked the event loop, so that its stream is behind.
+_AWAY_SECONDS = 0.1
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "TABLE_CLOSED")
 # TABLE:NUMBER,CODE,NAME:TOKEN. Release 1.0 wrote no code or name. A player's seat may have no token.
 _SAVED = re.compile(r"(\w+):([0-9]{1,2})(?:,([\w-]*),([^:]*))?:(.*)")
@@ -48,6 +51,8 @@ class AsyncSeat:
         self._has_left = False
         # Kept only for those who ask for their turns.
         self._trail: EventTrail | None = None
+        self._stream: TurnStream | None = None
+        self._heard_at = time.monotonic()
 
     @property
     def view(self) -> View:
@@ -180,6 +185,7 @@ class AsyncSeat:
         """Frees the seat in a lobby. In a game, a bot plays it until `rejoin`."""
         update = await self._command(lambda r: r.tables.LeaveTable, api.LeaveTableRequest())
         self._has_left = True
+        self._close_stream()
         return update
 
     async def rejoin(self) -> Update:
@@ -197,6 +203,7 @@ class AsyncSeat:
             return await self.refresh()
         self.number, self.code = response.grant.seat, response.grant.code or self.code
         self.token = response.grant.seat_token
+        self._close_stream()
         self._name, self._has_left = _typed_name(response.update, self.number), False
         return self._saw(response.update, known)
 
@@ -218,7 +225,14 @@ class AsyncSeat:
 
     async def next_turn(self) -> View | None:
         """Waits until this seat must choose, taking it back from any bot. None once the table has closed."""
-        # Reading the latest version, rather than each one, keeps a slow player from falling behind.
+        try:
+            return await self._next_turn()
+        except BaseException:
+            self._close_stream()
+            raise
+
+    async def _next_turn(self) -> View | None:
+        self._heard_trail()
         while not is_closed(self.update):
             if not self._is_held():
                 raise Forbidden("WRONG_TOKEN", "This seat was given up in the lobby. Call rejoin() first.")
@@ -227,8 +241,30 @@ class AsyncSeat:
             elif self.update.view.legal and not self._me.delegated:
                 return await self._view_with_events()
             else:
-                await self.refresh(_POLL_SECONDS)
+                await self._wait_for_change()
         return None
+
+    async def _wait_for_change(self) -> None:
+        version, stream = self.update.version, self._stream
+        if time.monotonic() - self._heard_at > _AWAY_SECONDS or (stream and stream.is_ahead_of(version)):
+            # Going straight to the latest version keeps a slow player from falling behind.
+            await self.refresh()
+            if self.update.version != version:
+                return
+        if not (self._stream and self._stream.is_open):
+            request = api.WatchRequest(table_id=self.table_id, seat_token=self.token)
+            self._stream = TurnStream(self, self._transport, request, version)
+        updates = await self._stream.updates_after(version)
+        self._heard_at = time.monotonic()
+        if updates is None and self.update.version == version:
+            await self.refresh(_POLL_SECONDS)
+        for update in updates or ():
+            self._saw(update)
+
+    def _close_stream(self) -> None:
+        if self._stream:
+            self._stream.close()
+            self._stream = None
 
     async def last_view(self) -> View | None:
         """The view at the game's end, with the events since the last turn. None unless it was played out."""
@@ -243,10 +279,13 @@ class AsyncSeat:
             bot.finish(view)
         return self.update
 
+    def _heard_trail(self) -> EventTrail:
+        self._trail = self._trail or EventTrail()
+        self._trail.hear(self.update)
+        return self._trail
+
     async def _view_with_events(self) -> View:
-        trail = self._trail = self._trail or EventTrail()
-        trail.hear(self.update)
-        view = self.view
+        trail, view = self._heard_trail(), self.view
         if trail.version < self.update.version:
             request = api.GetTableRequest(table_id=self.table_id, seat_token=self.token, after_version=0)
             trail.hear(await self._transport.get_table(request), is_from_start=True)
@@ -262,7 +301,10 @@ class AsyncSeat:
     def _saw(self, update: Update, expected: int = 0) -> Update:
         """Answers can overtake each other, so an older one is passed over. But one that is older than the
         least that was `expected` shows that the log has gone back in time, and the seat goes with it."""
+        self._heard_at = time.monotonic()
         if not expected <= update.version < self.update.version:
+            if update.version < self.update.version or is_closed(update):
+                self._close_stream()
             if update.version < self.update.version:
                 self._trail = None
             elif self._trail:

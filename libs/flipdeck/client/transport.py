@@ -11,7 +11,7 @@ same request object again, so a stream's reader resumes by moving the request pa
 import asyncio
 import random
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
 from contextlib import aclosing
 from copy import copy
 from hashlib import blake2b
@@ -22,6 +22,7 @@ import grpc
 from flipdeck.client.credentials import Metadata
 from flipdeck.client.tracing import traced
 from flipdeck.errors import BadInput, Exhausted
+from flipdeck.runtime.tasks import cancel
 from flipdeck.v1.advice_pb2_grpc import AdviceServiceStub
 from flipdeck.v1.audit_service_pb2_grpc import AuditServiceStub
 from flipdeck.v1.bot_service_pb2_grpc import BotServiceStub
@@ -81,12 +82,31 @@ class Transport:
         self._metadata = metadata
         self._patience = FIRST_PATIENCE_SECONDS if patience is None else patience
         self._patience_once_answered = PATIENCE_SECONDS if patience is None else patience
+        # The background tasks of each transport that this one was made from, and lastly its own.
+        self._tasks: list[set[asyncio.Task[None]]] = [set()]
 
     def saying(self, metadata: Callable[[], Metadata]) -> "Transport":
         """The same replicas, called with another credential."""
         twin = copy(self)
         twin._metadata = metadata
+        twin._tasks = [*self._tasks, set()]
         return twin
+
+    def impatient(self) -> "Transport":
+        """The same, but it raises at the first failure."""
+        twin = copy(self)
+        twin._patience = twin._patience_once_answered = 0
+        return twin
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        for tasks in self._tasks:
+            tasks.add(task)
+            task.add_done_callback(tasks.discard)
+        return task
+
+    async def stop_background(self) -> None:
+        await cancel(*self._tasks[-1])
 
     def replica_for(self, key: str) -> Replica:
         now = time.monotonic()
