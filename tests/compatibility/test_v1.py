@@ -7,10 +7,10 @@ import asyncpg
 import pytest
 
 from flipdeck.client import Client
-from flipdeck.games.registry import GAMES
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
+from tests.compatibility.comparing import has_todays_rules, known_keys, output, records
 from tests.support import Stack, cli, eventually, eventually_async
 from tests.support.feed import by_table, feed_problems
 
@@ -20,30 +20,8 @@ OPEN = "flip7-open"
 FINISHED = [name for name in EXPECTED["replays"] if name != OPEN]
 
 
-def known_keys(now, then):
-    """`now` without the keys that were added since `then`, which a later release is free to do."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: known_keys(now[key], then[key]) for key in then if key in now}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return [known_keys(*pair) for pair in zip(now, then, strict=True)]
-    return now
-
-
-def output(result):
-    assert result.returncode == 0, result.stderr
-    return result.stdout
-
-
-def records(text):
-    return [json.loads(line) for line in text.splitlines()]
-
-
 def exported(name):
     return records((V1 / f"{name}.jsonl").read_text())
-
-
-def has_todays_rules(header):
-    return header["rules_revision"] == GAMES[header["game"]].revision
 
 
 @pytest.fixture(scope="module")

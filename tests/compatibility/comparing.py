@@ -1,0 +1,51 @@
+"""Compares what the code gives now with what a release gave, allowing for what may be added."""
+
+import json
+
+import pytest
+
+from flipdeck.games.registry import GAMES
+
+
+def known_keys(now, then):
+    """`now` without the keys that were added since `then`, which a later release is free to do."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: known_keys(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [known_keys(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def roughly(then):
+    """Another platform may round a fraction's last digits differently."""
+    if isinstance(then, dict):
+        return {key: roughly(value) for key, value in then.items()}
+    if isinstance(then, list):
+        return list(map(roughly, then))
+    return pytest.approx(then) if isinstance(then, float) else then
+
+
+def assert_kept(now, then):
+    assert known_keys(now, then) == roughly(then)
+
+
+def shape(value, path=""):
+    """Each key's path and type, for answers whose figures change as the bots get better."""
+    if isinstance(value, dict):
+        return {found for key, item in value.items() for found in shape(item, f"{path}.{key}")}
+    if isinstance(value, list):
+        return {found for item in value for found in shape(item, f"{path}[]")}
+    return {(path, "number" if type(value) in (int, float) else type(value).__name__)}
+
+
+def output(result):
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def has_todays_rules(header):
+    return header["rules_revision"] == GAMES[header["game"]].revision
