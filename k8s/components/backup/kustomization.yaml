@@ -10,4 +10,4 @@ patches:
     target: {kind: CronJob, name: backup|restore}
 
 images:
-  - {name: flipdeck, newTag: 1.0.0}
+  - {name: flipdeck, newTag: 1.1.0}

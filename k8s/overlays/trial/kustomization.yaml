@@ -6,7 +6,7 @@ resources:
   - ../../base
 
 images:
-  - {name: flipdeck, newTag: 1.0.0}
+  - {name: flipdeck, newTag: 1.1.0}
 
 configMapGenerator:
   - name: settings
