@@ -43,5 +43,6 @@ async def serve(settings: Settings) -> None:
         service.spawn("steward", Steward(log).run)
         service.spawn("worker", Worker(log).run)
         service.spawn("seats", SeatPlayer(log.seat_jobs.queue, stream, chooser).run)
+        service.spawn("usage", lambda: log.usage.answer(service.name))
         service.health_check("NATS", log.check)
         await service.run()

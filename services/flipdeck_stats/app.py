@@ -82,6 +82,7 @@ async def serve(settings: Settings) -> None:
         )
         service.add(add_AuditServiceServicer_to_server, audits)
         service.add(add_FeedSourceServiceServicer_to_server, FeedSourceHandlers(settings, log))
+        service.spawn("usage", lambda: log.usage.answer(service.name))
         service.health_check("NATS", log.check)
         service.spawn("the readers' gate", gate.run)
         # Games can still be read from the log.

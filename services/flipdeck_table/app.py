@@ -94,5 +94,6 @@ async def serve(settings: Settings) -> None:
         ):
             service.add_methods(upstream.full_name, relay.methods(upstream))
         service.add(add_FeedServiceServicer_to_server, FeedHandlers(settings, identities, to_stats, rates))
+        service.spawn("usage", lambda: log.usage.answer(service.name))
         service.health_check("NATS", log.check)
         await service.run()

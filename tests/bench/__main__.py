@@ -18,6 +18,7 @@ USUAL = (
     "advice",
     "review",
     "live",
+    "apps",
     "rows",
     "feed",
     "shares",

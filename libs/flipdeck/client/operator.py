@@ -77,6 +77,10 @@ class OperatorClient(AsyncClient):
         # Load tests that run together each have a feed, of one name. The furthest behind comes last.
         return {lag.name: lag.seconds for lag in sorted(response.projections, key=lambda lag: lag.seconds)}
 
+    async def service_usage(self) -> list[load_api.ReplicaUsage]:
+        request = load_api.GetServiceUsageRequest()
+        return list((await self._transport.call(lambda r: r.loads.GetServiceUsage, request)).replicas)
+
     async def start_load(self, plan: load_api.LoadPlan) -> load_api.Load:
         request = load_api.StartLoadRequest(plan=plan, request_id=secrets.token_hex(16))
         return (await self._transport.call(lambda r: r.loads.StartLoad, request)).load

@@ -24,6 +24,7 @@ from flipdeck.log.runs import RunLog
 from flipdeck.log.stream import stream_names
 from flipdeck.log.table_jobs import Alarms, SeatJobs
 from flipdeck.log.tables import CommitLog
+from flipdeck.log.usage import UsageCalls
 from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tasks import running
@@ -51,6 +52,7 @@ class Log:
         self.profiles = Profiles(client)
         self.matches = MatchNotes(client)
         self.presence = PresenceLists(client)
+        self.usage = UsageCalls(client)
         self.restore_mark = RestoreMark(client)
         # Not among `streams`: only the stats service makes it, and nobody else needs it.
         self.feed = Feed(client, self.tables.stream)

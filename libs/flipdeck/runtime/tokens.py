@@ -20,6 +20,7 @@ ADMIN_ONLY = frozenset(
         "StartLoad",
         "StopLoad",
         "DeleteLoad",
+        "GetServiceUsage",
         "AuditLoad",
         "ForgetPlayer",
     }

@@ -453,3 +453,82 @@ class DeleteLoadResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteLoadResponse: _TypeAlias = DeleteLoadResponse  # noqa: Y015
+
+@_typing.final
+class GetServiceUsageRequest(_message.Message):
+    """Asks every replica."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetServiceUsageRequest: _TypeAlias = GetServiceUsageRequest  # noqa: Y015
+
+@_typing.final
+class GetServiceUsageResponse(_message.Message):
+    """What the replicas said."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLICAS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def replicas(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplicaUsage]:
+        """Those that answered within a second."""
+
+    def __init__(
+        self,
+        *,
+        replicas: _abc.Iterable[Global___ReplicaUsage] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["replicas", b"replicas"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetServiceUsageResponse: _TypeAlias = GetServiceUsageResponse  # noqa: Y015
+
+@_typing.final
+class ReplicaUsage(_message.Message):
+    """One process's running totals. Only the difference between two answers means anything."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SERVICE_FIELD_NUMBER: _builtins.int
+    REPLICA_FIELD_NUMBER: _builtins.int
+    CLOCK_SECONDS_FIELD_NUMBER: _builtins.int
+    CPU_SECONDS_FIELD_NUMBER: _builtins.int
+    BUSY_SECONDS_FIELD_NUMBER: _builtins.int
+    service: _builtins.str
+    """"table", "bot" or "stats"."""
+    replica: _builtins.str
+    """The same in all of this process's answers, and in no other's."""
+    clock_seconds: _builtins.float
+    """Its own clock, when it answered."""
+    cpu_seconds: _builtins.float
+    """The CPU time of all its threads."""
+    busy_seconds: _builtins.float
+    """The time that its event loop has spent running or, on Linux, waiting for a core."""
+    def __init__(
+        self,
+        *,
+        service: _builtins.str = ...,
+        replica: _builtins.str = ...,
+        clock_seconds: _builtins.float = ...,
+        cpu_seconds: _builtins.float = ...,
+        busy_seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["busy_seconds", b"busy_seconds", "clock_seconds", b"clock_seconds", "cpu_seconds", b"cpu_seconds", "replica", b"replica", "service", b"service"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplicaUsage: _TypeAlias = ReplicaUsage  # noqa: Y015

@@ -55,6 +55,11 @@ class LoadServiceStub:
                 request_serializer=flipdeck_dot_v1_dot_load__service__pb2.DeleteLoadRequest.SerializeToString,
                 response_deserializer=flipdeck_dot_v1_dot_load__service__pb2.DeleteLoadResponse.FromString,
                 _registered_method=True)
+        self.GetServiceUsage = channel.unary_unary(
+                '/flipdeck.v1.LoadService/GetServiceUsage',
+                request_serializer=flipdeck_dot_v1_dot_load__service__pb2.GetServiceUsageRequest.SerializeToString,
+                response_deserializer=flipdeck_dot_v1_dot_load__service__pb2.GetServiceUsageResponse.FromString,
+                _registered_method=True)
 
 
 class LoadServiceServicer:
@@ -89,6 +94,13 @@ class LoadServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetServiceUsage(self, request, context):
+        """How much CPU each replica of table, bot and stats has used. It takes a second. Needs the admin token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LoadServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -111,6 +123,11 @@ def add_LoadServiceServicer_to_server(servicer, server):
                     servicer.DeleteLoad,
                     request_deserializer=flipdeck_dot_v1_dot_load__service__pb2.DeleteLoadRequest.FromString,
                     response_serializer=flipdeck_dot_v1_dot_load__service__pb2.DeleteLoadResponse.SerializeToString,
+            ),
+            'GetServiceUsage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetServiceUsage,
+                    request_deserializer=flipdeck_dot_v1_dot_load__service__pb2.GetServiceUsageRequest.FromString,
+                    response_serializer=flipdeck_dot_v1_dot_load__service__pb2.GetServiceUsageResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -222,6 +239,33 @@ class LoadService:
             '/flipdeck.v1.LoadService/DeleteLoad',
             flipdeck_dot_v1_dot_load__service__pb2.DeleteLoadRequest.SerializeToString,
             flipdeck_dot_v1_dot_load__service__pb2.DeleteLoadResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetServiceUsage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/flipdeck.v1.LoadService/GetServiceUsage',
+            flipdeck_dot_v1_dot_load__service__pb2.GetServiceUsageRequest.SerializeToString,
+            flipdeck_dot_v1_dot_load__service__pb2.GetServiceUsageResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,8 @@ class LoadServiceStub:
     """Ends a test early. Needs the admin token."""
     DeleteLoad: _grpc.UnaryUnaryMultiCallable[_load_service_pb2.DeleteLoadRequest, _load_service_pb2.DeleteLoadResponse]
     """Ends a test, and removes its games and reports for good. Needs the admin token."""
+    GetServiceUsage: _grpc.UnaryUnaryMultiCallable[_load_service_pb2.GetServiceUsageRequest, _load_service_pb2.GetServiceUsageResponse]
+    """How much CPU each replica of table, bot and stats has used. It takes a second. Needs the admin token."""
 
 @_typing.type_check_only
 class LoadServiceAsyncStub(LoadServiceStub):
@@ -55,6 +57,8 @@ class LoadServiceAsyncStub(LoadServiceStub):
     """Ends a test early. Needs the admin token."""
     DeleteLoad: _aio.UnaryUnaryMultiCallable[_load_service_pb2.DeleteLoadRequest, _load_service_pb2.DeleteLoadResponse]  # type: ignore[assignment]
     """Ends a test, and removes its games and reports for good. Needs the admin token."""
+    GetServiceUsage: _aio.UnaryUnaryMultiCallable[_load_service_pb2.GetServiceUsageRequest, _load_service_pb2.GetServiceUsageResponse]  # type: ignore[assignment]
+    """How much CPU each replica of table, bot and stats has used. It takes a second. Needs the admin token."""
 
 class LoadServiceServicer(metaclass=_abc_1.ABCMeta):
     """Load tests. The bot service's replicas share the tables, and play every seat through TableService."""
@@ -90,5 +94,13 @@ class LoadServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_load_service_pb2.DeleteLoadResponse, _abc.Awaitable[_load_service_pb2.DeleteLoadResponse]]:
         """Ends a test, and removes its games and reports for good. Needs the admin token."""
+
+    @_abc_1.abstractmethod
+    def GetServiceUsage(
+        self,
+        request: _load_service_pb2.GetServiceUsageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_load_service_pb2.GetServiceUsageResponse, _abc.Awaitable[_load_service_pb2.GetServiceUsageResponse]]:
+        """How much CPU each replica of table, bot and stats has used. It takes a second. Needs the admin token."""
 
 def add_LoadServiceServicer_to_server(servicer: LoadServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

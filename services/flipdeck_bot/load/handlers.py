@@ -79,3 +79,9 @@ class LoadHandlers(LoadServiceServicer):
             await remove_guests(self._log, await self._log.loads.get(request.load_id))
             await self._log.loads.delete(request.load_id)
         return api.DeleteLoadResponse()
+
+    async def GetServiceUsage(
+        self, request: api.GetServiceUsageRequest, context: Context
+    ) -> api.GetServiceUsageResponse:
+        require_admin(self._settings, context)
+        return api.GetServiceUsageResponse(replicas=await self._log.usage.ask())

@@ -1,23 +1,24 @@
 """`flipdeck load`: asks the bot service to keep tables playing, follows its reports, and audits the log."""
 
-import asyncio
-from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from flipdeck.cli.common import Data, Json, Rule, Server, connect, print_json
-from flipdeck.cli.interrupt import catch_interrupt, when_interrupted
-from flipdeck.cli.output.load_report import failures_of, progress, results_of, show
+from flipdeck.cli.loads.knee import Stepping, knee_of
+from flipdeck.cli.loads.results import Limits
+from flipdeck.cli.loads.runner import Runner
+from flipdeck.cli.output.load_page import check_writable, write_page
+from flipdeck.cli.output.load_report import show, show_knee
 from flipdeck.cli.units import parse_rules
-from flipdeck.client.operator import OperatorClient
-from flipdeck.errors import BadInput, FlipdeckError
-from flipdeck.runtime.tasks import running
+from flipdeck.errors import BadInput
+from flipdeck.local.folder import Folder
 from flipdeck.v1 import load_service_pb2 as api
 from flipdeck.v1.table_pb2 import TableSettings
 
 _MOST = 2**31
-_LAG_SECONDS = 1.0
+_MOST_GROWTH = 10
 
 
 def _option(help: str, metavar: str = "N") -> Any:
@@ -53,6 +54,17 @@ async def command(
     min_rate: Annotated[float | None, _option("Exit 1 below this many moves a second.")] = None,
     max_p99_ms: Annotated[float | None, _option("Exit 1 if p99 is above this.", "MS")] = None,
     max_errors: Annotated[int | None, _option("Exit 1 above this many errors.")] = None,
+    max_lag: Annotated[
+        float | None, _option("Exit 1 if Postgres or the feed is further behind.", "S")
+    ] = None,
+    find_knee: Annotated[
+        bool, typer.Option("--find-knee", help="Raise the load in steps, until it breaks a --max-… limit.")
+    ] = False,
+    growth: Annotated[float | None, _option("Each step's load over the last's; by default 1.5.", "X")] = None,
+    steps: Annotated[int | None, _option("The most steps to take; by default 12.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write an HTML page with plots.")
+    ] = None,
     server: Server = None,
     data: Data = None,
     json: Json = False,
@@ -82,42 +94,33 @@ async def command(
     )
     if not seats:
         raise BadInput("BAD_NUMBER", "--seats must be at least 1.")
+    limits = Limits(min_rate, max_p99_ms, max_errors, max_lag)
+    stepping = _stepping(find_knee, growth, steps)
+    if report:
+        check_writable(report)
     async with connect(server, data) as client:
         if delete:
             # Unlike deleting, stopping says so if there is no such test.
             await client.stop_load(delete)
             await client.delete_load(delete)
             return
-        results = await _load(client, plan, keep)
-    results["failures"] = failures_of(results, min_rate, max_p99_ms, max_errors)
-    (print_json if json else show)(results)
+        runner = Runner(client, None if server else Folder.create(data), keep)
+        results = await (knee_of(runner, plan, limits, stepping) if stepping else runner.run(plan, limits))
+    (print_json if json else show_knee if stepping else show)(results)
     for failure in results["failures"]:
         typer.echo(f"Failed: {failure}", err=True)
+    if report:
+        write_page(report, results)
     raise typer.Exit(1 if results["failures"] else 0)
 
 
-async def _load(client: OperatorClient, plan: api.LoadPlan, keep: bool) -> dict[str, Any]:
-    interrupted = catch_interrupt()
-    load_id = (await client.start_load(plan)).id
-    lags = [0.0]
-    async with (
-        when_interrupted(interrupted, lambda: client.stop_load(load_id)),
-        running(_sample_lag(client, lags)),
-    ):
-        with progress() as report:
-            async for seen in client.watch_load(load_id):
-                report(seen, lags[-1])
-    typer.echo(f"Auditing {seen.acknowledged:,} moves…", err=True)
-    audit = await client.audit_load(load_id)
-    # Games that fail the audit are the evidence.
-    kept = keep or bool(audit.lost or audit.duplicated)
-    if not kept:
-        await client.delete_load(load_id)
-    return results_of(seen, audit, max(lags), kept)
-
-
-async def _sample_lag(client: OperatorClient, lags: list[float]) -> None:
-    while True:
-        await asyncio.sleep(_LAG_SECONDS)
-        with suppress(FlipdeckError):
-            lags.append((await client.projection_lags()).get("load", 0.0))
+def _stepping(find_knee: bool, growth: float | None, steps: int | None) -> Stepping | None:
+    if not find_knee:
+        if (growth, steps) != (None, None):
+            raise BadInput("BAD_SETTING", "--growth and --steps go with --find-knee.")
+        return None
+    if growth is not None and not 1 < growth <= _MOST_GROWTH:
+        raise BadInput("BAD_NUMBER", f"--growth must be above 1, and at most {_MOST_GROWTH}.")
+    if steps == 0:
+        raise BadInput("BAD_NUMBER", "--steps must be at least 1.")
+    return Stepping(growth or 1.5, steps or 12)
