@@ -53,9 +53,10 @@ class Runner:
         while True:
             await asyncio.sleep(_SAMPLE_SECONDS)
             with suppress(FlipdeckError):
-                found = {name: round(lag, 3) for name, lag in (await self._client.projection_lags()).items()}
-                seconds = round(time.monotonic() - began, 1)
-                lags.append(Lag(seconds, found.get("load", 0.0), found.get("load_feed")))
+                behind, seconds = await self._client.projection_lags(), time.monotonic() - began
+                # A stack that has just started may have yet to read what an earlier test wrote days ago.
+                found = {name: round(min(lag, seconds), 3) for name, lag in behind.items()}
+                lags.append(Lag(round(seconds, 1), found.get("load", 0.0), found.get("load_feed")))
 
 
 async def _sample_cpu(cpu: CpuSampler, began: float, ramp_seconds: float) -> None:

@@ -34,11 +34,12 @@ def knee_summary_of(knee: Results) -> list[tuple[str, str]]:
         held = held if knee["broke"] else f"at least {held}; no step broke a limit"
     else:
         held = f"less than {_size(steps[0])}; start with fewer --tables" if knee["broke"] else "not known"
+    broke = "; ".join(failure.removesuffix(".") for failure in knee["broke"])
     rows = {
         "Clients": _clients(steps[0], ""),
         "Limits": "p99 {max_p99_ms:g} ms, lag {max_lag:g} s, {max_errors:,} errors".format_map(limits),
         "Holds": held,
-        "Broke": f"at {_size(steps[-1])}: {' '.join(knee['broke'])}" if knee["broke"] else "",
+        "Broke": f"at {_size(steps[-1])}: {broke}." if knee["broke"] else "",
         "Ran out": knee["bottleneck"]["explanation"] if knee["bottleneck"] else "",
         "Audit": f"{sum(step['acknowledged'] for step in steps):,} acknowledged: {_verdict(steps)}",
     }
