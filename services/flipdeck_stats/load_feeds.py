@@ -54,7 +54,7 @@ class LoadFeeds:
             projector = FeedProjector(
                 feed, self._log.tables, self._ownership, self._settings, self._entries, "load_feed"
             )
-            self._filling[load_id] = projector, asyncio.create_task(_keep_filling(projector))
+            self._filling[load_id] = projector, asyncio.create_task(self._keep_filling(load_id, projector))
 
     async def _stop(self, load_ids: set[str]) -> None:
         await cancel(*(self._filling.pop(load_id)[1] for load_id in load_ids))
@@ -65,12 +65,15 @@ class LoadFeeds:
         for load_id in await loads_with_feeds(source) - await self._log.loads.under_way():
             await LoadFeed(source, load_id).remove()
 
-
-async def _keep_filling(projector: FeedProjector) -> None:
-    """A failure shows as the test's lag. It must not make the service unhealthy, as the real feed's does."""
-    async for _ in Attempts(_LOOK_SECONDS):
-        try:
-            await projector.run()
-        except Exception as error:
-            expected = isinstance(error, FlipdeckError)
-            logger.warning("a load test's feed failed", error=repr(error), exc_info=not expected)
+    async def _keep_filling(self, load_id: str, projector: FeedProjector) -> None:
+        """A failure shows as the test's lag. Unlike the real feed's, it leaves the service healthy."""
+        async for _ in Attempts(_LOOK_SECONDS):
+            try:
+                await projector.run()
+            except Exception as error:
+                with suppress(FlipdeckError):
+                    # Deleting a test takes its feed away, and may get there before we have stopped.
+                    if not await self._log.loads.is_under_way(load_id):
+                        return
+                expected = isinstance(error, FlipdeckError)
+                logger.warning("a load test's feed failed", error=repr(error), exc_info=not expected)
