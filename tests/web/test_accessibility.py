@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from tests.web.fitting import LAPTOP, PHONE, misfits
 from tests.web.guests import LONG_NAME, UNHURRIED, play_rated_game
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
-PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
 # If the page moves while axe measures it, text is judged against the wrong background, so it measures again.
 SERIOUS = """async () => {
   const layout = () => JSON.stringify([...document.querySelectorAll("body *")].map((each) =>
@@ -24,24 +24,6 @@ SERIOUS = """async () => {
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
   }
   return ["the page never stops moving"];
-}"""
-# Links in a sentence are as tall as their text, and a tick's target is its label.
-MISFITS = """() => {
-  const seen = (selector) => [...document.querySelectorAll(selector)]
-    .filter((each) => each.checkVisibility() && !each.closest(".visually-hidden"));
-  const hasText = (each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
-  const side = (each) => {
-    const { width, height } = (each.closest("label") ?? each).getBoundingClientRect();
-    return Math.round(Math.min(width, height));
-  };
-  const named = (fault) => (each) => `${fault}: ${each.outerHTML.slice(0, 100)}`;
-  return [
-    ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
-    ...seen("button, .button, nav a, input, select, summary")
-      .filter((each) => side(each) < 44).map(named("small target")),
-    ...seen("body *").filter(hasText)
-      .filter((each) => parseFloat(getComputedStyle(each).fontSize) < 11).map(named("small text")),
-  ];
 }"""
 
 
@@ -84,7 +66,7 @@ async def faults_of(page):
     for size, scheme in ((PHONE, "light"), (LAPTOP, "dark")):
         await page.set_viewport_size(size)
         await page.emulate_media(color_scheme=scheme)
-        found = await page.evaluate(SERIOUS) + (await page.evaluate(MISFITS) if size == PHONE else [])
+        found = await page.evaluate(SERIOUS) + (await misfits(page) if size == PHONE else [])
         faults += [f"{page.url} ({scheme}): {fault}" for fault in found]
     return faults
 

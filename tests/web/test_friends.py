@@ -4,10 +4,10 @@ import re
 
 from playwright.async_api import expect
 
+from tests.web.fitting import PHONE, misfits
 from tests.web.playing import accept, invite
 
 LONG_NAME = "W" * 32
-PHONE = {"width": 360, "height": 640}
 
 
 def button(page, name):
@@ -30,10 +30,6 @@ def table_id(page):
 async def table_at(page):
     await page.wait_for_url("**/t/*")
     return (await call(page, "GetTable", table_id=table_id(page)))["update"]["table"]
-
-
-async def assert_fits(page):
-    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 async def test_the_form_opens_the_table_that_it_shows(page):
@@ -86,7 +82,7 @@ async def test_every_way_of_giving_a_code_leads_to_one_seat(new_page, stack):
     await expect(guest.get_by_role("heading", name="You are invited to Flip 7")).to_be_visible()
     await expect(guest.get_by_text("Target: 77")).to_be_visible()
     await expect(guest.locator(".chairs .taken")).to_contain_text([LONG_NAME])
-    await assert_fits(guest)
+    assert await misfits(guest) == []
     await button(guest, "Take a seat").dblclick()
     await expect(guest).to_have_url(host.url)
 
@@ -118,7 +114,7 @@ async def test_the_host_arranges_the_table_and_closes_it(new_page, stack):
     await expect(guest.locator(".chairs li")).to_have_count(5)
     settings = (await table_at(host))["settings"]
     assert (settings["rules"]["target"], settings["bot_pace_seconds"]) == ("250", 0)
-    await assert_fits(host)
+    assert await misfits(host) == []
 
     await button(host, f"Remove {LONG_NAME} from seat 2").click()
     await button(host.get_by_role("dialog"), "Remove").click()
@@ -165,7 +161,7 @@ async def test_a_rematch_is_offered_to_everybody_and_lands_them_at_one_table(new
     await button(host, "Play again").click()
     await expect(host.locator(".chairs .held")).to_contain_text("Bo")
     await expect(guest.get_by_text(f"{LONG_NAME} wants a rematch.")).to_be_visible()
-    await assert_fits(guest)
+    assert await misfits(guest) == []
     await button(guest, "Accept the rematch").click()
 
     await expect(guest).to_have_url(host.url)

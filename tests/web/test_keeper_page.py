@@ -6,8 +6,8 @@ from playwright.async_api import expect
 
 from tests.support.bot_games import bot_game
 from tests.support.real_cards import entries_of, sheet_of
+from tests.web.fitting import PHONE, misfits
 
-PHONE = {"width": 360, "height": 640}
 LONG_NAMES = ["<b>Wolfeschlegelsteinhausenberger</b>", "W" * 40, "Cy", "Di"]
 # The buttons of the controls that are too small, off the screen or under something else.
 OUT_OF_REACH = """() => [
@@ -153,7 +153,7 @@ async def test_a_stored_game_is_tapped_in_on_a_phone(new_page, stack):
         line = page.get_by_role("row").filter(has_text=name)
         await expect(line.get_by_role("cell").first).to_have_text(str(sum(scores)))
         await expect(line.get_by_role("cell").first).to_be_in_viewport()
-    assert await page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert await misfits(page) == []
 
 
 async def test_a_card_that_is_tapped_in_an_outage_is_not_lost(new_page, stack):

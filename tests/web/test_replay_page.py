@@ -167,7 +167,7 @@ async def test_a_player_finds_their_game_on_a_phone_and_gets_their_own_seat(new_
     await page.get_by_label("Whose decisions").select_option("0")
     await page.get_by_role("button", name="Costly decision 1").click()
     await expect(page.get_by_role("region", name="Advisor")).to_contain_text("Chance to win")
-    assert await misfits(page, ignore=".board") == []
+    assert await misfits(page) == []
 
 
 async def test_a_downloaded_log_opens_and_an_edited_one_is_called_out(page, game, tmp_path):

@@ -4,9 +4,9 @@ import re
 
 from playwright.async_api import expect
 
+from tests.web.fitting import PHONE
 from tests.web.playing import open_table, play_bots
 
-PHONE = {"width": 360, "height": 640}
 # For each game: how its rules begin, the cards of the first picture, and something to tap.
 OPENINGS = {
     "Flip 7": ("Race to 200 points.", ["5", "9", "12"], "Tap Hit"),

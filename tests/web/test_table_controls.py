@@ -2,9 +2,9 @@
 
 from playwright.async_api import expect
 
+from tests.web.fitting import PHONE
 from tests.web.playing import accept, invite, open_known_game, open_table, play_until
 
-PHONE = {"width": 360, "height": 640}
 # Notes the moves that the page sends.
 RECORD_MOVES = """
     const realFetch = fetch;

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.web.fitting import misfits
 from tests.web.playing import NEXT_SPOT, open_table
 
 SCREENS = [(360, 640), (390, 664), (1280, 720)]
@@ -27,21 +28,13 @@ FAULTS = """async (rivalsFit) => {
         }
     };
     const page = document.documentElement;
-    if (page.scrollWidth > innerWidth || page.scrollHeight > innerHeight) fault("the page scrolls", page);
+    if (page.scrollHeight > innerHeight) fault("the page scrolls", page);
     const rivals = document.querySelector(".seats");
     if (rivalsFit && rivals.scrollHeight > rivals.clientHeight) fault("the rivals scroll", rivals);
     all(".mine .card, .middle .card, .prompt > p, .prompt button, .table-bar button").forEach(checkInSight);
     for (const spot of all(".seats [data-spot]")) {
         spot.scrollIntoView({ block: "nearest" });
         checkInSight(spot);
-    }
-    for (const target of all("main :is(a, button, label, summary)")) {
-        const { width, height } = target.getBoundingClientRect();
-        if (Math.min(width, height) < 44) fault(`a target of ${width} by ${height}`, target);
-    }
-    for (const element of all("main *")) {
-        const hasText = [...element.childNodes].some((node) => node.data?.trim());
-        if (hasText && parseFloat(getComputedStyle(element).fontSize) < 11) fault("small text", element);
     }
     return faults;
 }"""
@@ -79,7 +72,7 @@ async def test_every_prompt_fits_every_screen(page, game, seats, seed, kinds):
             break
         for width, height in SCREENS:
             await page.set_viewport_size({"width": width, "height": height})
-            faults = await page.evaluate(FAULTS, game == "flip7" and seats == 4)
+            faults = await page.evaluate(FAULTS, game == "flip7" and seats == 4) + await misfits(page)
             assert faults == [], f"at {width} by {height}, after {clicked}"
         clicked.append(await page.evaluate(CLICK, len(clicked)))
 
