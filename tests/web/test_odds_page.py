@@ -60,8 +60,8 @@ async def test_rivals_decide_the_headline_and_whom_to_aim_at(page):
 
     await page.get_by_role("button", name="Add a rival").click()
     await page.get_by_label("Question").select_option("aim freeze")
-    await expect(answer).to_contain_text("Best to aim at Rival 2")
-    await expect(page.get_by_role("region", name="Reasons")).to_contain_text("aim at yourself")
+    await expect(answer).to_contain_text("Best to give Freeze to Rival 2")
+    await expect(page.get_by_role("region", name="Reasons")).to_contain_text("give Freeze to yourself")
 
 
 async def test_rounding_never_shows_certainty(page):

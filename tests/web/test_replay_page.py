@@ -66,8 +66,10 @@ async def test_an_aimed_card_gets_a_verdict_too(page, game):
     await page.goto(f"/replay/{game_id}?at={choice}")
 
     advisor = page.get_by_role("region", name="Advisor")
-    await expect(advisor).to_contain_text("chooses to aim at")
-    await expect(advisor).to_contain_text(re.compile(r"Advisor (agrees|would aim at).*Chance to win"))
+    await expect(advisor).to_contain_text(
+        re.compile(r"chooses to give (Freeze|Flip Three|Second Chance) to ")
+    )
+    await expect(advisor).to_contain_text(re.compile(r"Advisor (agrees|would give).*Chance to win"))
 
 
 async def test_play_runs_to_the_end_and_stops(page, game):

@@ -6,6 +6,8 @@ from tests.web.fitting import misfits
 from tests.web.playing import NEXT_SPOT, open_table
 
 SCREENS = [(360, 640), (390, 664), (1280, 720)]
+# Flinch needs more height than a phone on its side has, and scrolls there.
+SIDEWAYS = (640, 360)
 LONG_NAME = "Wilhelmina Wolfeschlegelsteinhau"
 # A game of Flinch has hundreds of prompts, so only its opening is played.
 FLINCH_PROMPTS = 12
@@ -70,9 +72,11 @@ async def test_every_prompt_fits_every_screen(page, game, seats, seed, kinds):
         await page.locator("[data-spot], .winner").first.wait_for()
         if await page.locator(".winner").count():
             break
-        for width, height in SCREENS:
+        for width, height in [*SCREENS, SIDEWAYS] if game != "flinch" and seats <= 4 else SCREENS:
             await page.set_viewport_size({"width": width, "height": height})
-            faults = await page.evaluate(FAULTS, game == "flip7" and seats == 4) + await misfits(page)
+            faults = await page.evaluate(
+                FAULTS, game == "flip7" and seats == 4 and height > 600
+            ) + await misfits(page)
             assert faults == [], f"at {width} by {height}, after {clicked}"
         clicked.append(await page.evaluate(CLICK, len(clicked)))
 

@@ -103,6 +103,11 @@ async def test_a_player_is_renamed_carried_to_another_device_and_forgotten(new_p
     assert ada.key not in await phone.evaluate("JSON.stringify(localStorage)")
     assert (await ada.get_table(table.id)).table.players[0].name == "Former player"
 
+    await laptop.reload()
+
+    await expect(laptop.get_by_role("heading", level=1)).to_have_text("You")
+    assert "Lady Ada" not in await laptop.evaluate("JSON.stringify(localStorage)")
+
 
 async def test_a_wrong_link_is_explained_and_changes_nothing(new_page, new_guest, stack):
     ada, bo = await new_guest(stack, "Ada"), await new_guest(stack, "Bo")

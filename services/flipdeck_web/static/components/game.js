@@ -11,8 +11,6 @@ import { Timer } from "./timer.js";
 
 /** The game has moved on, which the screen is about to show. */
 const TOO_LATE = ["STALE_VERSION", "NOT_YOUR_TURN", "TABLE_CLOSED"];
-/** @type {Record<string, string>} */
-const SWITCHES = { true: "on", false: "off" };
 /** table.css puts the notes beside the board from the same width. */
 const wideScreen = matchMedia("(width >= 1000px)");
 
@@ -24,13 +22,6 @@ export function useRoomForNotes() {
   }, []);
   return wideScreen.matches;
 }
-
-/** @param {{shown: Shown}} props */
-export const RuleBadges = ({ shown: { game, update } }) =>
-  game.options.map(({ name, description }) => {
-    const value = update.table.settings.rules[name];
-    return value && html`<span class="badge" title=${description}>${name}: ${SWITCHES[value] ?? value}</span>`;
-  });
 
 /** @param {{shown: Shown, view: View}} props */
 export const GameNotes = ({ shown: { game, update, rounds, lines }, view }) => html`<div class="game-notes">

@@ -4,12 +4,10 @@ import { gameInfo } from "../lib/games.js";
 import { callAt } from "../lib/tables.js";
 import { html, Problem, useAction, useLoad } from "../lib/ui.js";
 import { Chairs } from "./chairs.js";
-import { draftOf, SettingsFields, settingsOf, Tick } from "./settings-fields.js";
+import { draftOf, LATECOMERS, SettingsFields, settingsOf, Tick } from "./settings-fields.js";
 import { Confirm, Sheet } from "./sheet.js";
 
 /** @typedef {import("./chairs.js").Player} Player */
-
-const LATECOMERS = "Latecomers may take over a bot's seat";
 
 /** The seats, with the host's button on each. @param {{update: Update}} props */
 export function HostedChairs({ update }) {

@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { useMe } from "../lib/player.js";
 import { useRefresh } from "../lib/refresh.js";
 import { savedSeat } from "../lib/seats.js";
-import { joinTable } from "../lib/tables.js";
+import { hasRoom, joinTable } from "../lib/tables.js";
 import { Empty, html, Link, Loading, Problem, useAction } from "../lib/ui.js";
 import { CodeForm } from "./code-form.js";
 import { Pager, SearchForm, usePages } from "./pager.js";
@@ -22,10 +22,6 @@ function findTables({ game, phase, player }, page_token) {
   // Only SearchTables takes a name, but only ListTables has an answer that all visitors share.
   return player ? call("StatsService", "SearchTables", { ...request, player }) : call("TableService", "ListTables", request);
 }
-
-/** @param {Table} table */
-const hasRoom = ({ phase, players, settings }) =>
-  phase === "PHASE_LOBBY" ? players.length < settings.seats : settings.late_joining && players.some((player) => !player.human);
 
 /** @param {{table: Table, games: GameInfo[], me: string, join: () => void, busy: boolean}} props */
 function OpenTable({ table, games, me, join, busy }) {

@@ -1,11 +1,12 @@
 // Who is in a game, with the way in for a latecomer and the controls for the host.
 import { useState } from "preact/hooks";
+import { replaceableBot } from "../lib/tables.js";
 import { html } from "../lib/ui.js";
 import { Chairs } from "./chairs.js";
 import { CloseTable, HostedChairs, LateJoining } from "./host-controls.js";
 import { Invite } from "./invite.js";
 import { Sheet } from "./sheet.js";
-import { replaceableBot, SitDown } from "./sit-down.js";
+import { SitDown } from "./sit-down.js";
 
 /** @param {{update: Update, grant?: SeatGrant, onSeated: (grant: SeatGrant) => void}} props */
 export function PlayersButton({ update, grant, onSeated }) {

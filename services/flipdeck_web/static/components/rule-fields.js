@@ -5,10 +5,17 @@ import { WholeNumber } from "./whole-number.js";
 /** @typedef {Record<string, string>} Rules */
 
 /** @type {Record<string, string>} */
-export const SWITCH = { false: "Off", true: "On" };
+const SWITCH = { false: "Off", true: "On" };
 
 /** @param {string} word */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** @param {string} value */
+const valueText = (value) => SWITCH[value] ?? capital(value);
+
+/** @param {{options: GameInfo["options"], rules: Rules}} props */
+export const RuleBadges = ({ options, rules }) =>
+  options.map(({ name, description }) => rules[name] && html`<span class="badge" title=${description}>${capital(name)}: ${valueText(rules[name])}</span>`);
 
 /** @param {{game: GameInfo, rules: Rules, change: (rules: Rules) => void}} props */
 export function RuleFields({ game, rules, change }) {
@@ -31,7 +38,7 @@ export function RuleFields({ game, rules, change }) {
             onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => set(target.value)}
           >
             ${(kind === "switch" ? Object.keys(SWITCH) : choices).map(
-              (value) => html`<option value=${value}>${SWITCH[value] ?? capital(value)}</option>`,
+              (value) => html`<option value=${value}>${valueText(value)}</option>`,
             )}
           </select>`}
       <small>${description}</small>

@@ -16,6 +16,7 @@ loadStyles("/static/styles/settings.css");
  */
 /** @typedef {{target: HTMLSelectElement}} Chosen */
 
+export const LATECOMERS = "Latecomers may take over a bot's seat";
 const PACES = { Relaxed: 1.5, Lively: 0.8, Quick: 0.3, Instant: 0 };
 const TURN_SECONDS = { "15 seconds": 15, "30 seconds": 30, "1 minute": 60, "5 minutes": 300, "1 day": 86400 };
 const USUAL_NUMBER = 25;

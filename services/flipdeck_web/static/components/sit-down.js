@@ -1,15 +1,8 @@
 // The way to a seat for somebody who has none, before the start or after it.
-import { joinTable } from "../lib/tables.js";
+import { hasRoom, joinTable, replaceableBot } from "../lib/tables.js";
 import { html, Problem, useAction } from "../lib/ui.js";
 import { CodeForm } from "./code-form.js";
 import { NameField } from "./name-field.js";
-
-/** The bot whose seat a latecomer would get, if there is one. @param {Table} table */
-export const replaceableBot = ({ phase, settings, rated, players }) =>
-  phase === "PHASE_PLAYING" && settings.late_joining && !rated ? players.find((player) => !player.human) : undefined;
-
-/** @param {Table} table */
-const hasRoom = (table) => (table.phase === "PHASE_LOBBY" ? table.players.length < table.settings.seats : Boolean(replaceableBot(table)));
 
 /** @param {{table: Table, code?: string, onSeated?: (grant: SeatGrant) => void}} props */
 export function SitDown({ table, code, onSeated }) {

@@ -4,7 +4,7 @@ import { openTable } from "../lib/tables.js";
 import { html, Problem, useAction } from "../lib/ui.js";
 import { Card } from "./card.js";
 import { RulesButton } from "./rules.js";
-import { newDraft, SettingsFields, settingsOf, Tick } from "./settings-fields.js";
+import { LATECOMERS, newDraft, SettingsFields, settingsOf, Tick } from "./settings-fields.js";
 
 /** Three cards to know a game by. @param {GameInfo} game */
 const sample = ({ cards }) => [cards[7], cards.at(-4), cards.at(-1)].flatMap((card) => card?.token ?? []);
@@ -48,7 +48,7 @@ export function TableForm({ games }) {
       <${SettingsFields} draft=${draft} taken=${[1]} change=${setDraft} />
       <div>
         <${Tick} checked=${isPrivate} change=${setPrivate}>Private: only people with the invite link can join<//>
-        <${Tick} checked=${late} change=${setLateChoice}>Latecomers may take over a bot's seat<//>
+        <${Tick} checked=${late} change=${setLateChoice}>${LATECOMERS}<//>
       </div>
       <${Problem} error=${error} />
       <div class="form-buttons">${button("Play against bots", true)}${button("Invite friends", false)}</div>

@@ -2,7 +2,7 @@
 import { call } from "../lib/api.js";
 import { chance } from "../lib/figures.js";
 import { html, Problem, useLoad } from "../lib/ui.js";
-import { bestMove, isHitOrStay, moveText, SHORT_PILE } from "../odds/answer.js";
+import { bestMoveText, isHitOrStay, moveText, SHORT_PILE } from "../odds/answer.js";
 import { Card } from "./card.js";
 
 const MOVES_SHOWN = 3;
@@ -15,8 +15,8 @@ function Advice({ settings: { game, rules }, view, names }) {
   /** @type {import("../odds/answer.js").Advice} */
   const advice = data.advice;
   const { bust_chance, bust_cards, cards_left, hit_value, stay_value, moves } = advice;
-  const best = moveText(bestMove(advice), names);
-  const chances = moves.slice(0, MOVES_SHOWN).map(({ move, win_chance }) => `${moveText(move, names)} ${chance(win_chance)}`);
+  const best = bestMoveText(advice, names);
+  const chances = moves.slice(0, MOVES_SHOWN).map(({ move, win_chance }) => `${moveText(move, names, advice.card)} ${chance(win_chance)}`);
   const winning = moves.length > 0 && html`<small>Chance to win: ${chances.join(", ")}</small>`;
   if (!isHitOrStay(advice)) return html`<b>Best to ${best}</b>${winning}`;
   return html`

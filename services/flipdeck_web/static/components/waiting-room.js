@@ -23,7 +23,7 @@ function Start({ table }) {
     ${empty > 0 && html`<small>${empty > 1 ? `Bots take the ${empty} empty seats.` : "A bot takes the empty seat."}</small>`}
     <div class="form-buttons">
       ${empty > 0 && game && here >= game.min_seats &&
-      html`<button type="button" disabled=${busy} onClick=${start(true)}>Start with just these ${here}</button>`}
+      html`<button type="button" disabled=${busy} onClick=${start(true)}>${here > 1 ? `Start with just these ${here}` : "Start alone"}</button>`}
       <${ChangeSettings} table=${table} />
       <${CloseTable} table=${table} />
     </div>

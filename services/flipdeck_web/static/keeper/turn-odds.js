@@ -2,7 +2,7 @@
 import { call } from "../lib/api.js";
 import { chance } from "../lib/figures.js";
 import { html, useLoad } from "../lib/ui.js";
-import { bestMove, moveText } from "../odds/answer.js";
+import { bestMoveText } from "../odds/answer.js";
 
 /** @param {{kept: import("./standing.js").Kept, view: View}} props */
 function BestMove({ kept: { game, rules, names }, view }) {
@@ -12,7 +12,7 @@ function BestMove({ kept: { game, rules, names }, view }) {
   /** @type {import("../odds/answer.js").Advice} */
   const advice = data.advice;
   const [best] = advice.moves;
-  return html`<span>Best to <b>${moveText(bestMove(advice), names)}</b>${best && `: ${chance(best.win_chance, 0)} to win`}</span>`;
+  return html`<span>Best to <b>${bestMoveText(advice, names)}</b>${best && `: ${chance(best.win_chance, 0)} to win`}</span>`;
 }
 
 /** @param {{kept: import("./standing.js").Kept, standing: import("./standing.js").Standing, cardsLeft: number, settled: boolean}} props */

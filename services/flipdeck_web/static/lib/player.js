@@ -1,7 +1,7 @@
 // This browser's player: a guest, known to the server by the key that the browser keeps.
 import { useEffect, useState } from "preact/hooks";
 import { call, sleep } from "./api.js";
-import { guestKey, playerName, remember } from "./seats.js";
+import { guestKey, playerName, recall, remember } from "./seats.js";
 
 const RETRY_MILLISECONDS = 2000;
 
@@ -15,6 +15,9 @@ const listeners = new Set();
 /** @param {string} key @param {Profile} [profile] */
 function learn(key, profile) {
   if (key !== guestKey()) return;
+  // A name is lost only by being forgotten, as on another device. The next seat must not bring it back.
+  if (profile && !profile.has_name && recall("named", false)) remember("name", "");
+  if (profile) remember("named", profile.has_name);
   // Only news is saved, so that an answer which says nothing new cannot undo a name that is being typed.
   if (profile?.has_name && profile.name !== known.profile?.name) remember("name", profile.name);
   known = { key, profile };
@@ -74,6 +77,7 @@ export async function rename(name) {
 export function become(key, profile) {
   remember("key", key);
   remember("name", profile?.has_name ? profile.name : "");
+  remember("named", false);
   remember("seats", []);
   learn(key, profile);
 }

@@ -12,6 +12,14 @@ export const seatAt = (tableId) => ({ table_id: tableId, seat_token: savedSeat(t
 /** A call about a table, from this browser's seat there. @param {string} method @param {Table} table @param {object} [request] */
 export const callAt = (method, table, request) => call("TableService", method, { ...seatAt(table.id), ...request });
 
+/** The bot whose seat a latecomer would get, if there is one. @param {Table} table */
+export const replaceableBot = ({ phase, settings, rated, players }) =>
+  phase === "PHASE_PLAYING" && settings.late_joining && !rated ? players.find((player) => !player.human) : undefined;
+
+/** @param {Table} table */
+export const hasRoom = (table) =>
+  table.phase === "PHASE_LOBBY" ? table.players.length < table.settings.seats : Boolean(replaceableBot(table));
+
 /** @type {Map<string, Promise<SeatGrant>>} */
 const underWay = new Map();
 

@@ -20,33 +20,41 @@ export const bestMove = (advice) => advice.best_move ?? advice.advice;
 /** @param {Advice} advice */
 export const isHitOrStay = ({ decision = "hit_or_stay" }) => decision === "hit_or_stay";
 
-/** A move in words that can follow "best to". `names[0]` is seat 1's. @param {string} move @param {string[]} names */
-export function moveText(move, names) {
+/**
+ * A move in words that can follow "best to". `names[0]` is seat 1's, and `held` is the card that the choice is about.
+ * @param {string} move @param {string[]} names @param {string} [held]
+ */
+export function moveText(move, names, held) {
   const [verb, seat, card, otherSeat, otherCard] = move.split(" ");
   const name = (/** @type {string} */ number) => names[Number(number) - 1];
   if (!seat) return verb === "bonus" ? "take the bonus" : verb;
-  if (!card) return `${verb === "target" ? "aim at" : verb} ${name(seat)}`;
+  // Whoever gets a Steal does the stealing, so "aim at" would point the wrong way.
+  if (verb === "target") return `give ${held ? cardName(held) : "the card"} to ${name(seat)}`;
+  if (!card) return `${verb} ${name(seat)}`;
   const picked = `${verb} ${cardName(card)} from ${name(seat)}`;
   return otherSeat ? `${picked} with ${cardName(otherCard)} from ${name(otherSeat)}` : picked;
 }
 
+/** @param {Advice} advice @param {string[]} names */
+export const bestMoveText = (advice, names) => moveText(bestMove(advice), names, advice.card);
+
 /** @param {number} share */
 const estimate = (share) => `${share === 0 || share === 1 ? "" : "about "}${chance(share)}`;
 
-/** @param {{moves: Advice["moves"], names: string[]}} props */
-export const MoveChances = ({ moves, names }) => html`<table>
+/** @param {{moves: Advice["moves"], names: string[], held?: string}} props */
+export const MoveChances = ({ moves, names, held }) => html`<table>
   <thead><tr><th>Move</th><th class="number">Chance to win</th></tr></thead>
   <tbody>
     ${moves.map(
       ({ move, win_chance }) =>
-        html`<tr><th scope="row">${moveText(move, names)}</th><td class="number">${estimate(win_chance)}</td></tr>`,
+        html`<tr><th scope="row">${moveText(move, names, held)}</th><td class="number">${estimate(win_chance)}</td></tr>`,
     )}
   </tbody>
 </table>`;
 
 /** @param {{advice: Advice, names: string[]}} props */
 export function Headline({ advice, names }) {
-  if (!isHitOrStay(advice)) return html`<p><b>Best to ${moveText(bestMove(advice), names)}</b></p>`;
+  if (!isHitOrStay(advice)) return html`<p><b>Best to ${bestMoveText(advice, names)}</b></p>`;
   return html`
     <strong class="odds-word">${bestMove(advice) === "hit" ? "Hit" : "Stay"}</strong>
     <span><b>${chance(advice.bust_chance)}</b> to bust <small>${advice.bust_cards}/${advice.cards_left} cards</small></span>
@@ -61,7 +69,7 @@ export function Reasons({ advice, names }) {
       ? "The advice is for the best chance to win, against rivals who play as the solver bot does."
       : "The advice is for the most points in this round."}
   </small>`;
-  if (!isHitOrStay(advice)) return html`<${MoveChances} moves=${advice.moves} names=${names} />${basis}`;
+  if (!isHitOrStay(advice)) return html`<${MoveChances} held=${advice.card} moves=${advice.moves} names=${names} />${basis}`;
   const { hit_value, stay_value, seven_chance, win_if_hit, win_if_stay, win_advice, safe, at_risk, check } = advice;
   const duplicates = Object.entries(advice.duplicates).filter(([, copies]) => copies);
   const figures = {

@@ -2,15 +2,15 @@
 import { useEffect } from "preact/hooks";
 import { Chairs } from "../components/chairs.js";
 import { CodeForm } from "../components/code-form.js";
-import { capital, SWITCH } from "../components/rule-fields.js";
+import { RuleBadges } from "../components/rule-fields.js";
 import { SitDown } from "../components/sit-down.js";
 import { useWhyClosed } from "../lib/aftermath.js";
 import { call } from "../lib/api.js";
 import { gameInfo } from "../lib/games.js";
+import { useRefresh } from "../lib/refresh.js";
 import { seatAt } from "../lib/tables.js";
 import { html, Link, Loading, navigate, Problem, useLoad, useTitle } from "../lib/ui.js";
 
-const REFRESH_MILLISECONDS = 3000;
 const WRONG_CODE = ["BAD_CODE", "TABLE_NOT_FOUND"];
 const SEAT_GONE = ["WRONG_TOKEN", "REMOVED"];
 
@@ -44,16 +44,12 @@ function Invitation({ id, code }) {
   const seated = Boolean(data?.update.seat);
   const open = ["PHASE_LOBBY", "PHASE_PLAYING"].includes(data?.update.table.phase ?? "");
   useEffect(() => void (seated && navigate(`/t/${id}`, { replace: true })), [seated]);
-  useEffect(() => {
-    if (!open) return;
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MILLISECONDS);
-    return () => clearInterval(timer);
-  }, [open]);
+  useRefresh({ data: open && data, error, reload });
   if (error) return html`<${Problem} error=${error} retry=${reload} />`;
   if (!data || seated) return html`<${Loading}>Finding the table…<//>`;
   const { update, game } = data;
   const { table } = update;
-  const rules = game.options.filter(({ name, default_value }) => ![undefined, default_value].includes(table.settings.rules[name]));
+  const unusual = game.options.filter(({ name, default_value }) => ![undefined, default_value].includes(table.settings.rules[name]));
   return html`
     <h1>${open ? `You are invited to ${game.title}` : "This invitation has run out"}</h1>
     ${open
@@ -61,10 +57,7 @@ function Invitation({ id, code }) {
           <p class="row">
             <span class="badge">${table.settings.seats} seats</span>
             ${table.phase === "PHASE_PLAYING" && html`<span class="badge">Round ${table.rounds.length + 1}</span>`}
-            ${rules.map(({ name, kind, description }) => {
-              const value = table.settings.rules[name];
-              return html`<span class="badge" title=${description}>${capital(name)}: ${kind === "switch" ? SWITCH[value] : value}</span>`;
-            })}
+            <${RuleBadges} options=${unusual} rules=${table.settings.rules} />
           </p>
           ${table.warnings.map((warning) => html`<p class="muted">${warning}</p>`)}
           <${SitDown} table=${table} code=${code} />

@@ -126,7 +126,7 @@ function Calculator({ game }) {
           Question
           <select value=${question} onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => set({ question: target.value })}>
             <option value="">Hit or stay?</option>
-            ${aimed.map((card) => html`<option value="aim ${card}">Whom do I aim ${cardName(card)} at?</option>`)}
+            ${aimed.map((card) => html`<option value="aim ${card}">Who should get ${cardName(card)}?</option>`)}
             ${aimed.map((card) => PICKS.includes(card) && html`<option value="pick ${card}">What do I ${card}?</option>`)}
           </select>
         </label>

@@ -1,7 +1,8 @@
 // A live table, for its players and its spectators.
 import { useState } from "preact/hooks";
-import { Game, GameNotes, RuleBadges, useRoomForNotes } from "../components/game.js";
+import { Game, GameNotes, useRoomForNotes } from "../components/game.js";
 import { PlayersButton } from "../components/players.js";
+import { RuleBadges } from "../components/rule-fields.js";
 import { RulesButton } from "../components/rules.js";
 import { Confirm, Sheet } from "../components/sheet.js";
 import { WaitingRoom } from "../components/waiting-room.js";
@@ -32,7 +33,7 @@ function NotesButton({ shown, view }) {
   return html`
     <button type="button" onClick=${() => setOpen(true)}>Scores</button>
     <${Sheet} open=${open} title=${shown.game.title} onClose=${() => setOpen(false)}>
-      <div class="row"><${RuleBadges} shown=${shown} /></div>
+      <div class="row"><${RuleBadges} options=${shown.game.options} rules=${shown.update.table.settings.rules} /></div>
       <${GameNotes} shown=${shown} view=${view} />
     <//>
   `;
@@ -65,7 +66,7 @@ function Room({ shown, presence, grant, onSeated }) {
     <header class="row table-bar">
       ${playing && html`<${Link} href="/" class="home" aria-label="Flipdeck's front page" />`}
       <h1>${game.title}</h1>
-      <div class="row rule-badges"><${RuleBadges} shown=${shown} /></div>
+      <div class="row rule-badges"><${RuleBadges} options=${game.options} rules=${table.settings.rules} /></div>
       ${!grant && html`<span class="badge">Watching</span>`}
       ${game.has_advice && playing &&
       html`<label class="button"><input type="checkbox" checked=${odds} onChange=${switchOdds} />Odds</label>`}

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { chance } from "../lib/figures.js";
 import { tell } from "../lib/games.js";
 import { html, Problem } from "../lib/ui.js";
-import { bestMove, isHitOrStay, MoveChances, moveText, SHORT_PILE } from "../odds/answer.js";
+import { bestMove, bestMoveText, isHitOrStay, MoveChances, moveText, SHORT_PILE } from "../odds/answer.js";
 import { retryIfPassing } from "./reel.js";
 
 /** @typedef {import("./reel.js").Frame} Frame @typedef {import("./reel.js").Reel} Reel */
@@ -38,10 +38,13 @@ function useAdvice(reel, frame) {
 const Mark = ({ advice, move, names }) =>
   agrees(advice, move)
     ? html`<span class="badge agrees">✓ Advisor agrees</span>`
-    : html`<span class="badge differs">✗ Advisor would ${moveText(bestMove(advice), names)}</span>`;
+    : html`<span class="badge differs">✗ Advisor would ${bestMoveText(advice, names)}</span>`;
 
 /** @param {Frame} frame @param {string[]} names */
-const choiceOf = ({ view, move }, names) => `${names[view.turn - 1]} chooses to ${moveText(move, names)} on ${view.seats[view.turn - 1].points}.`;
+function choiceOf({ view, move }, names) {
+  const stake = view.decision === "hit_or_stay" ? ` on ${view.seats[view.turn - 1].points}` : "";
+  return `${names[view.turn - 1]} chooses to ${moveText(move, names, view.card)}${stake}.`;
+}
 
 /** @param {{reel: Reel, frame: Frame, names: string[]}} props */
 function Verdict({ reel, frame, names }) {
@@ -57,7 +60,7 @@ function Verdict({ reel, frame, names }) {
     ${advice
       ? html`<p><${Mark} advice=${advice} move=${frame.move} names=${names} /></p>
           ${!isHitOrStay(advice) &&
-          html`<${MoveChances} names=${names}
+          html`<${MoveChances} held=${advice.card} names=${names}
             moves=${advice.moves.filter(({ move }, place) => place < MOVES_SHOWN || move === frame.move)} />`}
           ${isHitOrStay(advice) && html`<table>
             <thead><tr><td /><th class="number">Hit</th><th class="number">Stay</th></tr></thead>

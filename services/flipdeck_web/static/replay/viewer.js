@@ -1,6 +1,7 @@
 // One game on the screen: the board at a position, and all that can be done from there.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Board, ScoreSheet } from "../components/board.js";
+import { RuleBadges } from "../components/rule-fields.js";
 import { counted } from "../lib/figures.js";
 import { gameInfo, tell } from "../lib/games.js";
 import { Empty, html, Link, Loading, Problem, useLoad } from "../lib/ui.js";
@@ -25,7 +26,7 @@ export function Viewer({ source, pick }) {
     <header class="row">
       <h1>${data.game.title} replay</h1>
       <span class="badge">${counted(header.seats.length, "seat")}</span>
-      ${Object.entries(header.rules).sort().map(([name, value]) => html`<span class="badge">${name}=${value}</span>`)}
+      <${RuleBadges} options=${data.game.options} rules=${header.rules} />
       <small>${header.id}</small>
       ${"file" in source && file_games > 1 &&
       html`<select aria-label="Game in the file" value=${source.file_game}

@@ -1,5 +1,6 @@
 // Carrying on with another device. The link holds the guest key after its "#", which a browser sends to no server.
 import { useEffect, useState } from "preact/hooks";
+import { CopyLink } from "../components/copy-link.js";
 import { Confirm } from "../components/sheet.js";
 import { call } from "../lib/api.js";
 import { become } from "../lib/player.js";
@@ -26,28 +27,11 @@ async function playerIn(text) {
 
 function MyLink() {
   const [shown, setShown] = useState(false);
-  const [label, setLabel] = useState("Copy");
   const link = `${location.origin}/you#${guestKey()}`;
-  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
-  const copy = async (event) => {
-    event.preventDefault();
-    event.currentTarget.querySelector("input")?.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      setLabel("Copied");
-    } catch {
-      // Only HTTPS and localhost have the clipboard.
-      setLabel("Selected: copy it");
-    }
-  };
   return html`
     <p class="muted">Open your link there to carry on with your name and games. Whoever has it can play as you, so send it only to yourself.</p>
     <button type="button" aria-expanded=${shown} onClick=${() => setShown(!shown)}>${shown ? "Hide my link" : "Show my link"}</button>
-    ${shown &&
-    html`<form class="inline-form" onSubmit=${copy}>
-      <label class="field">Your secret link<input readonly value=${link} /></label>
-      <button aria-live="polite">${label}</button>
-    </form>`}
+    ${shown && html`<${CopyLink} label="Your secret link" link=${link} />`}
   `;
 }
 
