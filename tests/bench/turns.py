@@ -13,7 +13,7 @@ from flipdeck.client import AsyncClient
 from tests.bench.measuring import fresh_stack, report
 from tests.support.tables import cautious
 
-SECONDS = 40
+SECONDS = 35
 TABLES = 4
 
 
