@@ -5,9 +5,11 @@ If this fails, mend the code: the files never change.
 
 import csv
 import json
+import os
 import shlex
 import shutil
 from base64 import b64decode
+from contextlib import chdir
 from pathlib import Path
 
 import asyncpg
@@ -15,8 +17,10 @@ import pyarrow.parquet
 import pytest
 from google.protobuf.json_format import MessageToDict
 from playwright.async_api import expect
+from typer.testing import CliRunner
 
 from flipdeck.cli.journal import Journals
+from flipdeck.cli.main import _app_for
 from flipdeck.cli.players import Keys
 from flipdeck.cli.terminal.saved_seats import SavedSeats
 from flipdeck.client import Client
@@ -75,9 +79,14 @@ def state(tmp_path, monkeypatch):
     return shutil.copytree(FIXTURES / "state", tmp_path / "flipdeck")
 
 
-def ask(stack, command, **options):
-    env = {"FLIPDECK_SERVER": stack.table, "FLIPDECK_PLAYER": ADAS_KEY}
-    return json.loads(output(stack.cli(*shlex.split(command), "--json", env=env, **options)))
+def ask(stack, command):
+    """In this process, which spares an interpreter's start for each command."""
+    words = [*shlex.split(command), "--json"]
+    env = dict.fromkeys(name for name in os.environ if name.startswith("FLIPDECK_"))
+    env |= {"FLIPDECK_SERVER": stack.table, "FLIPDECK_PLAYER": ADAS_KEY}
+    result = CliRunner().invoke(_app_for(words[0]), words, env=env, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
 
 
 @pytest.mark.parametrize("command", EXPECTED["commands"])
@@ -166,7 +175,8 @@ def csv_file(path):
 def test_a_table_for_analysis_has_the_same_columns_and_rows(restored, tmp_path, table, ending, read):
     name = f"{table}.{ending}"
 
-    printed = ask(restored, f"export {EXPECTED['analysis'][table]} --{table} --output {name}", cwd=tmp_path)
+    with chdir(tmp_path):
+        printed = ask(restored, f"export {EXPECTED['analysis'][table]} --{table} --output {name}")
 
     assert_kept(printed, EXPECTED[f"{table}_json"] | {"output": name})
     assert_kept(read(tmp_path / name), read(FIXTURES / name))
