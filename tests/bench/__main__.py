@@ -11,6 +11,7 @@ USUAL = (
     "export",
     "act",
     "turns",
+    "app_move",
     "credentials",
     "spectators",
     "followers",

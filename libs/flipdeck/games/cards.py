@@ -16,7 +16,7 @@ NO_CARD: Final = -1
 @final
 class Pile:
     def __init__(self, counts: list[int]) -> None:
-        self.counts = vec[i64](counts)
+        self.counts: Final = vec[i64](counts)
         self.size: i64 = sum(counts)
 
     def take(self, card: Card) -> None:

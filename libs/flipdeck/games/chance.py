@@ -70,8 +70,8 @@ class ArenaChance(Chance):
     """Keeps the pile laid out card by card, so that a draw is one step of a Fisher-Yates shuffle."""
 
     def __init__(self) -> None:
-        self._generator = Generator()
-        self._cards = vec[u8]([0] * LARGEST_DECK)
+        self._generator: Final = Generator()
+        self._cards: Final = vec[u8]([0] * LARGEST_DECK)
         self._size: i64 = 0
 
     def rekey(self, seed: u64, game: i64) -> None:

@@ -12,9 +12,7 @@ from mypy_extensions import i64
 SeatSet = i64
 CardSet = i64
 
-# Every power of two below 2**63 leaves a different remainder when divided by 67.
-_REMAINDERS: Final = {(1 << member) % 67: member for member in range(63)}
-_MEMBER_BY_REMAINDER: Final = vec[i64]([_REMAINDERS.get(remainder, -1) for remainder in range(67)])
+_LOWEST_IN_BYTE: Final = vec[i64]([(byte & -byte).bit_length() - 1 for byte in range(256)])
 
 
 def only(member: i64) -> i64:
@@ -48,7 +46,11 @@ def several(members: i64) -> bool:
 
 def lowest(members: i64) -> i64:
     """-1 if the set is empty."""
-    return _MEMBER_BY_REMAINDER[(members & -members) % 67]
+    passed: i64 = 0
+    while members > 255 and members & 255 == 0:
+        members >>= 8
+        passed += 8
+    return passed + _LOWEST_IN_BYTE[members & 255]
 
 
 def next_after(member: i64, members: i64) -> i64:
