@@ -55,7 +55,7 @@ class Opener:
     async def id_for(self, code: str, named_id: str = "") -> str:
         table_id = await self._private_id(code)
         if named_id not in ("", table_id) or not (await self._copies.read(table_id)).version:
-            raise WrongGuess("TABLE_NOT_FOUND", "No such table has that code.")
+            raise WrongGuess("TABLE_NOT_FOUND", "No table has that code.")
         return table_id
 
     async def _private_id(self, code: str) -> str:

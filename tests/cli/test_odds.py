@@ -48,8 +48,8 @@ def test_a_card_to_aim_lists_its_targets():
 
     lines = cli("odds", 2, "--totals", 180, *rivals, "--aim", "freeze").stdout.splitlines()
 
-    assert lines[0] == "With [freeze], aim at rival 2"
-    assert [line.split("%")[1].strip() for line in lines[3:]] == ["aim at rival 2", "aim at yourself"]
+    assert lines[0] == "With [freeze], give it to rival 2"
+    assert [line.split("%")[1].strip() for line in lines[3:]] == ["give it to rival 2", "give it to yourself"]
 
 
 def test_a_short_pile_is_noted_beside_the_round_score():

@@ -21,7 +21,7 @@ _OPTIONS = (
 _MOST_MOVES_SHOWN = 8
 # How each move but hit and stay is told, from the words that follow its verb.
 _MOVES = {
-    "target": "aim at {0}",
+    "target": "give it to {0}",
     "steal": "steal [{1}] from {0}",
     "discard": "discard [{1}] from {0}",
     "swap": "swap [{1}] from {0} with [{3}] from {2}",
