@@ -16,6 +16,7 @@ from flipdeck.errors import BadInput, Exhausted, FlipdeckError, Unavailable
 from flipdeck.log.tables import CommitLog, StoredCommit
 from flipdeck.tables.caller import Caller
 from flipdeck.tables.frames import Framer
+from flipdeck.v1 import table_pb2
 from flipdeck.v1.table_pb2 import Update
 from flipdeck.v1.table_service_pb2 import GetTableRequest, WatchRequest, WatchResponse
 from flipdeck.wire.fields import nested
@@ -84,14 +85,19 @@ class Watching:
     ) -> AsyncGenerator[bytes | WatchResponse, None]:
         """Each version after `after_version`, or from the latest on, as bytes; and heartbeats between."""
         hears_presence = request.presence or bool(caller.player_id)
+        # Most moves leave it as it was.
+        presence = table_pb2.Presence()
+        presence_of: object = None
 
         def shown(update: bytes) -> bytes | WatchResponse:
             """An empty update is a heartbeat."""
+            nonlocal presence, presence_of
             if framer and update:
                 update += Update(frames=framer.frames(Update.FromString(update))).SerializeToString()
             if not hears_presence:
                 return update or _HEARTBEAT
-            presence = self._presence.message(copy.table, copy.connected, caller)
+            if presence_of != (now := (copy.table.seating, copy.connected)):
+                presence, presence_of = self._presence.message(copy.table, copy.connected, caller), now
             if update:
                 return update + _PRESENCE(presence.SerializeToString())
             return WatchResponse(heartbeat=True, presence=presence)

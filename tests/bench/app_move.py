@@ -23,7 +23,7 @@ from tests.bench.measuring import fresh_stack, report
 from tests.support import free_address
 from tests.support.tables import cautious
 
-TABLES, PEOPLE, MOVES_AT_A_TABLE, TURNS = 40, 4, 50, 5
+TABLES, PEOPLE, MOVES_AT_A_TABLE, TURNS = 30, 4, 40, 5
 SETTINGS = TableSettings(seats=PEOPLE, turn_seconds=600)
 
 
@@ -46,7 +46,9 @@ async def serve_bare(address, canned):
         "Watch": grpc.unary_stream_rpc_method_handler(watch, api.WatchRequest.FromString),
     }
     server = grpc.aio.server()
-    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("flipdeck.v1.TableService", methods)])
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler("flipdeck.v1.TableService", methods)]
+    )
     server.add_insecure_port(address)
     await server.start()
     await server.wait_for_termination()

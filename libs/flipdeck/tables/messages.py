@@ -4,6 +4,7 @@ Every move sends an Update, so that is joined from serialized pieces: see flipde
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -11,6 +12,7 @@ from flipdeck.games.packing import split_events
 from flipdeck.ids import PRIVATE_SOURCE
 from flipdeck.tables.names import NO_NAMES, Names, name_of
 from flipdeck.tables.redaction import (
+    sees_as,
     visible_deadline_ms,
     visible_events,
     visible_rematch_id,
@@ -24,7 +26,7 @@ from flipdeck.v1.log_pb2 import ORIGIN_QUICK_MATCH, TableChange
 from flipdeck.v1.table_pb2 import Notice, Update
 from flipdeck.wire.events import serialized_events
 from flipdeck.wire.fields import nested, single
-from flipdeck.wire.views import serialized_view
+from flipdeck.wire.views import serialized_legal, serialized_position, serialized_viewer
 
 _CHOSEN_SEED = "The host chose this table's seed, and so may know every card. It counts in no results."
 _FORK = "This table branches off game {}. All up to that point is public, and it counts in no results."
@@ -57,13 +59,26 @@ _TABLE, _EVENT, _VIEW, _DEADLINE, _NOTICE, _TIME = (
 _SECONDS, _NANOS = single(Timestamp, "seconds"), single(Timestamp, "nanos")
 
 
+class _Shared(NamedTuple):
+    """What an update has that is the same for all who may see the same cards."""
+
+    # The version, the version that the events follow, and the seat whose cards it shows.
+    key: tuple[int, int, int] = (0, -1, 0)
+    news: bytes = b""
+    position: bytes = b""
+    # The seat on turn gets these, and no other.
+    legal: bytes = b""
+
+
 class UpdateWriter:
-    """Serializes one table's updates, and keeps the part that most moves do not change."""
+    """Serializes one table's updates. It keeps the part that most moves do not change, and builds the rest
+    once for all of a move's viewers."""
 
     def __init__(self, table: Table, names: Names = NO_NAMES) -> None:
         self.table, self._names = table, names
         self._summary = b""
         self._summary_of: object = None
+        self._shared = _Shared()
 
     def update(self, viewer: int, after_version: int, changes: Iterable[TableChange] = ()) -> bytes:
         """The table now, with the events since `after_version`, and a notice for each of `changes`."""
@@ -71,16 +86,29 @@ class UpdateWriter:
         if self._summary_of != (now := (table.seating, len(table.rounds), names, table.is_closed and viewer)):
             summary = table_message(table, self._names, viewer)
             self._summary, self._summary_of = _TABLE(summary.SerializeToString()), now
-        parts = [_VERSION(table.version), _SEAT(viewer), self._summary, _TIME(serialized_time(table.time_ms))]
-        parts += map(_EVENT, serialized_events_after(table, viewer, after_version))
-        if deadline_ms := visible_deadline_ms(table):
-            parts.append(_DEADLINE(serialized_time(deadline_ms)))
-        if table.has_started:
-            parts.append(_VIEW(serialized_view(visible_view(table, viewer))))
+        shared = self._shared_with(sees_as(table, viewer), after_version)
+        parts = [_SEAT(viewer), self._summary, shared.news]
+        if shared.position:
+            legal = shared.legal if viewer == table.turn else b""
+            parts.append(_VIEW(serialized_viewer(viewer) + legal + shared.position))
         for change in changes:
             if notice := _notice(table, change, self._names):
                 parts.append(_NOTICE(notice.SerializeToString()))
         return b"".join(parts)
+
+    def _shared_with(self, seat: int, after_version: int) -> _Shared:
+        table = self.table
+        if (key := (table.version, after_version, seat)) != self._shared.key:
+            news = [_VERSION(table.version), _TIME(serialized_time(table.time_ms))]
+            news += map(_EVENT, serialized_events_after(table, seat, after_version))
+            if deadline_ms := visible_deadline_ms(table):
+                news.append(_DEADLINE(serialized_time(deadline_ms)))
+            position = legal = b""
+            if table.has_started:
+                view = visible_view(table, seat)
+                position, legal = serialized_position(view), serialized_legal(view.legal)
+            self._shared = _Shared(key, b"".join(news), position, legal)
+        return self._shared
 
 
 def update_for(table: Table, viewer: int, after_version: int, names: Names = NO_NAMES) -> Update:

@@ -27,6 +27,11 @@ def visible_deadline_ms(table: Table) -> int:
     return 0 if table.is_untimed else table.deadline_ms
 
 
+def sees_as(table: Table, viewer: int) -> int:
+    """The seat whose cards a viewer may see. With none hidden, everybody sees what the seat on turn does."""
+    return viewer if table.setup.spec.notation.hides_cards else table.turn
+
+
 def visible_view(table: Table, viewer: int) -> View:
     view = table.setup.view(table.game, viewer)
     if table.is_closed:

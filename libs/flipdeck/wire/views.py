@@ -25,11 +25,9 @@ def _setup(game: str, seats: int, rules: tuple[tuple[str, str], ...]) -> Setup:
     return setup_for(game, seats, dict(rules))
 
 
-_VIEWER = together(view_pb2.View, "seat", "turn", "decision", "card", "over")
+_CHOICE = together(view_pb2.View, "turn", "decision", "card", "over")
 _PROGRESS = together(view_pb2.View, "round", "draw_pile")
-_LEGAL, _LEFT, _SEEN, _STACKS = (
-    repeated(view_pb2.View, name) for name in ("legal", "cards_left", "cards_seen", "stacks")
-)
+_LEFT, _SEEN, _STACKS = (repeated(view_pb2.View, name) for name in ("cards_left", "cards_seen", "stacks"))
 _SEAT = nested(view_pb2.View, "seats")
 _FLINCH = together(view_pb2.View, "finished_stacks", "idle_turns")
 _STANDING = together(view_pb2.SeatView, "seat", "points", "status")
@@ -39,16 +37,20 @@ _SPOT = together(view_pb2.SeatView, "hand_size", "stock_top", "stock_size", "nex
 _RESERVE = nested(view_pb2.SeatView, "reserves")
 _PILE = repeated(view_pb2.Pile, "cards")
 
+serialized_viewer, serialized_legal = single(view_pb2.View, "seat"), repeated(view_pb2.View, "legal")
+
 
 def view_message(view: View) -> view_pb2.View:
-    return view_pb2.View.FromString(serialized_view(view))
+    return view_pb2.View.FromString(
+        serialized_viewer(view.seat) + serialized_legal(view.legal) + serialized_position(view)
+    )
 
 
-def serialized_view(view: View) -> bytes:
+def serialized_position(view: View) -> bytes:
+    """All of a view but whose it is, and their legal moves."""
     parts = [
-        _VIEWER((view.seat, view.turn, view.decision, view.card, view.over)),
+        _CHOICE((view.turn, view.decision, view.card, view.over)),
         _PROGRESS((view.round, view.draw_pile)),
-        _LEGAL(view.legal),
         _LEFT(view.cards_left.items()),
         _SEEN(view.cards_seen.items()),
         *map(_serialized_seat, view.seats),
