@@ -5,8 +5,8 @@ Each is wrapped once, when it is registered. An interceptor would repeat that wo
 
 import asyncio
 import inspect
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import aclosing, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
 from typing import Any, NoReturn, TypeAlias
 
 import grpc
@@ -55,19 +55,25 @@ class Calls:
         # Health checks would crowd out the traces of real calls.
         tracing = Tracing() if name.startswith("grpc.") else self._tracing
         attributes = {"rpc.system.name": "grpc", "rpc.method": name}
+        ended_well = self.ended.labels(name, "OK")
 
         async def call(request: Any, context: Context) -> Any:
             code, parent = "CANCELLED", header(context, HEADER)
             try:
-                with tracing.enter(name, parent, attributes), _logging_faults(name, context):
-                    response = await behaviour(request, context)
+                with tracing.enter(name, parent, attributes):
+                    try:
+                        response = await behaviour(request, context)
+                    except Exception as error:
+                        # Inside the span, so that the line has its trace's id.
+                        _log_if_a_fault(name, context, error)
+                        raise
                 code = "OK"
                 return response
             except Exception as error:
                 code = _code_of(context, error)
                 await _fail(context, error)
             finally:
-                self.ended.labels(name, code).inc()
+                (ended_well if code == "OK" else self.ended.labels(name, code)).inc()
 
         return call
 
@@ -82,13 +88,12 @@ class Calls:
             try:
                 if self._stopping.is_set():
                     raise asyncio.CancelledError
-                with _logging_faults(name, context):
-                    if yields:
-                        async with aclosing(behaviour(request, context)) as responses:
-                            async for response in responses:
-                                await context.write(response)
-                    else:
-                        result = await behaviour(request, context)
+                if yields:
+                    async with aclosing(behaviour(request, context)) as responses:
+                        async for response in responses:
+                            await context.write(response)
+                else:
+                    result = await behaviour(request, context)
                 code = "OK"
             except asyncio.CancelledError:
                 if not self._stopping.is_set():
@@ -96,6 +101,7 @@ class Calls:
                 code = "UNAVAILABLE"
                 await abort(context, Unavailable("STOPPING", "The server is stopping. Try again."))
             except Exception as error:
+                _log_if_a_fault(name, context, error)
                 code = _code_of(context, error)
                 await _fail(context, error)
             finally:
@@ -112,14 +118,9 @@ def header(context: Context, name: str) -> str:
     return next((value for key, value in metadata if key == name), "")
 
 
-@contextmanager
-def _logging_faults(name: str, context: Context) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        if not (isinstance(error, FlipdeckError | grpc.aio.AbortError) or context.done()):
-            logger.error("call failed", method=name, exc_info=error)
-        raise
+def _log_if_a_fault(name: str, context: Context, error: Exception) -> None:
+    if not (isinstance(error, FlipdeckError | grpc.aio.AbortError) or context.done()):
+        logger.error("call failed", method=name, exc_info=error)
 
 
 def _code_of(context: Context, error: Exception) -> str:
