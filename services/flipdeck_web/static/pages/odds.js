@@ -20,7 +20,7 @@ const PICKS = ["swap", "steal", "discard"];
 export default function Odds() {
   useTitle("Odds");
   const { data, error, reload } = useLoad(listGames);
-  const [chosen, choose] = useRemembered("odds", "", (name) => typeof name === "string");
+  const [chosen, choose] = useRemembered("odds-game", "", (name) => typeof name === "string");
   if (!data) return error ? html`<${Problem} error=${error} retry=${reload} />` : html`<${Loading} />`;
   const games = data.filter(({ has_advice }) => has_advice);
   const game = games.find(({ name }) => name === chosen) ?? games[0];
