@@ -38,6 +38,15 @@ def shape(value, path=""):
     return {(path, "number" if type(value) in (int, float) else type(value).__name__)}
 
 
+def keys(value, path=""):
+    """Each key's path, for answers in which a figure is null if there was no time to measure it."""
+    if isinstance(value, dict):
+        return {path}.union(*(keys(item, f"{path}.{key}") for key, item in value.items()))
+    if isinstance(value, list):
+        return {path}.union(*(keys(item, f"{path}[]") for item in value))
+    return {path}
+
+
 def output(result):
     assert result.returncode == 0, result.stderr
     return result.stdout

@@ -31,7 +31,7 @@ from flipdeck.replay.game_logs import log_lines
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.feed_pb2 import TableEvents
 from flipdeck_stats.database import Database
-from tests.compatibility.comparing import assert_kept, output, records, shape
+from tests.compatibility.comparing import assert_kept, keys, output, records, shape
 from tests.support import Stack, eventually, eventually_async
 from tests.support.feed import by_table, feed_problems
 from tests.support.login_provider import LoginProvider
@@ -42,6 +42,7 @@ FIXTURES = Path(__file__).parent / "v1.1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
 PLAYERS, TABLES = EXPECTED["players"], EXPECTED["tables"]
 ADAS_KEY = next(FIXTURES.rglob("*.key")).read_text().strip()
+LOADS = json.loads((FIXTURES / "load.json").read_text("utf-8"))
 BACKEND_KEY = "a-backend-key-that-is-good-only-in-tests"
 SCHEMA = """
 SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable, column_default)
@@ -258,3 +259,13 @@ async def test_the_database_migrates_to_todays_schema_with_its_rows_and_is_serve
         assert {table.id for table in client.history()} >= {TABLES["quick"], TABLES["rated"]}
         assert client.run_results(then["run"]).games == then["games"]
     assert set(await fetch(url, writers)) == before
+
+
+@pytest.mark.parametrize("outcome", LOADS)
+def test_a_load_test_prints_the_same_keys(restored, outcome):
+    then = LOADS[outcome]
+
+    result = restored.cli(*then["command"].split(), "--json")
+
+    assert result.returncode == then["exit"], result.stderr
+    assert keys(json.loads(result.stdout)) >= keys(then["printed"])
