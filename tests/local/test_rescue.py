@@ -41,10 +41,10 @@ async def test_the_longest_copy_of_the_log_is_rescued(own_stack):
     assert not list(stack.data.glob("*/rescued*"))
 
 
-def write_copy(store, messages, cut=0):
-    folder = store.streams / "S"
+def write_copy(store, messages, cut=0, name="S"):
+    folder = store.streams / name
     (folder / "msgs").mkdir(parents=True)
-    (folder / "meta.inf").write_text(json.dumps({"name": "S"}))
+    (folder / "meta.inf").write_text(json.dumps({"name": name}))
     records = b"".join(struct.pack("<IQ28x", 40, sequence + 1) for sequence in range(messages))
     (folder / "msgs" / "1.blk").write_bytes(records[: len(records) - cut])
 
@@ -61,6 +61,16 @@ def test_a_rescue_starts_again_from_what_it_set_aside(tmp_path):
 
     assert share_longest_copies(stores) == saved
     assert [StreamCopy(store.streams / "S").last_sequence() for store in stores] == [5, 5, 5]
+
+
+def test_a_rescue_spends_no_room_on_feeds(tmp_path):
+    store = NatsStore(tmp_path)
+    for name in ("FLIPDECK_EVENTS", "FLIPDECK_LOAD_EVENTS_a1"):
+        write_copy(store, 1, name=name)
+        write_copy(store, 1, name=f"{name}_PROGRESS")
+    write_copy(store, 1)
+
+    assert [copy.path.name for copy in share_longest_copies([store])] == ["S"]
 
 
 def test_a_bad_choice_of_syncing_is_refused(tmp_path):

@@ -11,7 +11,7 @@ So before any node starts:
 4. When every stream is seen to be whole, what was set aside is deleted.
 
 Until the last step, a rescue that is cut short can simply be run again. Consumers are not kept: the services
-make them anew, and jobs may be delivered twice in any case. Nor is the feed, which fills again.
+make them anew, and jobs may be delivered twice in any case. Nor are the feeds, which fill again.
 """
 
 import asyncio
@@ -26,7 +26,7 @@ from nats.aio.client import Client
 from nats.errors import Error as NatsError
 
 from flipdeck.errors import Unavailable
-from flipdeck.ids import FEED_PROGRESS_SUFFIX, FEED_STREAM
+from flipdeck.ids import FEED_PROGRESS_SUFFIX, FEED_STREAM, LOAD_FEED_PREFIX
 from flipdeck.local.nats_server import NatsServer
 from flipdeck.local.nats_store import NatsStore, StreamCopy, copies_in
 from flipdeck.runtime.retry import Attempts
@@ -61,6 +61,7 @@ def share_longest_copies(stores: Sequence[NatsStore]) -> dict[StreamCopy, int]:
     folders = [folder for store in stores for folder in (store.rescued, store.streams)]
     names = {copy.path.name for folder in folders for copy in copies_in(folder)}
     names -= {FEED_STREAM, FEED_STREAM + FEED_PROGRESS_SUFFIX}
+    names = {name for name in names if not name.startswith(LOAD_FEED_PREFIX)}
     saved = dict(filter(None, (_set_aside(name, stores) for name in sorted(names))))
     os.sync()
     for store in stores:

@@ -4,18 +4,16 @@ from contextlib import suppress
 
 from nats.js.errors import NotFoundError
 
-from flipdeck.ids import FEED_PROGRESS_SUFFIX, load_of
+from flipdeck.ids import FEED_PROGRESS_SUFFIX, LOAD_FEED_PREFIX, load_of
 from flipdeck.log.feed import Feed
 from flipdeck.log.reader import Entry, StreamPosition
 from flipdeck.log.stream import Stream, reachable, stream_names
-
-_NAME = "FLIPDECK_LOAD_EVENTS_"
 
 
 class LoadFeed(Feed):
     def __init__(self, source: Stream, load_id: str, after: int = 0) -> None:
         """`after` is the last sequence of `source` before the test began."""
-        super().__init__(source.client, source, _NAME + load_id, f"flipdeck.load_events.{load_id}")
+        super().__init__(source.client, source, LOAD_FEED_PREFIX + load_id, f"flipdeck.load_events.{load_id}")
         self.start = StreamPosition(after)
         self._load_id = load_id
 
@@ -30,5 +28,6 @@ class LoadFeed(Feed):
 
 
 async def loads_with_feeds(source: Stream) -> set[str]:
-    names = [name for name in await stream_names(source.client, "flipdeck.>") if name.startswith(_NAME)]
-    return {name.removeprefix(_NAME).removesuffix(FEED_PROGRESS_SUFFIX) for name in names}
+    streams = await stream_names(source.client, "flipdeck.>")
+    names = [name for name in streams if name.startswith(LOAD_FEED_PREFIX)]
+    return {name.removeprefix(LOAD_FEED_PREFIX).removesuffix(FEED_PROGRESS_SUFFIX) for name in names}
