@@ -114,7 +114,8 @@ def test_a_rate_sets_the_thinking_time_of_people_and_bots():
     [
         ({"people": 5}, "1 to the 4 seats"),
         ({"people": 0}, "1 to the 4 seats"),
-        ({"think_seconds": 11}, "0 to 10 s"),
+        ({"think_seconds": 11}, "time must be from 0 to 10 s"),
+        ({"rate": 0.1}, "tables ÷ rate"),
         ({"think_seconds": float("nan")}, "0 to 10 s"),
         ({"think_seconds": 1, "rate": 5}, "only one"),
         ({"think_seconds": 2, "settings": TableSettings(turn_seconds=3)}, "turn timer"),

@@ -9,7 +9,7 @@ import pytest
 from flipdeck.cli.loads.bottleneck import bottleneck_of
 from flipdeck.cli.loads.knee import Stepping, conclusion, plans_from
 from flipdeck.cli.loads.results import Limits, failures_of
-from flipdeck.cli.output.load_page import page_of
+from flipdeck.cli.output.load_page import check_writable, page_of
 from flipdeck.cli.output.load_words import knee_summary_of
 from flipdeck.cli.output.svg_plot import Line, plot
 from flipdeck.v1.load_service_pb2 import LoadPlan
@@ -57,12 +57,21 @@ def test_the_text_and_the_page_of_one_test_say_which_clients_played(stack, tmp_p
     [
         (("--growth", 2), "--find-knee"),
         (("--find-knee", "--growth", 1), "above 1"),
+        (("--max-p99-ms", "nan"), "--max-p99-ms"),
         (("--report", "missing/load.html"), "Cannot write"),
     ],
 )
 def test_bad_options_are_refused_before_any_load_is_made(cli, tmp_path, options, named):
     assert named in refusal(cli("load", "--data", "data", *options, cwd=tmp_path))
     assert not any(tmp_path.iterdir())
+
+
+def test_checking_where_a_report_goes_leaves_a_link_as_it_was(tmp_path):
+    (link := tmp_path / "latest.html").symlink_to("today.html")
+
+    check_writable(link)
+
+    assert (list(tmp_path.iterdir()), link.is_symlink()) == ([link], True)
 
 
 def test_each_step_has_more_tables_that_are_as_busy():

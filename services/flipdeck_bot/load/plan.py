@@ -63,10 +63,8 @@ def _fill_in_apps(plan: LoadPlan) -> None:
     elif plan.rate:
         raise _bad("With apps, the rate sets the thinking time. Give only one of them.")
     if not 0 <= plan.think_seconds <= _MOST_THINK_SECONDS:
-        raise _bad(
-            f"The thinking time, which is tables ÷ rate, must be from 0 to {_MOST_THINK_SECONDS} s, "
-            f"not {plan.think_seconds:g}."
-        )
+        what = "The thinking time, which is tables ÷ rate," if plan.rate else "The thinking time"
+        raise _bad(f"{what} must be from 0 to {_MOST_THINK_SECONDS} s, not {plan.think_seconds:g}.")
     # Bots take as long as people do. Only the host starts a game, however long the others take to join.
     plan.settings.bot_pace_seconds, plan.settings.lobby_seconds = plan.think_seconds, 0
 

@@ -1,5 +1,6 @@
 """`flipdeck load`: asks the bot service to keep tables playing, follows its reports, and audits the log."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -21,8 +22,15 @@ _MOST = 2**31
 _MOST_GROWTH = 10
 
 
+def _a_number(option: typer.CallbackParam, value: float | None) -> float | None:
+    """NaN is within every range, and as a limit it could never be broken."""
+    if value is not None and math.isnan(value):
+        raise BadInput("BAD_NUMBER", f"{option.opts[0]} must be a number, not nan.")
+    return value
+
+
 def _option(help: str, metavar: str = "N") -> Any:
-    return typer.Option(help=help, metavar=metavar, min=0, max=_MOST)
+    return typer.Option(help=help, metavar=metavar, min=0, max=_MOST, callback=_a_number)
 
 
 async def command(

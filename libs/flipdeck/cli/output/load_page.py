@@ -39,7 +39,8 @@ def check_writable(path: Path) -> None:
         is_new = not path.exists()
         path.open("a").close()
         if is_new:
-            path.unlink()
+            # If `path` is a link, what was made is its target.
+            path.resolve().unlink()
 
 
 def write_page(path: Path, results: Results) -> None:

@@ -8,10 +8,11 @@ STEP_HEADINGS = ("Step", "Tables", "Moves/s", "p50 ms", "p99 ms", "Seen p99", "L
 def summary_of(r: Results) -> list[tuple[str, str]]:
     offered = f"{r['offered_per_second']:,.0f} offered" if r["offered_per_second"] else "flat out"
     by_bots = f", {r['bot_moves']:,} of them bots'" if r["bot_moves"] else ""
+    workers = f"{r['workers']} worker" + "s" * (r["workers"] != 1)
     errors = ", ".join(f"{count:,} {reason}" for reason, count in r["errors_by_reason"].items())
     rows = {
         "Clients": _clients(r, _size(r)),
-        "Moves": f"{r['moves']:,} in {r['seconds']:g} s{by_bots}, from {r['workers']} workers",
+        "Moves": f"{r['moves']:,} in {r['seconds']:g} s{by_bots}, from {workers}",
         "A second": f"{r['moves_per_second']:,.0f} ({offered})",
         "Latency": _spread(r),
         "Others see": _spread(r, "seen_") if r["seen_p50_ms"] else "",
