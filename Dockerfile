@@ -2,7 +2,7 @@
 ARG BASE=python:3.11-slim
 FROM $BASE AS build
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends gcc libc6-dev \
+    && apt-get install -y --no-install-recommends gcc libc6-dev make \
     && pip install --no-cache-dir uv
 WORKDIR /source
 COPY pyproject.toml requirements.lock setup.py README.md LICENSE ./

@@ -29,6 +29,7 @@ USUAL = (
     "memory",
     "idle",
     "release",
+    "demo",
 )
 BENCHMARKS = (*USUAL, "soak", "certainty", *(f"release:{part}" for part in PARTS))
 

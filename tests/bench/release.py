@@ -18,7 +18,7 @@ from tests.bench.builds import NOW, released
 from tests.bench.engine import LINEUPS
 from tests.bench.live import cpu_seconds
 from tests.bench.loading import load
-from tests.bench.measuring import fresh_stack, report
+from tests.bench.measuring import fresh_stack, peak_memory, report
 from tests.bench.startup import seconds_for
 from tests.support import Stack, clean_env
 
@@ -119,6 +119,17 @@ def act(builds):
         compare("unary Act", one_series, *stacks)
 
 
+def memory(builds):
+    def peaks(build):
+        with fresh_stack(flipdeck=build.flipdeck) as stack, peak_memory(stack) as found:
+            with Client(stack.table) as client:
+                timed_run(client, ARENA_GAMES)
+            load(stack, "--server", stack.table, "--tables", 2000, "--rate", 500, "--seconds", 10)
+        return {f"{name}'s peak MB": megabytes for name, megabytes in found.items()}
+
+    compare("an arena run, then 2,000 tables", peaks, *builds, turns=1)
+
+
 def startup(builds):
     for command in (["--help"], ["odds", "12", "9", "5"]):
 
@@ -142,7 +153,7 @@ def startup(builds):
         compare("flipdeck up", one_start, *builds)
 
 
-PARTS = {part.__name__: part for part in (engine, arena, live, spectators, act, startup)}
+PARTS = {part.__name__: part for part in (engine, arena, live, spectators, act, memory, startup)}
 
 
 def run(*parts):

@@ -1,0 +1,17 @@
+"""If the workout fails, the build quietly falls back to a slower engine. So it is run here too."""
+
+import subprocess
+import sys
+
+_LIBRARIES_USED = """
+import runpy, sys
+before = set(sys.modules)
+runpy.run_module("flipdeck.workout", run_name="__main__")
+print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
+"""
+
+
+def test_the_workout_needs_only_what_a_build_has():
+    used = subprocess.check_output([sys.executable, "-c", _LIBRARIES_USED], text=True).split()
+
+    assert set(used) == {"flipdeck", "librt", "mypy_extensions"}
