@@ -5,11 +5,12 @@ UV := .tools/uv/bin/uv
 PIP_INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 WITH_TOOLS := PATH="$(CURDIR)/.tools/deploy/bin:$(CURDIR)/.tools/apiserver/bin:$$PATH"
 COMPILED_SOURCE := $(shell find libs/flipdeck/games libs/flipdeck/strategies libs/flipdeck/odds libs/flipdeck/arena libs/flipdeck/analysis -name '*.py')
+TEST_TOOLS := servers browser $(addsuffix /node_modules/.installed,web examples/node examples/browser examples/achievements)
 # Debian 13 has NATS 2.10, and Debian unstable the newest.
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy reader)
 
-.PHONY: help demo test lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install check-release proto baseline vendor lock build servers browser
+.PHONY: help demo test test-slow lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install check-release proto baseline vendor lock build servers browser
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -17,8 +18,11 @@ help:
 demo: servers ## Play a million games through NATS and Postgres
 	$(BIN)/flipdeck arena --bots tactician,gambler,wildcard,threshold:25 --games 1000000
 
-test: servers browser web/node_modules/.installed examples/node/node_modules/.installed examples/browser/node_modules/.installed examples/achievements/node_modules/.installed ## Run the tests, against real servers
-	$(BIN)/pytest -n 2
+test: $(TEST_TOOLS) ## Run the tests, against real servers
+	$(BIN)/pytest -n 2 -m "not slow and not install"
+
+test-slow: $(TEST_TOOLS) ## Run the tests of crashes, timers, bots' strength and every screen size
+	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: build web/node_modules/.installed ## Check style, types, imports, the protos and the site
 	$(BIN)/ruff check

@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 
 from flipdeck.log.connection import connect
 from tests import support
 from tests.support.bare_nats import Nats
+
+# A background job ignores Ctrl-C, and so would every command that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

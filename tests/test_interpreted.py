@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import clean_env, cli
 
 ROOT = Path(__file__).parents[1]
@@ -14,6 +16,7 @@ def test_the_engine_under_test_is_compiled():
     assert "(compiled engine)" in cli("--version").stdout
 
 
+@pytest.mark.slow
 def test_the_engine_passes_its_tests_interpreted(tmp_path):
     shutil.copytree(ROOT / "libs", tmp_path / "libs", ignore=shutil.ignore_patterns("*.so", "*.egg-info"))
     env = {"PYTHONPATH": tmp_path / "libs"}

@@ -152,6 +152,9 @@ def long_run(stack):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_export_leaves_nothing(stack, long_run, tmp_path, eventually, number):
     command = [*FLIPDECK, "export", long_run, "--events", "--output", "t.csv", "--server", stack.table]
+    if number == signal.SIGTERM:
+        # As a shell starts a background job.
+        command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *command]
     with subprocess.Popen(command, env=clean_env(), cwd=tmp_path, stderr=subprocess.PIPE) as job:
         eventually(lambda: any(path.stat().st_size for path in tmp_path.iterdir()))
         job.send_signal(number)

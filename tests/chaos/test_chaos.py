@@ -16,6 +16,8 @@ from tests.chaos.load import commits_of, under_load
 from tests.chaos.trial import Episode, longest_pauses, run_trial
 from tests.support import eventually_async
 
+pytestmark = pytest.mark.slow
+
 SHORT = [
     Fault("kill table"),
     Fault("freeze bot", 2, 1),

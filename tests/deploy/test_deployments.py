@@ -21,6 +21,8 @@ from tests.deploy.deployments import (
 from tests.deploy.rehearsal import Rehearsal, new_database, play_through, run_load_job
 from tests.support import free_address, refusal
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_services_of_the_compose_file_play(stack, tmp_path):
     with Rehearsal(from_compose(), tmp_path, new_database(stack)).running() as rehearsal:

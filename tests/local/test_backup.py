@@ -17,6 +17,8 @@ from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.chaos.players import cautious
 from tests.support import cli, eventually_async, refusal
 
+pytestmark = pytest.mark.slow
+
 BOTS = ["wildcard", "counter"]
 SHORT = {"start": True, "seats": 2, "rules": {"target": 30}, "bot_pace_seconds": 0}
 

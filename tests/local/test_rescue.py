@@ -4,6 +4,8 @@ import json
 import shutil
 import struct
 
+import pytest
+
 from flipdeck.client import AsyncClient, new_guest_key
 from flipdeck.local.nats_server import can_sync_always
 from flipdeck.local.nats_store import NatsStore, StreamCopy
@@ -11,6 +13,8 @@ from flipdeck.local.programs import find_nats
 from flipdeck.local.rescue import share_longest_copies
 from tests.local.ledger import Ledger
 from tests.support import cli, refusal
+
+pytestmark = pytest.mark.slow
 
 NODES = ("nats", "nats-2", "nats-3")
 

@@ -16,6 +16,8 @@ from flipdeck.wire.channels import open_channel
 from tests.support import cli, eventually, free_address, is_running, refusal
 from tests.support.ordinary_user import ordinary_user
 
+pytestmark = pytest.mark.slow
+
 CHILDREN = {"nats", "postgres", "table", "bot", "stats", "web"}
 
 

@@ -2,12 +2,16 @@
 
 import subprocess
 
+import pytest
+
 from flipdeck.client import AsyncClient
 from flipdeck.v1.run_pb2 import RUN_STATE_FINISHED
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.chaos.players import cautious
 from tests.support import cli, eventually
 from tests.support.commands import FLIPDECK, clean_env
+
+pytestmark = pytest.mark.slow
 
 
 def piped(command, env, given=b""):

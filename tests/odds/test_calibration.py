@@ -2,6 +2,8 @@ import pytest
 
 from scripts.calibration import bands, forecasts
 
+pytestmark = pytest.mark.slow
+
 
 def are_honest(found):
     """Within three points, or within what luck allows in so few games."""

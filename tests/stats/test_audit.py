@@ -199,8 +199,8 @@ async def test_a_gap_still_stops_the_projection_of_real_tables(log, database):
         await asyncio.wait_for(replica(database, LiveProjection(log, 10)), 30)
 
 
-async def test_load_tables_can_be_read_but_are_in_no_list_or_result(log, database, audit, background):
-    background(replica(database, LiveProjection(log, 10)))
+async def test_load_tables_can_be_read_but_are_in_no_list_or_result(log, database, background):
+    background(replica(database, LiveProjection(log, 10), LoadProjection(log, 10)))
     history, games = History(log, database, patience=30), Games(log)
 
     for table in (Played(0).finish(), Played(1, moves=2)):

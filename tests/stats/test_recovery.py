@@ -16,6 +16,8 @@ from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.wire.channels import open_channel
 from tests.support import FLIPDECK, Stack, clean_env, eventually_async
 
+pytestmark = pytest.mark.slow
+
 # Enough that a kill comes well before the end.
 GAMES = 300_000
 ARENA = ("arena", "--games", str(GAMES), "--seed", "7", "--json")

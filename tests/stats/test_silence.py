@@ -22,6 +22,8 @@ from tests.stats.test_shares import shared_among
 from tests.support import FLIPDECK, clean_env, eventually_async, free_address
 from tests.support.links import Link
 
+pytestmark = pytest.mark.slow
+
 
 @asynccontextmanager
 async def through_a_link(url):

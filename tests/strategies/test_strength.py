@@ -2,6 +2,8 @@ import pytest
 
 from tests.strategies.positions import win_rates
 
+pytestmark = pytest.mark.slow
+
 
 def test_blocker_beats_greedy():
     assert win_rates("flinch", ["blocker", "greedy"], 2000)["blocker"] >= 0.60

@@ -2,6 +2,7 @@ import asyncio
 from secrets import token_hex
 
 import grpc
+import pytest
 
 from flipdeck.tables.caller import Caller
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, TableSettings
@@ -10,6 +11,8 @@ from flipdeck_table.follow_ups import FollowUps
 from tests.support.replica import Replica
 from tests.support.table_service import table_service
 from tests.support.tables import Seat
+
+pytestmark = pytest.mark.slow
 
 
 async def persistently(call):

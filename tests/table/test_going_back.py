@@ -16,6 +16,8 @@ from tests.support.replica import Replica
 from tests.support.tables import Seat, refused
 from tests.table.test_crashes import persistently
 
+pytestmark = pytest.mark.slow
+
 ALONE = {"seats": 1, "seed": "plain", "turn_seconds": 600, "rules": {"target": "60"}}
 
 

@@ -4,11 +4,15 @@ import os
 import signal
 import time
 
+import pytest
+
 from flipdeck.log.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED
 from tests.support import eventually, eventually_async
 from tests.support.tables import Seat, is_closed
+
+pytestmark = pytest.mark.slow
 
 
 async def test_a_seat_that_keeps_timing_out_stays_and_then_goes_to_a_bot(stub):

@@ -9,6 +9,8 @@ from playwright.async_api import expect
 from tests.web.fitting import LAPTOP, PHONE, misfits
 from tests.web.guests import LONG_NAME, UNHURRIED, play_rated_game
 
+pytestmark = pytest.mark.slow
+
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 # If the page moves while axe measures it, text is judged against the wrong background, so it measures again.
 SERIOUS = """async () => {

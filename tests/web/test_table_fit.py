@@ -5,6 +5,8 @@ import pytest
 from tests.web.fitting import misfits
 from tests.web.playing import NEXT_SPOT, open_table
 
+pytestmark = pytest.mark.slow
+
 SCREENS = [(360, 640), (390, 664), (1280, 720)]
 # Flinch needs more height than a phone on its side has, and scrolls there.
 SIDEWAYS = (640, 360)

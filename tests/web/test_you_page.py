@@ -36,7 +36,7 @@ async def test_a_rematch_is_offered_on_the_front_page(new_page, new_guest, stack
     friend = await bo.join_table(code=host.code)
     await host.start()
     await friend.leave()
-    await host.leave()
+    await host.cancel()
     again = await host.rematch()
     page = await bo.browse(new_page, "/")
 

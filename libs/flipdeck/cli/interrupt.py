@@ -20,6 +20,15 @@ def catch_interrupt() -> asyncio.Event:
     return interrupted
 
 
+def leave_when_terminated() -> None:
+    """SIGTERM then unwinds the command as Ctrl-C does, even in a background job, which ignores SIGINT."""
+
+    def leave() -> None:
+        raise KeyboardInterrupt
+
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
+
+
 @asynccontextmanager
 async def when_interrupted(
     interrupted: asyncio.Event, stop: Callable[[], Awaitable[object]]

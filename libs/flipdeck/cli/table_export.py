@@ -4,8 +4,6 @@ A run comes as its stored batches, which the server only passes on. A live game 
 a table can hold nothing that a spectator may not see.
 """
 
-import asyncio
-import signal
 import time
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
@@ -16,6 +14,7 @@ from flipdeck.analysis.output import Output
 from flipdeck.analysis.sheet import Played
 from flipdeck.arena.games import seating, split_games
 from flipdeck.cli.game_ranges import table_log
+from flipdeck.cli.interrupt import leave_when_terminated
 from flipdeck.cli.output.results_view import terminal
 from flipdeck.cli.output.run_progress import LINE_SECONDS, progress_bar
 from flipdeck.client.operator import OperatorClient
@@ -33,7 +32,7 @@ Batches = AsyncGenerator[Iterable[Played], None]
 async def write_table(client: OperatorClient, games: GameRange | None, output: Output) -> None:
     """With no `games`, writes every public live game that has finished."""
     # Being killed then removes the partial file, as Ctrl-C does.
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, signal.raise_signal, signal.SIGINT)
+    leave_when_terminated()
     if games is None:
         await _write(_live_games(client), None, output)
     elif not (games.first or games.last) and (log := await table_log(client, games.run_id)):
