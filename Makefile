@@ -9,6 +9,8 @@ TEST_TOOLS := servers browser $(addsuffix /node_modules/.installed,web examples/
 # Debian 13 has NATS 2.10, and Debian unstable the newest.
 NATS_SUITES := trixie sid
 NATS_TESTS := $(addprefix tests/,log local table stats bot client cli compatibility chaos runtime deploy reader)
+# Many containers set this. The tests start hundreds of processes, and each would compile Flipdeck again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help demo test test-slow lint bench chaos chaos-campaign secrets check-nats check-nats-quick check-disks check-deploy check-image check-upgrade check-apiserver check-install check-release proto baseline vendor lock build servers browser
 

@@ -81,8 +81,14 @@ set_up_servers() {
 }
 
 set_up_browser() {
-    has chromium || has chromium-browser || has google-chrome || [ -d /Applications/Chromium.app ] ||
-        install_packages chromium "--cask chromium"
+    for program in chromium-headless-shell chromium chromium-browser google-chrome; do
+        ! has $program || return 0
+    done
+    [ ! -d /Applications/Chromium.app ] || return 0
+    # Only Debian packs the headless shell, in which the tests run faster.
+    package=chromium
+    ! grep -qsx ID=debian /etc/os-release || package=chromium-headless-shell
+    install_packages $package "--cask chromium"
 }
 
 set_up_node() {

@@ -36,6 +36,7 @@ def export(stack, games, table, path):
     return found
 
 
+@pytest.mark.slow
 def test_the_manual_names_every_column_and_its_code_runs(stack, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for table in ("decisions", "rounds", "events"):

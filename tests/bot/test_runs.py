@@ -142,6 +142,7 @@ async def test_a_run_of_another_revision_is_not_played_and_fails_in_the_end(log)
     assert await log.arena.stored(record.run.id) == set()
 
 
+@pytest.mark.slow
 async def test_a_batch_that_keeps_being_lost_fails_its_run(own_stack):
     stack = own_stack()
     worker = psutil.Process(stack.pids()["bot"])
@@ -167,6 +168,7 @@ async def test_a_batch_that_keeps_being_lost_fails_its_run(own_stack):
         assert "lost with its worker" in (await ended(log, record.run.id)).failure
 
 
+@pytest.mark.slow
 async def test_a_full_log_fails_the_run_and_keeps_what_it_has(own_stack):
     stack = own_stack(env={"FLIPDECK_ARENA_LOG_BYTES": "3MB"})
     async with connect(Settings(nats_url=stack.nats)) as log:

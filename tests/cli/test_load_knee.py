@@ -19,6 +19,7 @@ LIMITS = Limits(max_p99_ms=100, max_errors=0, max_lag=5)
 PATIENT = ("--max-p99-ms", 60_000, "--max-lag", 600)
 
 
+@pytest.mark.slow
 def test_a_search_stops_at_the_step_that_breaks_and_names_the_setting_to_raise(own_stack, tmp_path):
     # A burst of five guests is enough for the first step's two, and not for the second's ten.
     stack, page = own_stack({"FLIPDECK_GUESTS_PER_MINUTE": 1}), tmp_path / "load.html"

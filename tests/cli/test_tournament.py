@@ -102,6 +102,7 @@ def test_ctrl_c_cancels_and_leaves_no_run(stack, eventually):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_resumed_tournament_ends_as_an_unbroken_one_and_leaves_nothing(stack, eventually, journals, stop):
     before = runs_of(stack)
     options = [

@@ -72,6 +72,7 @@ async def test_a_watch_that_falls_silent_moves_to_another_replica(stack, wires, 
         await updates.aclose()
 
 
+@pytest.mark.slow
 def test_a_game_rides_out_the_death_of_the_table_service(own_stack):
     stack = own_stack()
     views = []

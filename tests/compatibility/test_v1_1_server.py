@@ -37,6 +37,7 @@ from tests.support.feed import by_table, feed_problems
 from tests.support.login_provider import LoginProvider
 from tests.support.replica import Replica
 from tests.web.conftest import browser, new_page  # noqa: F401
+from tests.web.loop import SCOPE
 
 FIXTURES = Path(__file__).parent / "v1.1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
@@ -208,6 +209,7 @@ def test_a_tournament_is_resumed_from_its_journal(restored, state, flag):
         assert_kept(list(now), list(csv.DictReader(EXPECTED["tournament_csv"])))
 
 
+@pytest.mark.asyncio(loop_scope=SCOPE)
 async def test_a_browser_keeps_its_player_its_score_sheet_and_its_odds(restored, new_page):  # noqa: F811
     stored = json.loads((FIXTURES / "browser.json").read_text())
     items = [{"name": name, "value": value} for name, value in stored.items()]

@@ -107,6 +107,7 @@ async def test_a_bad_cursor_or_filter_is_refused(stack, asked, reason):
     assert await outcome(stack.table, "WatchEvents", **asked) == reason
 
 
+@pytest.mark.slow
 async def test_the_sdk_resumes_when_a_service_is_killed(own_stack):
     stack = await asyncio.to_thread(own_stack)
     async with AsyncClient(stack.table) as client, aclosing(client.event_batches(from_now=True)) as batches:

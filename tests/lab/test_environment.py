@@ -337,6 +337,7 @@ def test_the_guide_lists_every_feature_and_the_true_sizes():
         assert f"| `{game}` | {encoding.size:,} | {len(encoding.actions):,} |" in guide
 
 
+@pytest.mark.slow
 def test_the_example_learns_and_enters_the_arena(stack, tmp_path):
     command = [sys.executable, ROOT / "examples/train.py", "--games", "100", "--arena-games", "40"]
     environment = os.environ | {"FLIPDECK_DATA": str(stack.data)}

@@ -41,6 +41,7 @@ def share_won(asked, move, games):
 @pytest.mark.parametrize(
     ("row", "totals", "best"), [("12 11 10", "170,150", "stay"), ("2 3", "196,160", "hit")]
 )
+@pytest.mark.slow
 def test_the_chances_are_near_those_of_playing_the_game_out(row, totals, best):
     asked = of_row([row], totals=[totals])
 

@@ -99,6 +99,7 @@ async def test_a_watcher_hears_somebody_connect_to_another_replica_and_go(stack,
     assert (await ada.presence()).stand_ins == [2]
 
 
+@pytest.mark.slow
 async def test_the_role_of_a_host_who_has_gone_passes_to_somebody_who_is_there(stack, client_at):
     with Replica(stack, host_seconds=1) as replica:
         ada, bo, cy = [await client_at(replica.address) for _ in range(3)]

@@ -58,6 +58,7 @@ def test_the_parts_add_up_to_the_result_and_mistakes_match_the_log(game, rules, 
 
 
 @pytest.mark.parametrize("game", ["flip7", "vengeance"])
+@pytest.mark.slow
 def test_luck_averages_near_zero_while_bad_play_is_charged_to_the_player(game):
     bots = ["solver", "threshold:8"]
     reviews = [review_game(bot_game(bots, number, game, target=100)) for number in range(1, 401)]

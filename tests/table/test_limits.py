@@ -32,6 +32,7 @@ async def test_past_a_limit_a_replica_refuses(stack, stub, stub_at):
         assert (await refused(asyncio.gather(*(seat.get() for _ in range(500))))).reason == "RATE_LIMITED"
 
 
+@pytest.mark.slow
 async def test_a_log_that_is_nearly_full_refuses_new_tables_and_lets_open_ones_finish(own_stack, stub_at):
     stub = await stub_at(own_stack(env={"FLIPDECK_TABLE_LOG_BYTES": "60kB"}).table)
     seat = await Seat.create(stub, seats=1, rules={"target": "30"})
@@ -46,6 +47,7 @@ async def test_a_log_that_is_nearly_full_refuses_new_tables_and_lets_open_ones_f
     assert is_closed(await seat.play_to_the_end())
 
 
+@pytest.mark.slow
 async def test_an_overloaded_replica_refuses_at_once_and_says_when_to_retry(own_stack, stub_at):
     stack = own_stack(env={"FLIPDECK_MAX_COMMANDS": 20})
     seat = await Seat.create(await stub_at(stack.table), start=False)
@@ -119,6 +121,7 @@ async def test_relayed_streams_have_a_limit_of_their_own_and_leave_the_players_t
     assert watched.update.version == 1
 
 
+@pytest.mark.slow
 async def test_a_flood_of_heavy_reads_is_kept_from_the_bot_service_and_moves_go_on(own_stack, stub_at):
     stack = own_stack()
     seat = await Seat.create(await stub_at(stack.table), seats=1, seed="plain")

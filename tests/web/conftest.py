@@ -5,11 +5,15 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from tests.web.guests import Guest
+from tests.web.loop import SCOPE, fixture
 
 CHROMIUMS = (
+    # The same engine without a browser around it, which halves the work.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -18,7 +22,12 @@ CHROMIUMS = (
 PATIENCE_MS = 30_000
 
 
-@pytest.fixture
+def pytest_itemcollected(item):
+    if pytest_asyncio.is_async_test(item):
+        item.add_marker(pytest.mark.asyncio(loop_scope=SCOPE), append=False)
+
+
+@fixture(scope=SCOPE)
 async def browser():
     program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     assert program, "Chromium is missing. `make test` installs it."
@@ -29,7 +38,7 @@ async def browser():
         await launched.close()
 
 
-@pytest.fixture
+@fixture
 async def new_page(browser):
     """Opens a page that shares no storage with the others. An error in its console fails the test.
 
@@ -52,16 +61,18 @@ async def new_page(browser):
         return page
 
     yield open_page
+    for context in browser.contexts:
+        await context.close()
     assert errors == []
 
 
-@pytest.fixture
+@fixture
 async def page(new_page, stack):
     """A page whose `goto` takes paths on the shared stack's site."""
     return await new_page(stack.web)
 
 
-@pytest.fixture
+@fixture
 async def new_guest():
     """Makes named players, whose clients are closed when the test ends."""
     async with AsyncExitStack() as clients:

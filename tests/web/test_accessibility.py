@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from tests.web.fitting import LAPTOP, PHONE, misfits
 from tests.web.guests import LONG_NAME, UNHURRIED, play_rated_game
+from tests.web.loop import fixture
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +30,7 @@ SERIOUS = """async () => {
 }"""
 
 
-@pytest.fixture
+@fixture
 async def places(new_guest, own_stack):
     """A player, and each page with something on it that shows that it has loaded."""
     # A stack of its own, so that the public lists do not depend on which tests ran before.

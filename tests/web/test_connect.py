@@ -18,6 +18,7 @@ from flipdeck.v1.table_service_pb2 import GetTableRequest, ListTablesResponse, W
 from flipdeck_web.connect import REQUEST_HEADERS
 from tests.support import eventually_async
 from tests.support.replica import Replica
+from tests.web.loop import fixture
 
 TABLES = "/flipdeck.v1.TableService/"
 FRIEND = "https://friend.example"
@@ -30,7 +31,7 @@ def client_for(url):
     return httpx.AsyncClient(base_url=url, headers=headers, trust_env=False, timeout=30)
 
 
-@pytest.fixture
+@fixture
 async def site(stack):
     async with client_for(stack.web) as client:
         yield client
@@ -45,13 +46,13 @@ def strict_web(stack):
         yield web
 
 
-@pytest.fixture
+@fixture
 async def strict_site(strict_web):
     async with client_for(f"http://{strict_web.address}") as client:
         yield client
 
 
-@pytest.fixture
+@fixture
 async def seat(site):
     made = await site.post(TABLES + "CreateTable", json={"settings": {"lobbySeconds": 600}})
     seat = {key: made.json()["grant"][key] for key in ("tableId", "seatToken")}

@@ -6,11 +6,12 @@ import httpx
 import pytest
 
 from tests.support import cli, refusal
+from tests.web.loop import fixture
 
 QUICK = {"bot_pace_seconds": 0, "lobby_seconds": 0, "rules": {"target": "40"}}
 
 
-@pytest.fixture
+@fixture
 async def site(stack):
     async with httpx.AsyncClient(base_url=stack.web, trust_env=False, timeout=30) as client:
         yield client

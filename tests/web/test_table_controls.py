@@ -1,5 +1,6 @@
 """One gesture makes one move, the keys work wherever the focus is, and a seat follows its player."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.fitting import PHONE
@@ -129,6 +130,7 @@ async def test_the_guest_key_or_the_token_alone_holds_a_seat(new_page, stack):
     await expect(page.locator(".mine .numbers")).to_have_text("5")
 
 
+@pytest.mark.slow
 async def test_a_seat_shows_whether_its_player_is_there(new_page, stack):
     host, guest = await new_page(stack.web), await new_page(stack.web)
     await accept(guest, await invite(host), "Bo")

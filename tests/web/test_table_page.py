@@ -62,6 +62,7 @@ async def test_neither_browser_receives_the_others_flinch_hand(new_page, stack):
         assert {(draw["seat"], draw["card"] == "?") for draw in draws} == {(seat, False), (3 - seat, True)}
 
 
+@pytest.mark.slow
 async def test_a_reload_and_a_restart_keep_the_seat(new_page, own_stack):
     stack = own_stack()
     page = await new_page(stack.web, failed_requests=True)

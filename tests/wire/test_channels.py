@@ -27,6 +27,7 @@ async def answers(channel):
         return await channel.unary_unary("/test.Sample/Describe")(b"")
 
 
+@pytest.mark.slow
 async def test_a_frozen_server_fails_its_streams_and_gets_no_more_calls(address):
     with running_sample(frozen := free_address()) as process:
         async with open_channel(f"{frozen},{address}") as both, open_channel(frozen) as alone:
@@ -46,6 +47,7 @@ async def test_a_frozen_server_fails_its_streams_and_gets_no_more_calls(address)
             assert ended.value.code() is grpc.StatusCode.UNAVAILABLE
 
 
+@pytest.mark.slow
 async def test_connecting_to_a_frozen_server_fails_before_a_calls_deadline():
     # A frozen server's kernel accepts connections as this does, and then nothing is said.
     with socket.create_server(("127.0.0.1", 0)) as silent:
