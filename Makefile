@@ -23,7 +23,7 @@ demo: servers ## Play a million games through NATS and Postgres
 test: $(TEST_TOOLS) ## Run the tests, against real servers
 	$(BIN)/pytest -n 2 -m "not slow and not install"
 
-test-slow: $(TEST_TOOLS) ## Run the tests of crashes, timers, bots' strength and every screen size
+test-slow: $(TEST_TOOLS) ## Run the long tests: most crashes, timers, large samples and pages of the site
 	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: build web/node_modules/.installed ## Check style, types, imports, the protos and the site

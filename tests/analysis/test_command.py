@@ -53,6 +53,7 @@ def test_the_manual_names_every_column_and_its_code_runs(stack, run, tmp_path, m
 
 
 @pytest.mark.parametrize(("games", "numbers"), [("17", [17]), ("190..610", range(190, 611))])
+@pytest.mark.slow
 def test_a_range_has_just_its_games_in_order(stack, run, tmp_path, games, numbers):
     found = export(stack, f"{run['run']}:{games}", "rounds", tmp_path / "t.parquet")
 

@@ -63,6 +63,7 @@ def check_against(log, every=1):
     ("game", "rules"),
     [("flip7", {}), ("flip7", {"freeze": "zero"}), ("vengeance", {}), ("vengeance", {"brutal": "true"})],
 )
+@pytest.mark.slow
 def test_the_cards_of_a_game_give_its_score_sheet_and_its_odds(game, rules):
     met = Counter()
     for number, seats in enumerate((1, 2, 3, 4, 8, 10, 18, 20), 1):

@@ -22,6 +22,7 @@ def views_of(setup, seed):
 
 @pytest.mark.parametrize(("name", "rules"), GAMES)
 @pytest.mark.parametrize("seats", [1, 4, 18])
+@pytest.mark.slow
 def test_every_choice_of_a_game_has_advice(name, rules, seats):
     views = views_of(setup_for(name, seats, {"target": 60, **rules}), seats)[:120]
 
@@ -87,6 +88,7 @@ def spoil(view, notation, luck):
 
 
 @pytest.mark.parametrize(("name", "rules"), GAMES)
+@pytest.mark.slow
 def test_a_spoilt_view_is_answered_or_refused_by_name(name, rules):
     setup, luck, outcomes = setup_for(name, 3, rules), random.Random(16), Counter()
     views = [view for seed in range(6) for view in views_of(setup, seed)]

@@ -128,6 +128,7 @@ async def test_a_live_table_shows_the_timers_moves_and_none_of_its_secrets(stack
             await client.review(flinch.table_id)
 
 
+@pytest.mark.slow
 async def test_a_crowd_of_reviews_is_cut_off_and_advice_still_comes(stack):
     file = file_of(records(bot_game(["gambler"] * 12).log)).encode()
     crowd = [

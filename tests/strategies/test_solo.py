@@ -43,6 +43,7 @@ def test_it_discards_the_card_that_costs_it_points():
 
 
 @pytest.mark.parametrize(("game", "rules"), RULES)
+@pytest.mark.slow
 def test_it_needs_fewer_rounds_than_counting_or_any_threshold(game, rules):
     others = ["counter", *(f"threshold:{points}" for points in range(20, 36, 2))]
 

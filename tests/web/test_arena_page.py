@@ -11,6 +11,8 @@ from playwright.async_api import expect
 
 from tests.web.fitting import PHONE, misfits
 
+pytestmark = pytest.mark.slow
+
 
 async def call(page, method, **request):
     return await (await page.request.post(f"/api/v1/BotService/{method}", data=request)).json()
@@ -121,7 +123,6 @@ async def test_an_unclear_count_is_refused_and_a_lost_reply_starts_one_run(new_p
     assert [(run["id"], run["games"]) for run in runs] == [(page.url.rpartition("/")[2], "15")]
 
 
-@pytest.mark.slow
 async def test_a_long_run_shows_its_time_left_and_is_cancelled_while_stats_is_away(new_page, own_stack):
     stack = own_stack()
     page = await new_page(stack.web, failed_requests=True)

@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from flipdeck.games.notation import tell_each
 from flipdeck.games.registry import GAMES
 from tests.games.playing import random_game
 from tests.web.playing import open_table
+
+pytestmark = pytest.mark.slow
 
 # One looks like markup, and one like a field of a sentence.
 NAMES = ["Ann", "<b>Bob</b>", "{card} $&"]

@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.fitting import PHONE, misfits
 from tests.web.playing import accept, invite
+
+pytestmark = pytest.mark.slow
 
 LONG_NAME = "W" * 32
 

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.bot_games import bot_game
 from tests.support.real_cards import entries_of, sheet_of
 from tests.web.fitting import PHONE, misfits
+
+pytestmark = pytest.mark.slow
 
 LONG_NAMES = ["<b>Wolfeschlegelsteinhausenberger</b>", "W" * 40, "Cy", "Di"]
 # The buttons of the controls that are too small, off the screen or under something else.

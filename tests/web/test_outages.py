@@ -1,6 +1,9 @@
 """What the pages say while the server is away, and that they stop saying it once it is back."""
 
+import pytest
 from playwright.async_api import expect
+
+pytestmark = pytest.mark.slow
 
 AWAY = "The server cannot be reached."
 

@@ -11,6 +11,8 @@ from flipdeck.client import AsyncClient, new_guest_key
 from tests.support.waiting import eventually_async
 from tests.web.fitting import PHONE, misfits
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def game(stack):

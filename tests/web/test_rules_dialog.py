@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.fitting import PHONE
 from tests.web.playing import open_table, play_bots
+
+pytestmark = pytest.mark.slow
 
 # For each game: how its rules begin, the cards of the first picture, and something to tap.
 OPENINGS = {

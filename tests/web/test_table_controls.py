@@ -6,6 +6,8 @@ from playwright.async_api import expect
 from tests.web.fitting import PHONE
 from tests.web.playing import accept, invite, open_known_game, open_table, play_until
 
+pytestmark = pytest.mark.slow
+
 # Notes the moves that the page sends.
 RECORD_MOVES = """
     const realFetch = fetch;
@@ -130,7 +132,6 @@ async def test_the_guest_key_or_the_token_alone_holds_a_seat(new_page, stack):
     await expect(page.locator(".mine .numbers")).to_have_text("5")
 
 
-@pytest.mark.slow
 async def test_a_seat_shows_whether_its_player_is_there(new_page, stack):
     host, guest = await new_page(stack.web), await new_page(stack.web)
     await accept(guest, await invite(host), "Bo")

@@ -1,9 +1,12 @@
 """A guest's own things: games in progress, history, name, other devices, erasure and rating."""
 
+import pytest
 from playwright.async_api import expect
 
 from flipdeck.client import new_guest_key
 from tests.web.guests import UNHURRIED, play_rated_game
+
+pytestmark = pytest.mark.slow
 
 
 async def test_the_front_page_leads_with_my_games_and_whose_turn_it_is(new_page, new_guest, stack):
