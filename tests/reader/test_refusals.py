@@ -25,7 +25,7 @@ from flipdeck.runtime.tasks import running
 from tests.deploy.deployments import K8S, ROOT, SECRETS, from_compose, from_manifests, unbuilt
 from tests.deploy.rehearsal import Rehearsal
 from tests.support import eventually_async
-from tests.support.feed_reader import PUBLIC, STREAM, reading
+from tests.support.feed_reader import PUBLIC, STREAM, next_message, reading
 
 DEPLOYMENTS = {"compose": from_compose, "kubernetes": lambda: from_manifests(unbuilt(K8S / "base"))}
 SECRET_ID = "secrettable"
@@ -108,8 +108,7 @@ async def ask(reader, call, body=None):
 
 
 async def pull_one(reader, name):
-    pulls = await reader.js.pull_subscribe(PUBLIC, name)
-    return (await pulls.fetch(timeout=15))[0]
+    return await next_message(await reader.js.pull_subscribe(PUBLIC, name))
 
 
 async def test_it_consumes_public_tables_and_goes_on_where_it_stopped(server, reader):
@@ -197,7 +196,7 @@ async def test_it_learns_no_private_tables_id(reader, log):
     with pytest.raises(NotFoundError):
         await reader.js.delete_consumer(STREAM, "backend")
     # The services' own user reads private tables, and acknowledges them through the gate.
-    (private,) = await backend.fetch(timeout=15)
+    private = await next_message(backend)
     await private.ack_sync(timeout=15)
     assert private.data == SECRET_ID.encode()
 

@@ -1,10 +1,11 @@
 """The read-only NATS user, connected as docs/feed.md says."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import nats
 
 from flipdeck.v1.feed_pb2 import TableEvents
+from tests.support.waiting import eventually_async
 
 STREAM = "FLIPDECK_EVENTS"
 PUBLIC = "flipdeck.events.public.>"
@@ -32,13 +33,24 @@ async def reading(url):
         await client.close()
 
 
+async def next_message(pulls):
+    """Asks again after a timeout, as the docs do, since a cluster can lose a pull without a word."""
+
+    async def pull():
+        with suppress(TimeoutError):
+            return await pulls.fetch(timeout=5)
+
+    (message,) = await eventually_async(pull, timeout=60)
+    return message
+
+
 async def game_from_feed(url, table_id):
     """Every version of a public table of Flip 7, up to its result."""
     versions = []
     async with reading(url) as reader:
         pulls = await reader.js.pull_subscribe(f"flipdeck.events.public.flip7.{table_id}", table_id)
         while not (versions and versions[-1].HasField("result")):
-            (message,) = await pulls.fetch(timeout=60)
+            message = await next_message(pulls)
             versions.append(TableEvents.FromString(message.data))
             await message.ack_sync(timeout=15)
         await reader.js.delete_consumer(STREAM, table_id)
