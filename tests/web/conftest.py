@@ -39,10 +39,11 @@ async def browser():
 
 
 @fixture
-async def new_page(browser):
+async def new_page(browser, own_stack):
     """Opens a page that shares no storage with the others. An error in its console fails the test.
 
     Where a test means a request to fail, `failed_requests=True` lets the browser's own note of it pass.
+    It asks for `own_stack` so that pages close first: one that outlived its server would log errors.
     """
     errors = []
 
