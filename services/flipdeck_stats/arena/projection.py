@@ -18,7 +18,7 @@ from flipdeck.eventlog.nats.shares import ByStripe, Positions, Share, ShareReade
 from flipdeck.eventlog.nats.stream import Stream
 from flipdeck.eventlog.streams.arena import events_of, games_of, run_id_of
 from flipdeck.eventlog.streams.runs import parse_run
-from flipdeck.games.registry import BUILT_IN
+from flipdeck.games.registry import all_games
 from flipdeck.runtime.telemetry.metrics import games_counter
 from flipdeck.v1.log_pb2 import BatchRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, Run
@@ -44,7 +44,7 @@ class ArenaProjection:
     def __init__(self, log: Log) -> None:
         self._log = log
         self.streams = (log.runs.stream, log.arena.stream)
-        self.games = games_counter(BUILT_IN, "arena")
+        self.games = games_counter(all_games(), "arena")
 
     def reader(self, stream: Stream, after: Positions) -> ShareReader:
         return ByStripe(stream, after)
