@@ -146,6 +146,8 @@ services:
 
   postgres:
     image: postgres:17
+    # Recycled files of the write-ahead log would keep erased names.
+    command: [postgres, -c, wal_recycle=off]
     environment:
       POSTGRES_USER: flipdeck
       POSTGRES_DB: flipdeck

@@ -16,6 +16,8 @@ spec:
       containers:
         - name: postgres
           image: postgres:17
+          # Recycled files of the write-ahead log would keep erased names.
+          args: [postgres, -c, wal_recycle=off]
           env:
             - {name: POSTGRES_USER, value: flipdeck}
             - {name: POSTGRES_DB, value: flipdeck}

@@ -25,6 +25,7 @@ from flipdeck_stats.feed.projector import FeedProjector
 from flipdeck_stats.handlers import StatsHandlers
 from flipdeck_stats.players.profile_projection import ProfileProjection
 from flipdeck_stats.players.records import PlayerRecords, PlayerRecordsHandlers
+from flipdeck_stats.players.scrubbing import keep_scrubbing
 from flipdeck_stats.projecting.database import Database
 from flipdeck_stats.projecting.lag import gauges, keep_noting_progress, lags
 from flipdeck_stats.projecting.ownership import Ownership
@@ -84,6 +85,7 @@ async def serve(settings: Settings) -> None:
         if days := settings.live_events_days:
             service.spawn("deleting old events", partial(keep_deleting_old_events, database, days))
         service.spawn("looking for damaged tables", partial(keep_sweeping, log, database, ownership))
+        service.spawn("cleaning up after erasures", partial(keep_scrubbing, database, ownership))
 
         async def rebuild_all() -> Counter[str]:
             # With an arena projection of its own, so that old games are not metered again.

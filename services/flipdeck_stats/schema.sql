@@ -183,6 +183,21 @@ CREATE TABLE IF NOT EXISTS live_seats (
 ) WITH (fillfactor = 90);
 CREATE INDEX IF NOT EXISTS live_seats_people ON live_seats (name) WHERE human;
 
+-- Somebody got a seat, at the deal or later. Read it through `live_occupants`.
+CREATE TABLE IF NOT EXISTS live_arrivals (
+    table_id text COLLATE "C" NOT NULL,
+    seat integer NOT NULL,
+    version integer NOT NULL,
+    first_event integer NOT NULL,
+    -- The first that was still to be scored.
+    first_round integer NOT NULL,
+    -- As in live_seats.
+    name text NOT NULL,
+    human boolean NOT NULL,
+    player_id text COLLATE "C",
+    PRIMARY KEY (table_id, seat, version)
+);
+
 CREATE TABLE IF NOT EXISTS live_results (
     name text NOT NULL,
     human boolean NOT NULL,
@@ -190,8 +205,11 @@ CREATE TABLE IF NOT EXISTS live_results (
     games bigint NOT NULL,
     seats bigint NOT NULL,
     wins bigint NOT NULL,
+    -- The name without its case, to search by.
+    folded_name text COLLATE "C" NOT NULL,
     PRIMARY KEY (name, human, game)
 ) WITH (fillfactor = 90);
+CREATE INDEX IF NOT EXISTS live_results_folded_names ON live_results (folded_name);
 CREATE INDEX IF NOT EXISTS live_results_ranked ON live_results (human, wins DESC, seats, name COLLATE "C", game);
 CREATE INDEX IF NOT EXISTS live_results_ranked_by_game ON live_results (game, human, wins DESC, seats, name COLLATE "C");
 
@@ -366,7 +384,44 @@ CREATE TABLE IF NOT EXISTS profiles (
 );
 CREATE INDEX IF NOT EXISTS profiles_hidden ON profiles (player_id) WHERE hidden;
 CREATE INDEX IF NOT EXISTS profiles_folded_names ON profiles (folded_name, player_id);
-CREATE INDEX IF NOT EXISTS profiles_names ON profiles (name);
+-- Statistics would copy names into pg_statistic.
+ALTER TABLE profiles ALTER name SET STATISTICS 0, ALTER folded_name SET STATISTICS 0;
+
+-- While it has a row, erased names may still be in the files of `profiles`. See players/scrubbing.py.
+CREATE TABLE IF NOT EXISTS pending_erasures (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid()
+);
+
+
+-- Views that say whose each event and score is. They use their reader's rights, so row security holds.
+
+CREATE OR REPLACE VIEW live_occupants WITH (security_invoker = true) AS
+SELECT table_id, seat, version, first_event, first_round,
+    coalesce(accounts.name, profiles.name, nullif(arrivals.name, ''), 'Former player') AS name,
+    human, coalesce(profiles.merged_into, arrivals.player_id) AS player_id
+FROM live_arrivals AS arrivals
+LEFT JOIN profiles ON profiles.player_id = arrivals.player_id
+LEFT JOIN profiles AS accounts ON accounts.player_id = profiles.merged_into;
+
+CREATE OR REPLACE VIEW named_events WITH (security_invoker = true) AS
+SELECT table_id, number, version, time, round, type, seat, who.name, who.human, who.player_id,
+    card, target, decision, count, scores, winners, other_seat, other_card, pile, fields
+FROM live_events AS events LEFT JOIN LATERAL (
+    SELECT name, human, player_id FROM live_occupants
+    WHERE table_id = events.table_id AND seat = events.seat AND first_event <= events.number
+    ORDER BY version DESC LIMIT 1
+) AS who ON true;
+
+CREATE OR REPLACE VIEW named_rounds WITH (security_invoker = true) AS
+SELECT table_id, round::integer, seat::integer, who.name, who.human, who.player_id, score::integer
+FROM live_progress AS progress
+CROSS JOIN jsonb_array_elements(score_sheet) WITH ORDINALITY AS sheet (scores, round)
+CROSS JOIN jsonb_array_elements(scores) WITH ORDINALITY AS line (score, seat)
+LEFT JOIN LATERAL (
+    SELECT name, human, player_id FROM live_occupants
+    WHERE table_id = progress.table_id AND seat = line.seat AND first_round <= sheet.round
+    ORDER BY version DESC LIMIT 1
+) AS who ON true;
 
 
 -- The projection "load": the same rows as real tables have, kept apart. Load tests have no results.
@@ -386,6 +441,7 @@ INSERT INTO migrations VALUES (11) ON CONFLICT DO NOTHING;
 
 -- What we no longer use must be named, since any other column or index may be a user's own.
 DROP INDEX IF EXISTS live_tables_unfilled;
+DROP INDEX IF EXISTS profiles_names;
 ALTER TABLE live_tables DROP COLUMN IF EXISTS state_changes;
 ALTER TABLE load_tables DROP COLUMN IF EXISTS state_changes;
 ALTER TABLE live_progress DROP COLUMN IF EXISTS state_head;

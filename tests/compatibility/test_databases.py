@@ -34,7 +34,8 @@ DOCUMENTED_COLUMNS = """
     WHERE table_schema = 'flipdeck'
         AND table_name NOT IN (
             'positions', 'migrations', 'projections', 'live_progress', 'load_progress',
-            'feed_index', 'listed_people', 'pending_corrections', 'player_links', 'rated_results'
+            'feed_index', 'listed_people', 'pending_corrections', 'player_links', 'rated_results',
+            'live_arrivals', 'pending_erasures'
         )
         AND column_name NOT IN ('packed', 'summary', 'state_changes')
         AND NOT (column_name = 'state' AND table_name LIKE '%_states')

@@ -31,6 +31,8 @@ _SETTINGS = {
     "shared_buffers": "64MB",
     "max_wal_size": "256MB",
     "jit": "off",
+    # Old files of the write-ahead log are deleted, not kept for reuse with erased names in them.
+    "wal_recycle": "off",
 }
 _VITAL_FILES = ("PG_VERSION", "global/pg_control")
 _NEVER_EMPTY = (
@@ -88,6 +90,12 @@ class PostgresServer(Child):
             self._has_been_replaced = True
         elif self._has_lost_its_password():
             await self._set_password()
+        for ruin in sorted(self._home.glob("ruined-*")):
+            # Only its owner knows whether it has tables of theirs, and nothing can open it to look.
+            logger.warning(
+                "a ruined Postgres keeps even erased names: delete it once you need nothing in it",
+                path=str(ruin),
+            )
         if not self._cluster.exists():
             await self._make_cluster()
         self._log_offset = self.log.stat().st_size if self.log.exists() else 0

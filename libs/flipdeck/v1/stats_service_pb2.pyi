@@ -1185,7 +1185,7 @@ class ListPlayerResultsRequest(_message.Message):
     game: _builtins.str
     """Only this game, if set."""
     name: _builtins.str
-    """Only the person or bot of exactly this name, if set."""
+    """Only people and bots with this whole name, in any case, if set."""
     human: _builtins.bool
     """Only people if true, and only bots if false."""
     page_size: _builtins.int

@@ -24,8 +24,8 @@ _SAVE = """
 
 class ProfileProjection:
     name = NAME
-    version = 2
-    tables = ("profiles",)
+    version = 3
+    tables = ("profiles", "pending_erasures")
 
     def __init__(self, log: Log) -> None:
         self.streams = (log.profiles.stream,)
@@ -38,6 +38,8 @@ class ProfileProjection:
             records = [stored.record for stored in map(profile_in, entries) if stored]
         if latest := {record.player_id: _row(record) for record in records}:
             await db.execute(_SAVE, *zip(*latest.values(), strict=True))
+        if any(record.forgotten for record in records):
+            await db.execute("INSERT INTO pending_erasures DEFAULT VALUES")
         return Counter()
 
 

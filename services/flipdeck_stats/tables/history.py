@@ -33,7 +33,7 @@ _RESULTS = """
     SELECT * FROM (
         SELECT found.* FROM unnest($3::bool[]) AS wanted (human), LATERAL (
             SELECT name, human, game, games, seats, wins, '' AS player_id FROM live_results
-            WHERE human = wanted.human AND $1 IN ('', game) AND $2 IN ('', name)
+            WHERE human = wanted.human AND $1 IN ('', game) AND $2 IN ('', folded_name)
             ORDER BY wins DESC, seats, name COLLATE "C", game LIMIT $4::bigint + $5::bigint
         ) AS found {}
     ) AS lines
@@ -44,7 +44,7 @@ _AND_PLAYERS = """
     UNION ALL (
         SELECT '', true, game, games, games, wins, player_id FROM player_results
         WHERE true = ANY($3) AND $1 IN ('', game)
-            AND ($2 = '' OR player_id = ANY(ARRAY(SELECT player_id FROM profiles WHERE name = $2)))
+            AND ($2 = '' OR player_id = ANY(ARRAY(SELECT player_id FROM profiles WHERE folded_name = $2)))
         ORDER BY wins DESC, player_results.games, game, player_id LIMIT $4 + $5
     )
 """
@@ -74,7 +74,7 @@ class History:
         size, skipped = page_size(request.page_size), page_number(request.page_token) or 0
         kinds = [request.human] if request.HasField("human") else [True, False]
         game = await game_filter(self._database, request.game)
-        arguments = game, checked_name(request.name), kinds, size + 1, skipped
+        arguments = game, checked_name(request.name).casefold(), kinds, size + 1, skipped
         if request.with_players:
             wait = wait_for_profiles if request.name else wait_for_links
             await wait(self._log, self._database, self._patience)
@@ -128,8 +128,8 @@ async def game_filter(database: Database, name: str) -> str:
     try:
         return game_named(name).name if name else ""
     except FlipdeckError:
-        if await has_key(database, "game", name):
-            return name
+        if await has_key(database, "game", name.lower()):
+            return name.lower()
         raise
 
 

@@ -16,15 +16,16 @@ from flipdeck_stats.players import links, ratings
 from flipdeck_stats.projecting.connection import Connection
 from flipdeck_stats.projecting.table_projection import TableProjection, Write, Writes
 from flipdeck_stats.table_cache import TableCache, TrackedTable
-from flipdeck_stats.tables import damaged, events, results, retention, rows, search
+from flipdeck_stats.tables import arrivals, damaged, events, results, retention, rows, search
 from flipdeck_stats.unreadable import Reading
 
 
 class LiveProjection(TableProjection):
     name = LIVE.name
-    version = 5
+    version = 6
     tables = (
         *rows.tables_of(LIVE.name),
+        *arrivals.TABLES,
         *results.TABLES,
         *ratings.TABLES,
         *links.TABLES,
@@ -40,18 +41,20 @@ class LiveProjection(TableProjection):
         self.streams = (self._profiles, self.ordered_stream)
 
     def wants(self, tracked: TrackedTable, commit: Commit) -> bool:
-        return bool(commit.events) or ends_game(commit) or _voids(tracked)
+        return bool(commit.events or commit.changes)
 
     def evolve(self, tracked: TrackedTable, commit: Commit) -> Iterator[Write]:
         table = tracked.table
         if table.time_ms >= 1000 * retention.oldest_kept(self._events_days):
             yield from events.rows(tracked, commit)
+        if commit.changes:
+            yield from arrivals.rows(tracked)
         if table.phase != PHASE_FINISHED or not results.counts(table):
             return
         if _voids(tracked):
             yield from results.rows(table, sign=-1)
             yield ratings.ADD_VOID, (table.id,)
-        else:
+        elif ends_game(commit):
             yield from results.rows(table)
             if table.seating.is_rated:
                 yield from ratings.pending_rows(table, tracked.sequence)

@@ -14,11 +14,11 @@ TABLES = ("live_results", "player_results")
 
 # Other shares add to the same rows. All lock them in one order, so none can deadlock.
 ADD_TO_NAME = """
-    INSERT INTO live_results AS old (name, human, game, games, seats, wins)
-    SELECT name, human, game, sum(sign(seats)), sum(seats), sum(wins)
-    FROM unnest($1::text[], $2::bool[], $3::text[], $4::int[], $5::int[])
-        AS new (name, human, game, seats, wins)
-    GROUP BY name, human, game ORDER BY name, human, game
+    INSERT INTO live_results AS old (name, human, game, games, seats, wins, folded_name)
+    SELECT name, human, game, sum(sign(seats)), sum(seats), sum(wins), folded_name
+    FROM unnest($1::text[], $2::bool[], $3::text[], $4::int[], $5::int[], $6::text[])
+        AS new (name, human, game, seats, wins, folded_name)
+    GROUP BY name, human, game, folded_name ORDER BY name, human, game
     ON CONFLICT (name, human, game) DO UPDATE SET
         games = old.games + excluded.games, seats = old.seats + excluded.seats,
         wins = old.wins + excluded.wins
@@ -51,7 +51,7 @@ def rows(table: Table, sign: int = 1) -> Iterator[Write]:
             seats_by_name[who.name, who.human].add(seat)
     for (name, human), seats in seats_by_name.items():
         wins = len(seats.intersection(table.winners))
-        yield ADD_TO_NAME, (name, human, game, sign * len(seats), sign * wins)
+        yield ADD_TO_NAME, (name, human, game, sign * len(seats), sign * wins, name.casefold())
 
 
 async def delete_empty(db: Connection) -> None:

@@ -31,12 +31,13 @@ _ANYBODYS = """
         ORDER BY sequence DESC LIMIT (SELECT $4::bigint)
     ) AS found ORDER BY sequence DESC LIMIT $4
 """
+# Names have no statistics, so the planner would expect thousands of namesakes. Of an array it expects ten.
 _BY_NAME = """
+    WITH namesakes AS (SELECT ARRAY(SELECT player_id FROM profiles WHERE folded_name = $5) AS ids)
     SELECT DISTINCT found.* FROM unnest($1::text[]) AS wanted (phase), (
         SELECT 'name ' || $5::text
-        UNION ALL SELECT 'player ' || player_id FROM profiles WHERE folded_name = $5
-        UNION ALL SELECT 'player ' || guest_id FROM profiles JOIN player_links ON account_id = player_id
-            WHERE folded_name = $5
+        UNION ALL SELECT 'player ' || unnest(ids) FROM namesakes
+        UNION ALL SELECT 'player ' || guest_id FROM namesakes JOIN player_links ON account_id = ANY(ids)
     ) AS named (person), LATERAL (
         SELECT table_id, sequence FROM listed_people
         WHERE person = named.person AND phase = wanted.phase AND sequence < $2 AND $3 IN ('', game)

@@ -59,6 +59,16 @@ CREATE TABLE flipdeck.listed_people (
     game text NOT NULL,
     phase text NOT NULL
 );
+CREATE TABLE flipdeck.live_arrivals (
+    table_id text NOT NULL COLLATE pg_catalog."C",
+    seat integer NOT NULL,
+    version integer NOT NULL,
+    first_event integer NOT NULL,
+    first_round integer NOT NULL,
+    name text NOT NULL,
+    human boolean NOT NULL,
+    player_id text COLLATE pg_catalog."C"
+);
 CREATE TABLE flipdeck.live_events (
     table_id text NOT NULL COLLATE pg_catalog."C",
     number integer NOT NULL,
@@ -78,6 +88,27 @@ CREATE TABLE flipdeck.live_events (
     pile integer,
     fields jsonb
 );
+CREATE TABLE flipdeck.profiles (
+    player_id text NOT NULL COLLATE pg_catalog."C",
+    name text,
+    merged_into text COLLATE pg_catalog."C",
+    hidden boolean DEFAULT false NOT NULL,
+    folded_name text COLLATE pg_catalog."C"
+);
+ALTER TABLE ONLY flipdeck.profiles ALTER COLUMN name SET STATISTICS 0;
+ALTER TABLE ONLY flipdeck.profiles ALTER COLUMN folded_name SET STATISTICS 0;
+CREATE VIEW flipdeck.live_occupants WITH (security_invoker='true') AS
+ SELECT arrivals.table_id,
+    arrivals.seat,
+    arrivals.version,
+    arrivals.first_event,
+    arrivals.first_round,
+    COALESCE(accounts.name, profiles.name, NULLIF(arrivals.name, ''::text), 'Former player'::text) AS name,
+    arrivals.human,
+    COALESCE(profiles.merged_into, arrivals.player_id) AS player_id
+   FROM ((flipdeck.live_arrivals arrivals
+     LEFT JOIN flipdeck.profiles ON ((profiles.player_id = arrivals.player_id)))
+     LEFT JOIN flipdeck.profiles accounts ON ((accounts.player_id = profiles.merged_into)));
 CREATE TABLE flipdeck.live_progress (
     table_id text NOT NULL COLLATE pg_catalog."C",
     version integer NOT NULL,
@@ -96,7 +127,8 @@ CREATE TABLE flipdeck.live_results (
     game text NOT NULL,
     games bigint NOT NULL,
     seats bigint NOT NULL,
-    wins bigint NOT NULL
+    wins bigint NOT NULL,
+    folded_name text NOT NULL COLLATE pg_catalog."C"
 )
 WITH (fillfactor='90');
 CREATE TABLE flipdeck.live_seats (
@@ -225,6 +257,53 @@ CREATE TABLE flipdeck.migrations (
     version integer NOT NULL,
     applied_at timestamp with time zone DEFAULT now() NOT NULL
 );
+CREATE VIEW flipdeck.named_events WITH (security_invoker='true') AS
+ SELECT events.table_id,
+    events.number,
+    events.version,
+    events."time",
+    events.round,
+    events.type,
+    events.seat,
+    who.name,
+    who.human,
+    who.player_id,
+    events.card,
+    events.target,
+    events.decision,
+    events.count,
+    events.scores,
+    events.winners,
+    events.other_seat,
+    events.other_card,
+    events.pile,
+    events.fields
+   FROM (flipdeck.live_events events
+     LEFT JOIN LATERAL ( SELECT live_occupants.name,
+            live_occupants.human,
+            live_occupants.player_id
+           FROM flipdeck.live_occupants
+          WHERE ((live_occupants.table_id = events.table_id) AND (live_occupants.seat = events.seat) AND (live_occupants.first_event <= events.number))
+          ORDER BY live_occupants.version DESC
+         LIMIT 1) who ON (true));
+CREATE VIEW flipdeck.named_rounds WITH (security_invoker='true') AS
+ SELECT progress.table_id,
+    (sheet.round)::integer AS round,
+    (line.seat)::integer AS seat,
+    who.name,
+    who.human,
+    who.player_id,
+    (line.score)::integer AS score
+   FROM (((flipdeck.live_progress progress
+     CROSS JOIN LATERAL jsonb_array_elements(progress.score_sheet) WITH ORDINALITY sheet(scores, round))
+     CROSS JOIN LATERAL jsonb_array_elements(sheet.scores) WITH ORDINALITY line(score, seat))
+     LEFT JOIN LATERAL ( SELECT live_occupants.name,
+            live_occupants.human,
+            live_occupants.player_id
+           FROM flipdeck.live_occupants
+          WHERE ((live_occupants.table_id = progress.table_id) AND (live_occupants.seat = line.seat) AND (live_occupants.first_round <= sheet.round))
+          ORDER BY live_occupants.version DESC
+         LIMIT 1) who ON (true));
 CREATE TABLE flipdeck.notable_games (
     run_id text NOT NULL,
     kind text NOT NULL,
@@ -234,6 +313,9 @@ CREATE TABLE flipdeck.notable_games (
 CREATE TABLE flipdeck.pending_corrections (
     kind text NOT NULL,
     id text NOT NULL COLLATE pg_catalog."C"
+);
+CREATE TABLE flipdeck.pending_erasures (
+    id uuid DEFAULT gen_random_uuid() NOT NULL
 );
 CREATE TABLE flipdeck.pending_ratings (
     sequence bigint NOT NULL,
@@ -271,13 +353,6 @@ CREATE TABLE flipdeck.positions (
     checksum bigint,
     failure text,
     shard integer NOT NULL
-);
-CREATE TABLE flipdeck.profiles (
-    player_id text NOT NULL COLLATE pg_catalog."C",
-    name text,
-    merged_into text COLLATE pg_catalog."C",
-    hidden boolean DEFAULT false NOT NULL,
-    folded_name text COLLATE pg_catalog."C"
 );
 CREATE TABLE flipdeck.projections (
     name text NOT NULL,
@@ -448,14 +523,31 @@ INSERT INTO flipdeck.listed_people VALUES
 	('4saha62ton4z', 'player qgu4uz6ckikx', 1, 'flip7', 'finished'),
 	('kw5epq2hnwus', 'player kis6zbz7khlp', 18, 'flip7', 'finished'),
 	('kw5epq2hnwus', 'player 44d2hcutom5w', 18, 'flip7', 'finished'),
-	('dmztkyghoxfq', 'player 2oznivaf64rq', 22, 'flip7', 'finished'),
 	('dmztkyghoxfq', 'player kis6zbz7khlp', 22, 'flip7', 'finished'),
+	('dmztkyghoxfq', 'player 2oznivaf64rq', 22, 'flip7', 'finished'),
 	('2p6qs5g3ua5t', 'player g44xxnr5gsfp', 27, 'parley', 'playing'),
-	('m43ddvh4jsyu', 'player 2oznivaf64rq', 8, 'flip7', 'finished'),
 	('m43ddvh4jsyu', 'player ya4uigfnmn36', 8, 'flip7', 'finished'),
+	('m43ddvh4jsyu', 'player 2oznivaf64rq', 8, 'flip7', 'finished'),
 	('m43ddvh4jsyu', 'player kis6zbz7khlp', 8, 'flip7', 'finished'),
 	('alj4fqqlsjsn', 'player g44xxnr5gsfp', 33, 'parley', 'finished'),
 	('tje22yias2fm', 'player kis6zbz7khlp', 45, 'parley', 'abandoned');
+INSERT INTO flipdeck.live_arrivals VALUES
+	('4saha62ton4z', 1, 3, 1, 1, '', true, 'qgu4uz6ckikx'),
+	('4saha62ton4z', 2, 3, 1, 1, '', true, '2oznivaf64rq'),
+	('m43ddvh4jsyu', 1, 4, 1, 1, '', true, 'ya4uigfnmn36'),
+	('m43ddvh4jsyu', 2, 4, 1, 1, '', true, 'kis6zbz7khlp'),
+	('m43ddvh4jsyu', 3, 4, 1, 1, '', true, '2oznivaf64rq'),
+	('kw5epq2hnwus', 1, 3, 1, 1, '', true, 'kis6zbz7khlp'),
+	('kw5epq2hnwus', 2, 3, 1, 1, '', true, '44d2hcutom5w'),
+	('dmztkyghoxfq', 1, 3, 1, 1, '', true, 'kis6zbz7khlp'),
+	('dmztkyghoxfq', 2, 3, 1, 1, '', true, '2oznivaf64rq'),
+	('2p6qs5g3ua5t', 1, 1, 1, 1, '', true, 'g44xxnr5gsfp'),
+	('2p6qs5g3ua5t', 2, 1, 1, 1, 'first', false, NULL),
+	('alj4fqqlsjsn', 1, 3, 1, 1, '', true, 'g44xxnr5gsfp'),
+	('alj4fqqlsjsn', 2, 3, 1, 1, 'first', false, NULL),
+	('alj4fqqlsjsn', 3, 3, 1, 1, 'first', false, NULL),
+	('tje22yias2fm', 1, 1, 1, 1, '', true, 'kis6zbz7khlp'),
+	('tje22yias2fm', 2, 1, 1, 1, 'first', false, NULL);
 INSERT INTO flipdeck.live_events VALUES
 	('4saha62ton4z', 1, 3, '2026-12-31 23:25:54.122+00', 1, 'round_started', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
 	('4saha62ton4z', 2, 3, '2026-12-31 23:25:54.122+00', 1, 'card_dealt', 1, '8', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
@@ -606,7 +698,7 @@ INSERT INTO flipdeck.live_progress VALUES
 	('alj4fqqlsjsn', 9, 53, '2026-12-31 23:25:55.796+00', '[[-5, -2, -6], [-4, -6, -3]]', '\x080910d4c5b2f3ac3432b10112ae010a610a05666c69703710031a0e0a06667265657a65120462616e6b1a0d0a067461726765741203323030220974616374696369616e220767616d626c6572220877696c6463617264310000000000004e40390000000000005e4041000000000000000010011a403562646430656632613663383432383061363837303361376364363066656138323632316530363764613263346537666364343264396461303138353731393750d4c4b2f3ac34321208011a0e1a0c67343478786e723567736670329a0b72970b0a5a0a067061726c657910031a0d0a056661756c7412046e6f6e651a100a086c6f775f77696e731204747275651a0b0a06726f756e647312013222056669727374310000000000004e40390000000000005e4041000000000000000010011ab60a0a067061726c657912065061726c6579180220032a02030232340a06726f756e6473121b486f77206d616e7920726f756e64732061726520706c617965642e1a066e756d6265722201323001380532300a086c6f775f77696e731215546865206c6f7765737420636172642077696e732e1a06737769746368220566616c7365323e0a056661756c7412105768617420676f65732077726f6e672e1a0663686f69636522046e6f6e652a046e6f6e652a067261697365732a07656e646c6573734a150a0473756e3110011a0431e2988020022a0373756e4a150a0473756e3210011a0432e2988020042a0373756e4a150a0473756e3310011a0433e2988020062a0373756e4a150a0473756e3410011a0434e2988020082a0373756e4a150a0473756e3510011a0435e29880200a2a0373756e4a150a0473756e3610011a0436e29880200c2a0373756e4a170a056d6f6f6e3110011a0431e298be20022a046d6f6f6e4a170a056d6f6f6e3210011a0432e298be20042a046d6f6f6e4a170a056d6f6f6e3310011a0433e298be20062a046d6f6f6e4a170a056d6f6f6e3410011a0434e298be20082a046d6f6f6e4a170a056d6f6f6e3510011a0435e298be200a2a046d6f6f6e4a170a056d6f6f6e3610011a0436e298be200c2a046d6f6f6e52260a0d726f756e645f737461727465641215526f756e64207b726f756e647d207374617274732e52310a0c63686f6963655f61736b6564121f7b736561747d206d7573742063686f6f73653a207b6465636973696f6e7d2e1801523c0a0c726f756e645f73636f726564122c54686520726f756e642069732073636f7265642c207365617420627920736561743a207b73636f7265737d2e522b0a0a67616d655f656e646564121d5468652067616d6520697320776f6e206279207b77696e6e6572737d2e52450a056d6f76656412167b736561747d2063686f6f736573207b6d6f76657d2e18012a0c0a04736561741204736561742a140a046d6f76651204746578742801320473656174523b0a0a636172645f647261776e121b54686520647261772070696c65206769766573207b636172647d2e18012a0e0a0463617264120463617264280152560a0e63617264735f72657475726e6564122154686520647261772070696c652074616b6573206261636b207b63617264737d2e18012a0c0a05636f756e741203696e742a110a05636172647312046361726418012801524a0a056465616c7412187b736561747d206973206465616c74207b63617264737d2e18012a0c0a04736561741204736561742a170a05636172647312046361726418012801320473656174523a0a06706c6179656412147b736561747d20706c617973207b636172647d2e2a0c0a04736561741204736561742a0c0a0463617264120463617264529d010a04746f6c64121f7b736561747d2074656c6c73207b667269656e64737d3a207b776f7264737d2a0c0a04736561741204736561742a110a07667269656e647312047365617418012a1e0a05776f72647312047465787428013204736561743207667269656e64732a100a07616d6f756e74731203696e7418012a0f0a0769735f686967681204626f6f6c2a100a0662656174656e120463617264200152560a067475726e6564122c7b636172647d206973207475726e65642075702c20616e64207b6275726965647d206973206275726965642e2a0c0a04636172641204636172642a100a06627572696564120463617264280152180a06776169746564120c54696d65207061737365732e18016001680272140a04706c6179120c506c6179206120636172642e320908022a056669727374320908032a056669727374320230013802429205000001fc003005fc003001fc004002fc01fc05fc003007fc003002fc204002fc02fc07fc003006fc003008fc404002fc06fc08fc003003fc003009fc005803fc09fc0008002809fc70fc6cfc61fc79fc20fc73fc75fc6efc35fc004805fc005001fc02fc0cfc4ffc6cfcc3fca9fc2cfc20fcc3fca7fc61fc20fc76fc61fc03fc05fc02f816fcfffffff902f8fefffffffffb01fc03fc2008202809fc70fc6cfc61fc79fc20fc73fc75fc6efc32fc204802fc205001fc03fc0cfc4ffc6cfcc3fca9fc2cfc20fcc3fca7fc61fc20fc76fc61fc03fc02fc02f816fcfffffff902f8fefffffffffb00fc01f84008402809fc70fc6cfc61fc79fc20fc73fc75fc6efc36fc404806fc405001fc01fc0cfc4ffc6cfcc3fca9fc2cfc20fcc3fca7fc61fc20fc76fc61fc03fc06fc02f816fcfffffff902f8fefffffffffb01fc03fc0018fbfbfefbfafb000002fc003005fc00300afc004002fc05fc0afc003006fc003008fc204002fc06fc08fc00300bfc003003fc404002fc03fc0bfc003009fc003002fc005809fc02fc000800280afc70fc6cfc61fc79fc20fc6dfc6ffc6ffc6efc34fc00480afc005001fc02fc0cfc4ffc6cfcc3fca9fc2cfc20fcc3fca7fc61fc20fc76fc61fc03fc04fc02f816fcfffffff902f8fefffffffffb01fc09fc2008202809fc70fc6cfc61fc79fc20fc73fc75fc6efc36fc204806fc205001fc03fc0cfc4ffc6cfcc3fca9fc2cfc20fcc3fca7fc61fc20fc76fc61fc03fc06fc02f816fcfffffff902f8fefffffffffb01fc09fc4008402809fc70fc6cfc61fc79fc20fc73fc75fc6efc33fc404803fc405001fc01fc0cfc4ffc6cfcc3fca9fc2cfc20fcc3fca7fc61fc20fc76fc61fc03fc03fc02f816fcfffffff902f8fefffffffffb00fc01f80018fcfbfafbfdfb002002fc', NULL, NULL, NULL),
 	('tje22yias2fm', 2, 11, '2026-12-31 23:25:56.083+00', '[]', '\x080210f3c7b2f3ac3432e60b12e30b0a5d0a067061726c657910021a0f0a056661756c7412067261697365731a110a086c6f775f77696e73120566616c73651a0b0a06726f756e647312013222056669727374310000000000004e40390000000000005e40419a9999999999e93f10011a406339633433643234613035636435636536333132313365613838613730633661313364323564383064323734623365376232653233313430643765323633313350e7c7b2f3ac3462b60a0a067061726c657912065061726c6579180220032a02030232340a06726f756e6473121b486f77206d616e7920726f756e64732061726520706c617965642e1a066e756d6265722201323001380532300a086c6f775f77696e731215546865206c6f7765737420636172642077696e732e1a06737769746368220566616c7365323e0a056661756c7412105768617420676f65732077726f6e672e1a0663686f69636522046e6f6e652a046e6f6e652a067261697365732a07656e646c6573734a150a0473756e3110011a0431e2988020022a0373756e4a150a0473756e3210011a0432e2988020042a0373756e4a150a0473756e3310011a0433e2988020062a0373756e4a150a0473756e3410011a0434e2988020082a0373756e4a150a0473756e3510011a0435e29880200a2a0373756e4a150a0473756e3610011a0436e29880200c2a0373756e4a170a056d6f6f6e3110011a0431e298be20022a046d6f6f6e4a170a056d6f6f6e3210011a0432e298be20042a046d6f6f6e4a170a056d6f6f6e3310011a0433e298be20062a046d6f6f6e4a170a056d6f6f6e3410011a0434e298be20082a046d6f6f6e4a170a056d6f6f6e3510011a0435e298be200a2a046d6f6f6e4a170a056d6f6f6e3610011a0436e298be200c2a046d6f6f6e52260a0d726f756e645f737461727465641215526f756e64207b726f756e647d207374617274732e52310a0c63686f6963655f61736b6564121f7b736561747d206d7573742063686f6f73653a207b6465636973696f6e7d2e1801523c0a0c726f756e645f73636f726564122c54686520726f756e642069732073636f7265642c207365617420627920736561743a207b73636f7265737d2e522b0a0a67616d655f656e646564121d5468652067616d6520697320776f6e206279207b77696e6e6572737d2e52450a056d6f76656412167b736561747d2063686f6f736573207b6d6f76657d2e18012a0c0a04736561741204736561742a140a046d6f76651204746578742801320473656174523b0a0a636172645f647261776e121b54686520647261772070696c65206769766573207b636172647d2e18012a0e0a0463617264120463617264280152560a0e63617264735f72657475726e6564122154686520647261772070696c652074616b6573206261636b207b63617264737d2e18012a0c0a05636f756e741203696e742a110a05636172647312046361726418012801524a0a056465616c7412187b736561747d206973206465616c74207b63617264737d2e18012a0c0a04736561741204736561742a170a05636172647312046361726418012801320473656174523a0a06706c6179656412147b736561747d20706c617973207b636172647d2e2a0c0a04736561741204736561742a0c0a0463617264120463617264529d010a04746f6c64121f7b736561747d2074656c6c73207b667269656e64737d3a207b776f7264737d2a0c0a04736561741204736561742a110a07667269656e647312047365617418012a1e0a05776f72647312047465787428013204736561743207667269656e64732a100a07616d6f756e74731203696e7418012a0f0a0769735f686967681204626f6f6c2a100a0662656174656e120463617264200152560a067475726e6564122c7b636172647d206973207475726e65642075702c20616e64207b6275726965647d206973206275726965642e2a0c0a04636172641204636172642a100a06627572696564120463617264280152180a06776169746564120c54696d65207061737365732e18016001680272140a04706c6179120c506c6179206120636172642e321208011a0e1a0c6b6973367a627a376b686c70320908022a05666972737432023001323dca013a54686520636f6465206f66205061726c6579206661696c656420696e206465636964653a206974207261697365642056616c75654572726f722e38024234000001fc003009fc003004fc004002fc04fc09fc003008fc003001fc204002fc01fc08fc00300afc003007fc00580afc07fc0008', NULL, NULL, NULL);
 INSERT INTO flipdeck.live_results VALUES
-	('first', false, 'parley', 1, 2, 1);
+	('first', false, 'parley', 1, 2, 1, 'first');
 INSERT INTO flipdeck.live_seats VALUES
 	('4saha62ton4z', 1, '', true, NULL, 8, false, 'qgu4uz6ckikx'),
 	('4saha62ton4z', 2, '', true, NULL, 18, true, '2oznivaf64rq'),
@@ -633,13 +725,15 @@ INSERT INTO flipdeck.live_tables VALUES
 	('tje22yias2fm', 45, 'parley', '{"fault": "raises", "rounds": "2", "low_wins": "false"}', 2, 'abandoned', true, true, 'f5ae61535b9b8e3d7f7eb37989ca8c0cf347c3a03176f921d97e6b0d0db64180', '2026-12-31 23:25:56.071+00', '2026-12-31 23:25:56.083+00', '\x0a0c746a6532327969617332666d125d0a067061726c657910021a0f0a056661756c7412067261697365731a110a086c6f775f77696e73120566616c73651a0b0a06726f756e647312013222056669727374310000000000004e40390000000000005e40419a9999999999e93f1804221208012001320c6b6973367a627a376b686c7022100802120566697273741a05666972737428013284010a40663561653631353335623962386533643766376562333739383963613863306366333437633361303331373666393231643937653662306430646236343138301240633963343364323461303563643563653633313231336561383861373063366131336432356438306432373462336537623265323331343064376532363331334a0b0884c9dbd90610c0bfed217a3a54686520636f6465206f66205061726c6579206661696c656420696e206465636964653a206974207261697365642056616c75654572726f722e', '{}', false, '', false, false),
 	('dmztkyghoxfq', 22, 'flip7', '{"freeze": "bank", "target": "10"}', 2, 'finished', true, false, '7492a2bb5226f7f284db23637fc24bbdccfb54b6d41e0de67eec808731f36615', '2026-12-31 23:25:54.537+00', '2026-12-31 23:25:54.64+00', '\x0a0c646d7a746b7967686f78667112620a05666c69703710021a0e0a06667265657a65120462616e6b1a0c0a0674617267657412023130220974616374696369616e220767616d626c6572220877696c6463617264310000000000004e40390000000000005e4041000000000000000060011803221208012001320c6b6973367a627a376b686c70221208022001320c326f7a6e69766166363472713284010a40373439326132626235323236663766323834646232333633376663323462626463636662353462366434316530646536376565633830383733316633363631351240363230656366353039373931393530663830353730363437313565656562653063366464643230343030633265613938663565653865373362366365623930324201014a0c0882c9dbd90610c0f087800258017001', '{}', true, '', false, true);
 INSERT INTO flipdeck.migrations VALUES
-	(11, '2026-12-31 23:26:19.881218+00');
+	(11, '2027-01-01 01:36:15.882319+00');
 INSERT INTO flipdeck.notable_games VALUES
 	('ji43buzluu3d', 'closest', 2, 2),
 	('ji43buzluu3d', 'longest', 2, 1),
 	('ji43buzluu3d', 'best_round', 6, 2),
 	('ji43buzluu3d', 'most_events', 39, 1),
 	('ji43buzluu3d', 'fewest_events', 39, 1);
+INSERT INTO flipdeck.pending_erasures VALUES
+	('762ae40c-cc22-4206-bdf4-58bc25312902');
 INSERT INTO flipdeck.player_links VALUES
 	('qgu4uz6ckikx', 'g44xxnr5gsfp', 31);
 INSERT INTO flipdeck.player_results VALUES
@@ -679,37 +773,8 @@ INSERT INTO flipdeck.positions VALUES
 	('load', 'FLIPDECK_LOAD_TABLES', 0, NULL, NULL, 13),
 	('load', 'FLIPDECK_LOAD_TABLES', 0, NULL, NULL, 14),
 	('load', 'FLIPDECK_LOAD_TABLES', 0, NULL, NULL, 15),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 0),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 1),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 2),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 3),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 4),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 5),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 6),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 7),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 8),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 9),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 10),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 11),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 12),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 13),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 14),
-	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 15),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 0),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 1),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 2),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 3),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 4),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 5),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 6),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 7),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 8),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 9),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 10),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 11),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 12),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 13),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 14),
+	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 0),
+	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 1),
 	('live', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 0),
 	('live', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 1),
 	('live', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 2),
@@ -742,9 +807,22 @@ INSERT INTO flipdeck.positions VALUES
 	('live', 'FLIPDECK_TABLES', 46, 492142645, NULL, 13),
 	('live', 'FLIPDECK_TABLES', 46, 492142645, NULL, 14),
 	('live', 'FLIPDECK_TABLES', 46, 492142645, NULL, 15),
-	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 15),
-	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 0),
-	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 1),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 0),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 1),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 2),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 3),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 4),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 5),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 6),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 7),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 8),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 9),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 10),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 11),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 12),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 13),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 14),
+	('profiles', 'FLIPDECK_PROFILES', 13, 206423297, NULL, 15),
 	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 2),
 	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 3),
 	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 4),
@@ -758,7 +836,23 @@ INSERT INTO flipdeck.positions VALUES
 	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 12),
 	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 13),
 	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 14),
-	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 15);
+	('arena', 'FLIPDECK_RUNS', 2, 1979294494, NULL, 15),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 0),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 1),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 2),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 3),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 4),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 5),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 6),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 7),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 8),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 9),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 10),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 11),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 12),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 13),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 14),
+	('arena', 'FLIPDECK_ARENA', 3, 551099519, NULL, 15);
 INSERT INTO flipdeck.profiles VALUES
 	('kis6zbz7khlp', 'Bo', NULL, false, 'bo'),
 	('2oznivaf64rq', 'Cy', NULL, false, 'cy'),
@@ -768,9 +862,9 @@ INSERT INTO flipdeck.profiles VALUES
 	('44d2hcutom5w', NULL, NULL, true, NULL);
 INSERT INTO flipdeck.projections VALUES
 	('arena', 2, 0),
-	('live', 4, 0),
+	('live', 6, 0),
 	('load', 3, 0),
-	('profiles', 2, 0);
+	('profiles', 3, 0);
 INSERT INTO flipdeck.rated_results VALUES
 	('kw5epq2hnwus', 1, 21, 'flip7', '', 'kis6zbz7khlp', 0, true, 'kis6zbz7khlp', 27.635389493140497, 8.06590141354368, 1, 1),
 	('kw5epq2hnwus', 2, 21, 'flip7', '', '44d2hcutom5w', 1, false, '44d2hcutom5w', 22.364610506859503, 8.06590141354368, 1, 0),
@@ -807,6 +901,8 @@ ALTER TABLE ONLY flipdeck.feed_index
     ADD CONSTRAINT feed_index_pkey PRIMARY KEY (key, first_sequence);
 ALTER TABLE ONLY flipdeck.listed_people
     ADD CONSTRAINT listed_people_pkey PRIMARY KEY (table_id, person);
+ALTER TABLE ONLY flipdeck.live_arrivals
+    ADD CONSTRAINT live_arrivals_pkey PRIMARY KEY (table_id, seat, version);
 ALTER TABLE ONLY flipdeck.live_events
     ADD CONSTRAINT live_events_pkey PRIMARY KEY (table_id, number);
 ALTER TABLE ONLY flipdeck.live_progress
@@ -831,6 +927,8 @@ ALTER TABLE ONLY flipdeck.migrations
     ADD CONSTRAINT migrations_pkey PRIMARY KEY (version);
 ALTER TABLE ONLY flipdeck.notable_games
     ADD CONSTRAINT notable_games_pkey PRIMARY KEY (run_id, kind);
+ALTER TABLE ONLY flipdeck.pending_erasures
+    ADD CONSTRAINT pending_erasures_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY flipdeck.pending_ratings
     ADD CONSTRAINT pending_ratings_pkey PRIMARY KEY (sequence, seat);
 ALTER TABLE ONLY flipdeck.player_links
@@ -865,6 +963,7 @@ CREATE INDEX listed_people_latest ON flipdeck.listed_people USING btree (person,
 CREATE INDEX listed_people_latest_by_game ON flipdeck.listed_people USING btree (person, game, phase, sequence);
 CREATE INDEX live_events_times ON flipdeck.live_events USING brin ("time") WITH (autosummarize='on');
 CREATE INDEX live_events_types ON flipdeck.live_events USING btree (type, "time") WHERE (type <> 'choice_asked'::text);
+CREATE INDEX live_results_folded_names ON flipdeck.live_results USING btree (folded_name);
 CREATE INDEX live_results_ranked ON flipdeck.live_results USING btree (human, wins DESC, seats, name COLLATE "C", game);
 CREATE INDEX live_results_ranked_by_game ON flipdeck.live_results USING btree (game, human, wins DESC, seats, name COLLATE "C");
 CREATE INDEX live_seats_people ON flipdeck.live_seats USING btree (name) WHERE human;
@@ -886,7 +985,6 @@ CREATE INDEX player_tables_latest ON flipdeck.player_tables USING btree (player_
 CREATE INDEX player_tables_latest_by_game ON flipdeck.player_tables USING btree (player_id, game, phase, sequence);
 CREATE INDEX profiles_folded_names ON flipdeck.profiles USING btree (folded_name, player_id);
 CREATE INDEX profiles_hidden ON flipdeck.profiles USING btree (player_id) WHERE hidden;
-CREATE INDEX profiles_names ON flipdeck.profiles USING btree (name);
 CREATE INDEX rated_results_by_owner ON flipdeck.rated_results USING btree (owner_id, game, board, sequence);
 CREATE INDEX rated_results_in_order ON flipdeck.rated_results USING btree (((- sequence)));
 CREATE INDEX ratings_ranked ON flipdeck.ratings USING btree (game, rating, player_id);

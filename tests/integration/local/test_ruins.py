@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import asyncpg
 import pytest
+from structlog.testing import capture_logs
 
 from flipdeck.errors import Unavailable
 from flipdeck.local.folder import LOOPBACK, Folder
@@ -52,6 +53,16 @@ async def test_a_ruined_postgres_is_set_aside_and_made_again(folder, emptied):
 
     (aside,) = ruins_in(folder)
     assert next(aside.glob(emptied)).read_bytes() == b""
+
+
+async def test_a_ruin_is_kept_and_pointed_out_at_every_start(folder):
+    (ruin := folder.path / "postgres/ruined-20260101T000000Z").mkdir()
+
+    with capture_logs() as said:
+        await PostgresServer("postgres", folder).prepare()
+
+    assert [(line["log_level"], line["path"]) for line in said] == [("warning", str(ruin))]
+    assert ruins_in(folder) == [ruin]
 
 
 async def test_a_lost_password_is_replaced_and_the_data_stays(folder):

@@ -99,8 +99,8 @@ async def test_only_fair_finished_games_against_somebody_count():
 
     winners = Counter(counted.table.winners)
     assert rows[ADD_TO_NAME] == [
-        ("gambler", True, "flip7", 1, winners[1]),
-        ("gambler", False, "flip7", 2, winners[3] + winners[4]),
+        ("gambler", True, "flip7", 1, winners[1], "gambler"),
+        ("gambler", False, "flip7", 2, winners[3] + winners[4], "gambler"),
     ]
     assert (rows[ADD_TO_PLAYER], rows[ADD_PENDING]) == ([("bo", "flip7", 1, winners[2])], [])
 

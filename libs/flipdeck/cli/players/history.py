@@ -33,7 +33,7 @@ _RESULT_KEYS = ("game", "name", "human", "games", "seats", "wins", "win_rate", "
 
 
 async def command(
-    player: Annotated[str, typer.Option(metavar="NAME", help="Only this name, in full.")] = "",
+    player: Annotated[str, typer.Option(metavar="NAME", help="Only this whole name, in any case.")] = "",
     game: Annotated[str, typer.Option("--game", metavar="GAME", help="Only this game.")] = "",
     open_tables: Annotated[bool, typer.Option("--open", help="List the tables that are open.")] = False,
     results: Annotated[bool, typer.Option("--results", help="Show results by player and by bot.")] = False,

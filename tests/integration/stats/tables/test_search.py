@@ -1,7 +1,7 @@
 """Searching the history by name."""
 
 from flipdeck.v1.log_pb2 import TableChange
-from flipdeck.v1.stats_service_pb2 import SearchTablesRequest
+from flipdeck.v1.stats_service_pb2 import ListPlayerResultsRequest, SearchTablesRequest
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_LOBBY
 from flipdeck_stats.players.profile_projection import ProfileProjection
 from tests.integration.stats.support import live, new_player, replica
@@ -29,3 +29,16 @@ async def test_a_name_in_any_case_finds_each_public_table_where_it_sits_once(
 
     assert await found() == await found(page_size=1) == [scribe.id for scribe in reversed(hers)]
     assert await found(game="flinch") == [hers[1].id]
+
+
+async def test_results_are_found_by_a_name_in_any_case(log, database, history, background):
+    player = await new_player(log, "Éva Strauß")
+    await Scribe("éva strauss", "Éva", seats=4).seat(player).finish().store(log)
+    background(replica(database, live(log), ProfileProjection(log)))
+
+    async def found(name):
+        page = await history.results(ListPlayerResultsRequest(name=name, with_players=True))
+        return sorted(line.name for line in page.results)
+
+    assert await found("ÉVA STRAUSS") == await found("éva strauß") == ["Éva Strauß", "éva strauss"]
+    assert await found("Gambler") == ["gambler"]
