@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,9 @@ from tests.support.little_games import install
 # A background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Each worker holds every test and all that they import, which the garbage collector need not keep searching.
+gc.set_threshold(50_000)
+
 # Syncing each write is slow, and only a test that cuts the power can tell.
 os.environ["FLIPDECK_NATS_SYNC"] = "periodic"
 
@@ -26,8 +30,17 @@ _LONGEST_FIRST = ("e2e", "integration", "compatibility", "unit")
 
 
 def pytest_collection_modifyitems(items):
-    """Workers take a module at a time. With the short ones last, they finish together."""
-    items.sort(key=lambda item: _LONGEST_FIRST.index(item.path.relative_to(ROOT / "tests").parts[0]))
+    """Workers take a module at a time. With the short ones last, they finish together.
+
+    The shared stack uses some CPU for as long as it is up, so the modules that need it come after the rest.
+    """
+    kinds = {path: path.relative_to(ROOT / "tests").parts[0] for path in {item.path for item in items}}
+    with_stack = {item.path for item in items if "stack" in item.fixturenames}
+    items.sort(key=lambda item: (item.path in with_stack, _LONGEST_FIRST.index(kinds[item.path])))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
