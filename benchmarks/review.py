@@ -45,7 +45,7 @@ async def on_a_server(stack):
         times = [await awaited(client.review(f"{run.id}:{number}")) for number in range(1, 21)]
         report("ReviewGame, 4 seats; the first starts a process", spread(times))
         report("Advise, while five 36-seat reviews run", spread(await beside_large_reviews(client)))
-    took = timed(lambda: succeed(stack.cli("review", run.id, "--bot", BOT, timeout=1200)))
+    took = timed(lambda: succeed(stack.cli("review", run.id, "--bot", BOT)))
     report("flipdeck review RUN --bot, 500 games, in all 4 seats", f"{took:,.0f} ms")
 
 

@@ -1,1 +1,1 @@
-"""Games as tables for analysts: a row for each decision, round or event, in a Parquet or CSV file."""
+"""For analysts: games as tables in a Parquet or CSV file, and a bot's habits over many games."""

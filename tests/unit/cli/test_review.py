@@ -5,6 +5,8 @@ import pytest
 from tests.support import invoke, refusal
 from tests.support.logs import arena_log, file_of, live_log, records
 
+pytestmark = pytest.mark.usefixtures("few_play_outs")
+
 LINES = records(live_log())
 
 MANY = file_of(*(records(arena_log(number)) for number in (1, 2, 3)))

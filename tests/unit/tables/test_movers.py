@@ -112,7 +112,7 @@ def test_an_erased_player_who_was_removed_has_no_name(game):
     assert names == ["gambler", "Former player", "gambler", "Cy"]
 
 
-def test_a_review_charges_each_occupant_with_their_own_decisions(game):
+def test_a_review_charges_each_occupant_with_their_own_decisions(game, few_play_outs):
     log = game.packed().whole()
     entry, made = ExportedGame(log, len(log.events)), {at - 1: rest for at, *rest in game.made}
 

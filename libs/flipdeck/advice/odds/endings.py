@@ -3,9 +3,10 @@
 The network is least exact there. Playing the round out would correct it, but the cards' luck takes
 thousands of play-outs to cancel. So a play-out adds up only the network's errors: at each step, how far
 its figure for the position is from its mean figure one move or one flip on. A hundred play-outs are then
-enough.
+enough, and a dozen where they agree.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from flipdeck.advice.solver.judge import Judge
@@ -13,8 +14,12 @@ from flipdeck.engine.generator import Generator
 from flipdeck.engine.seats import THE_DECK
 from flipdeck.games.rows.rules import HIT_OR_STAY, RowGame
 
-# For one move: steps times seats. That takes a few hundredths of a second.
+# The most for one move: steps times seats. That takes a few hundredths of a second.
 EFFORT = 2400
+# Play-outs stop sooner, once the standard error of the mover's chance is below this.
+SETTLED = 0.005
+# Fewer could agree by luck.
+_FEWEST_PLAY_OUTS = 12
 _NEAR_POINTS = 20
 # Past these sizes, too few play-outs would fit in the time.
 _MOST_ACTIVE = 3
@@ -38,29 +43,51 @@ def is_small_ending(game: RowGame) -> bool:
 
 def played_on(judge: Judge, game: RowGame, move: int) -> list[float]:
     """Each seat's chance after the move. The play-outs are seeded, so a position has one answer."""
-    first, table, luck = game.sketch(), game.sketch(), Generator(1)
+    first = game.sketch()
     first.play(move)
+    sums, squares, count = [0.0] * game.seats, 0.0, 0
+    for count, errors in enumerate(_play_outs(judge, first, game.round), 1):
+        sums = _added(sums, errors)
+        squares += errors[game.turn] * errors[game.turn]
+        if _has_settled(count, sums[game.turn], squares):
+            break
+    guesses = zip(judge.chances(first), sums, strict=True)
+    return [max(guess + error / (count or 1), 0.0) for guess, error in guesses]
+
+
+def _has_settled(count: int, total: float, squares: float) -> bool:
+    if count < _FEWEST_PLAY_OUTS:
+        return False
+    variance = (squares - total * total / count) / (count - 1)
+    return variance / count < SETTLED * SETTLED
+
+
+def _play_outs(judge: Judge, first: RowGame, round_number: int) -> Iterator[list[float]]:
+    """The sum of each seat's errors in one play-out after another, until the effort is spent."""
+    table, luck, steps = first.sketch(), Generator(1), 0
     # By the cards flipped so far. Play-outs often begin alike, and the network is asked only once.
     known: dict[tuple[int, ...], _Step] = {}
-    errors, steps, play_outs = [0.0] * game.seats, 0, 0
-    while steps < EFFORT // game.seats and _is_in(first, game.round):
+    while steps < EFFORT // first.seats and _is_in(first, round_number):
         table.copy_from(first)
-        play_outs += 1
+        errors = [0.0] * first.seats
         cards: tuple[int, ...] = ()
-        while _is_in(table, game.round):
+        while _is_in(table, round_number):
             if step := known.get(cards):
                 for best in step.moves:
                     table.play(best)
             else:
-                step = known[cards] = _up_to_a_flip(judge, table, game.round)
-            errors = [error + more for error, more in zip(errors, step.errors, strict=True)]
+                step = known[cards] = _up_to_a_flip(judge, table, round_number)
+            errors = _added(errors, step.errors)
             steps += len(step.moves)
-            if _is_in(table, game.round):
+            if _is_in(table, round_number):
                 steps += 1
                 cards += (table.pile.card_at(luck.below(table.pile.size)),)
                 table.turn_up(cards[-1])
-    guesses = zip(judge.chances(first), errors, strict=True)
-    return [max(guess + error / (play_outs or 1), 0.0) for guess, error in guesses]
+        yield errors
+
+
+def _added(sums: list[float], more: list[float]) -> list[float]:
+    return [first + second for first, second in zip(sums, more, strict=True)]
 
 
 def _up_to_a_flip(judge: Judge, table: RowGame, round_number: int) -> _Step:

@@ -1,13 +1,18 @@
 """Chances to win, as people are shown them: from `solver`'s network, with every seat playing to win.
 
-The advisor and the review both take their figures from `WinChances.by_move`, so a position has one verdict.
+A quick look finds the contenders, which are the moves that may be the best. They are rated with care, and the
+highest is the best move. Any other move is rated only when asked about, and changes no figure but its own.
+So the advisor, which lists every move, and the review, which needs only two, give a position one verdict.
+
 A chance is 0 or 1 only if it is proved, for every card and every move of the seats that are not on turn.
 """
 
 from itertools import pairwise
+from math import sqrt
+from typing import NamedTuple
 
 from flipdeck.advice.odds.endings import is_small_ending, played_on
-from flipdeck.advice.solver.certainty import SURE_LOSS, SURE_WIN, Certainty
+from flipdeck.advice.solver.certainty import OPEN, SURE_LOSS, SURE_WIN, Certainty
 from flipdeck.advice.solver.learned.trained import judge_for
 from flipdeck.engine.sets import includes, only_if, without
 from flipdeck.games.rows.rules import RowGame
@@ -22,6 +27,21 @@ LEAST_COST = 0.005
 _DOUBT_A_SEAT = 0.004
 _DOUBT_A_SEAT_WITH_A_VENGEANCE = 0.012
 _MOST_SEATS_MEASURED = 8
+# Of more targets or picks than this, only those that look best are contenders.
+MOST_CONTENDERS = 8
+# Playing an ending on hardly ever overturns a lead of this many standard deviations of a game's result,
+CLEAR_LEAD = 0.3
+# and this much more.
+_CLEAR_MARGIN = 0.01
+
+
+class Choice(NamedTuple):
+    """What a quick look shows of the moves in one position."""
+
+    grades: dict[int, int]
+    contenders: list[int]
+    # The rest of the moves that are worth listing.
+    others: list[int]
 
 
 class WinChances:
@@ -38,25 +58,46 @@ class WinChances:
     def by_move(self, game: RowGame, made: int | None = None) -> dict[int, list[float]]:
         """Each seat's chance after each legal move, the best move for the seat on turn first.
 
-        Of a great many picks, it has only the most promising, and the one that was `made`. Asking about that
-        one changes no other figure, so the best move is the same before a choice and after it.
+        Of a great many picks, it has only the most promising, and the one that was `made`.
         """
-        grades, seat = self._certainty.grades(game), game.turn
-        chances = self._ranked(game, grades)
-        if made is None or made in chances:
-            return chances
+        choice = self.choice(game)
+        return self.rated(game, choice, choice.others if made is None else [*choice.others, made])
+
+    def choice(self, game: RowGame) -> Choice:
+        grades = self._certainty.grades(game)
+        tried = set(self._judge.worth_trying(game, game.legal_moves()))
+        if len(tried) < len(grades):
+            tried.update(self._judge.worth_trying(game, self._certainty.best_moves(game)))
+        moves = [move for move in grades if move in tried]
+        if self._is_played_on(game) and len(moves) == 2:
+            return self._of_an_ending(game, grades)
+        if len(moves) <= MOST_CONTENDERS or any(grades[move] != OPEN for move in moves):
+            return Choice(grades, moves, [])
+        moves.sort(key=lambda move: -self._judge.chances_after(game, move, False)[game.turn])
+        return Choice(grades, moves[:MOST_CONTENDERS], moves[MOST_CONTENDERS:])
+
+    def rated(self, game: RowGame, choice: Choice, also: list[int]) -> dict[int, list[float]]:
+        """As `by_move`, but of the contenders and these moves alone."""
+        grades, seat = choice.grades, game.turn
+        chances = self._ranked(game, grades, choice.contenders)
         best = next(iter(chances.values()))
-        own = _settled(self._guess(game, made, grades[made]), self._lost(game, made, grades[made]))
-        chances[made] = own if own[seat] < best[seat] else best
+        for move in also:
+            if move not in chances:
+                own = _settled(self._guess(game, move, grades[move]), self._lost(game, move, grades[move]))
+                own = _capped(own, seat, best[seat])
+                chances[move] = own if own[seat] <= best[seat] else best
         return dict(sorted(chances.items(), key=lambda entry: -entry[1][seat]))
 
-    def _ranked(self, game: RowGame, grades: dict[int, int]) -> dict[int, list[float]]:
+    def _of_an_ending(self, game: RowGame, grades: dict[int, int]) -> Choice:
+        guesses = {move: self._judge.chances_after(game, move, True)[game.turn] for move in grades}
+        worse, better = sorted(grades, key=lambda move: (grades[move], guesses[move]))
+        if grades[better] > grades[worse] or _is_clear(guesses[better], guesses[worse]):
+            return Choice(grades, [better], [worse])
+        return Choice(grades, list(grades), [])
+
+    def _ranked(self, game: RowGame, grades: dict[int, int], contenders: list[int]) -> dict[int, list[float]]:
         """Moves go by their grade, and then by their chance. None has more than the one before."""
-        tried = {
-            *self._judge.worth_trying(game, self._certainty.best_moves(game)),
-            *self._judge.worth_trying(game, game.legal_moves()),
-        }
-        moves, seat = [move for move in grades if move in tried], game.turn
+        moves, seat = list(contenders), game.turn
         guesses = {move: self._guess(game, move, grades[move]) for move in moves}
         chances = {move: _settled(guesses[move], self._lost(game, move, grades[move])) for move in moves}
 
@@ -72,10 +113,15 @@ class WinChances:
 
     def now(self, game: RowGame) -> list[float]:
         """Each seat's chance at a choice, if the best move is made, or in a game that is over."""
-        return list(self._judge.chances(game)) if game.over else next(iter(self.by_move(game).values()))
+        if game.over:
+            return list(self._judge.chances(game))
+        return next(iter(self.rated(game, self.choice(game), []).values()))
+
+    def _is_played_on(self, game: RowGame) -> bool:
+        return self._plays_on and is_small_ending(game)
 
     def _guess(self, game: RowGame, move: int, grade: int) -> list[float]:
-        if self._plays_on and grade != SURE_WIN and is_small_ending(game):
+        if grade != SURE_WIN and self._is_played_on(game):
             return played_on(self._judge, game, move)
         return list(self._judge.chances_after(game, move, True))
 
@@ -88,6 +134,11 @@ class WinChances:
 
 def is_mistake(chance: float, best_chance: float) -> bool:
     return best_chance - chance >= LEAST_COST
+
+
+def _is_clear(higher: float, lower: float) -> bool:
+    mean = (higher + lower) / 2
+    return higher - lower > CLEAR_LEAD * sqrt(max(mean * (1 - mean), 0.0)) + _CLEAR_MARGIN
 
 
 def _settled(guesses: list[float], lost: int) -> list[float]:

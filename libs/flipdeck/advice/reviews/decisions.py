@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from flipdeck.advice.odds.endings import is_small_ending
-from flipdeck.advice.odds.winning import WinChances, is_mistake
+from flipdeck.advice.odds.winning import Choice, WinChances, is_mistake
 from flipdeck.engine.moves import argument
 from flipdeck.engine.notation import Notation
 from flipdeck.engine.packing import CHOICE_ASKED
@@ -70,15 +70,27 @@ class Walk:
 
     def decisions(self, seats: Container[int]) -> Iterator[Decision]:
         """Those of these seats, which count from 0."""
-        game, events = self._game, self._recording.events
-        for number, event in enumerate(events, 1):
-            game.apply(event)
-            if game.turn in seats and self.from_event <= number < len(events):
-                yield self._rated(number, self._recording.move_shown_by(events[number]))
+        for number, move in self._moves(seats):
+            yield self._rated(number, move, self._chances.choice(self._game))
+
+    def costs(self, seats: Container[int]) -> Iterator[tuple[int, int, Decision | None]]:
+        """Quicker, for costs alone: each event, seat and decision, or None for a move that had no rival."""
+        for number, move in self._moves(seats):
+            choice = self._chances.choice(self._game)
+            is_best = choice.contenders == [self._recording.setup.spec.notation.move(move)]
+            yield number, self._game.turn, None if is_best else self._rated(number, move, choice)
 
     def ending(self) -> tuple[RowGame, list[float]]:
         """After `decisions`: the game as the log leaves it, and each seat's chance there."""
         return self._game, self._chances.now(self._game)
+
+    def _moves(self, seats: Container[int]) -> Iterator[tuple[int, str]]:
+        """Takes the game to each choice in turn, and gives its event and the move that was made."""
+        game, events = self._game, self._recording.events
+        for number, event in enumerate(events, 1):
+            game.apply(event)
+            if game.turn in seats and self.from_event <= number < len(events):
+                yield number, self._recording.move_shown_by(events[number])
 
     def _endings(self) -> list[int]:
         game, found = self._recording.setup.new_game(), []
@@ -89,10 +101,10 @@ class Walk:
                 found.append(number)
         return found
 
-    def _rated(self, number: int, move_text: str) -> Decision:
+    def _rated(self, number: int, move_text: str, choice: Choice) -> Decision:
         game, seat, notation = self._game, self._game.turn, self._recording.setup.spec.notation
         move = notation.move(move_text)
-        chances = self._chances.by_move(game, move)
+        chances = self._chances.rated(game, choice, [move])
         better = next(iter(chances))
         best, made = chances[better], chances[move]
         mistake = None

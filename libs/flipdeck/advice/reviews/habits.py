@@ -48,23 +48,37 @@ class Habits:
         self.seats_played += len(seats)
         if walk.from_reason == "length":
             self.shortened_games += 1
-        for decision in walk.decisions(seats):
-            if walk.movers.occupant(decision.seat + 1, decision.event + 1).name not in names:
+        for event, seat, decision in walk.costs(seats):
+            if walk.movers.occupant(seat + 1, event + 1).name not in names:
                 continue
             self.decisions += 1
-            self.cost += decision.cost
-            if mistake := decision.mistake:
-                habit = self._by_kind.setdefault(mistake.kind, Habit(mistake, header.id))
-                habit.count += 1
-                habit.cost += mistake.cost
-                if mistake.cost > habit.example.cost:
-                    habit.example, habit.example_game = mistake, header.id
+            self.cost += decision.cost if decision else 0.0
+            if decision and (mistake := decision.mistake):
+                self._count(Habit(mistake, header.id, 1, mistake.cost))
+
+    def merge(self, later: "Habits") -> None:
+        """Takes in the same bot's habits in other games."""
+        self.games += later.games
+        self.seats_played += later.seats_played
+        self.shortened_games += later.shortened_games
+        self.decisions += later.decisions
+        self.cost += later.cost
+        self._other_names |= later._other_names
+        for habit in later._by_kind.values():
+            self._count(habit)
 
     def costliest(self) -> list[Habit]:
         """Refuses if the bot was in none of the games."""
         if not self.games:
             raise unknown("bot", self.bot, map(quoted, list(self._other_names)[:_MOST_NAMES_OFFERED]))
         return sorted(self._by_kind.values(), key=lambda habit: -habit.cost)
+
+    def _count(self, more: Habit) -> None:
+        habit = self._by_kind.setdefault(more.example.kind, Habit(more.example, more.example_game))
+        habit.count += more.count
+        habit.cost += more.cost
+        if more.example.cost > habit.example.cost:
+            habit.example, habit.example_game = more.example, more.example_game
 
     def _matching(self, names: set[str]) -> set[str]:
         """Two files' names may differ only in case, so an exact match comes first."""

@@ -8,13 +8,14 @@ import typer
 from rich.console import Console
 
 from flipdeck.advice.reviews.game import review_game
-from flipdeck.advice.reviews.habits import Habits
+from flipdeck.analysis.habits import habits_in
 from flipdeck.cli.common import Data, Json, Server, message_json, print_json
 from flipdeck.cli.games.review_view import habits_json, show_habits, show_review
 from flipdeck.cli.games.sources import Pick, games_from, picked
 from flipdeck.cli.units import parse_count
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.files.game_logs import ExportedGame
+from flipdeck.local.plan import default_workers
 
 USUAL_GAMES = 500
 MOST_GAMES = 100_000
@@ -78,10 +79,7 @@ async def _only_game(entries: AsyncIterator[ExportedGame]) -> ExportedGame:
 
 
 async def _review_bot(entries: AsyncIterator[ExportedGame], bot: str, most: int, as_json: bool) -> None:
-    habits, read = Habits(bot), 0
-    while read < most and (entry := await anext(entries, None)):
-        habits.add(entry)
-        read += 1
+    habits, read = await habits_in(entries, bot, most, default_workers())
     if not read:
         raise _no_games()
     if as_json:

@@ -199,6 +199,7 @@ def test_a_bots_costliest_habit_is_the_one_that_it_was_given(bot, habit):
     own = [(each, review.id) for review in reviews for each in review.mistakes if each.seat != 2]
 
     assert kinds[0].example.kind.startswith(habit)
+    assert habits.decisions == sum(review.seats[seat].decisions for review in reviews for seat in (0, 2))
     assert (habits.games, habits.seats_played, sum(kind.count for kind in kinds)) == (4, 8, len(own))
     assert habits.cost == pytest.approx(-sum(r.seats[s].own_decisions for r in reviews for s in (0, 2)))
     for kind in kinds:

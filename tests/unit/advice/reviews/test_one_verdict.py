@@ -6,6 +6,7 @@ import pytest
 
 from flipdeck.advice.odds.endings import is_small_ending
 from flipdeck.advice.odds.position import of_view
+from flipdeck.advice.odds.winning import MOST_CONTENDERS
 from flipdeck.advice.reviews.game import review_game
 from flipdeck.bots.player import Player
 from flipdeck.bots.registry import bot_named
@@ -84,6 +85,14 @@ def test_they_agree_where_playing_on_overturns_the_network():
 
     assert of_view(view).advice().best_move == move
     assert list(disagreements(entry, Counter())) == []
+
+
+def test_they_agree_at_a_table_with_more_targets_than_contenders(few_play_outs):
+    entry = bot_game(["wildcard"] * (MOST_CONTENDERS + 4), game="vengeance", target=30)
+    seen = Counter()
+
+    assert list(disagreements(entry, seen)) == []
+    assert seen["target"] > 5
 
 
 def test_rating_a_pick_that_was_not_shortlisted_changes_nothing_else():

@@ -161,10 +161,10 @@ def test_the_audit_finds_no_fault_in_solver_and_every_kind_in_a_plain_bot(name, 
 
 
 @under_every_rule
-def test_a_chance_of_0_or_1_comes_true(name, rules):
+def test_a_chance_of_0_or_1_comes_true(name, rules, few_play_outs):
     setup, sure = setup_for(name, 3, {**rules, "target": 60}), 0
     model = WinChances(started(setup, 1))
-    for seed in range(12):
+    for seed in range(16):
         game, said = started(setup, seed), set()
         while not game.over:
             move, chances = next(iter(model.by_move(game).items()))
