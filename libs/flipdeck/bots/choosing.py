@@ -50,7 +50,8 @@ def _log_failure(update: Update, reason: str) -> None:
 class Chooser:
     def __init__(self) -> None:
         # One for each outside bot, so that a slow one holds up only its own tables.
-        self._sandboxes: defaultdict[str, Sandbox] = defaultdict(Sandbox)
+        # What a bot prints may show its hand, so that must not reach the service's log.
+        self._sandboxes: defaultdict[str, Sandbox] = defaultdict(lambda: Sandbox(silent=True))
         # For each of those, the version up to which each of its seats has been told the events.
         self._told: defaultdict[str, LRUCache[str, int]] = defaultdict(lambda: LRUCache(MOST_LIVE_SEATS))
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)

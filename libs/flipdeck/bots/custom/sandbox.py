@@ -56,13 +56,15 @@ class BotFailed(Exception):
 
 
 class Sandbox:
-    def __init__(self) -> None:
+    def __init__(self, *, silent: bool = False) -> None:
+        """A `silent` one drops whatever its bots write. Otherwise that goes to our standard error."""
+        self._silent = silent
         self._child: tuple[asyncio.subprocess.Process, SharedProgress] | None = None
         self._turn = asyncio.Lock()
 
     async def ask(self, request: Request) -> bytes:
         async with self._turn:
-            process, progress = self._child = self._child or await _start()
+            process, progress = self._child = self._child or await _start(self._silent)
             try:
                 answer = await _in_time(process, progress, request)
             except BaseException:
@@ -95,7 +97,7 @@ class Sandbox:
             await process.communicate()
 
 
-async def _start() -> tuple[asyncio.subprocess.Process, SharedProgress]:
+async def _start(silent: bool) -> tuple[asyncio.subprocess.Process, SharedProgress]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("FLIPDECK_")}
     with tempfile.TemporaryFile() as file:
         file.truncate(PROGRESS_BYTES)
@@ -105,6 +107,7 @@ async def _start() -> tuple[asyncio.subprocess.Process, SharedProgress]:
             *(sys.executable, "-P", "-m", "flipdeck.bots.custom.process", str(file.fileno())),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL if silent else None,
             pass_fds=(file.fileno(),),
             # A bot that goes through a set of cards must meet them in the same order in every process.
             env=environment | {"PYTHONHASHSEED": "0"},
