@@ -9,6 +9,10 @@ from flipdeck.packaged.codec import Misfit
 AUTHORS_ERRORS = (Exception, SystemExit)
 
 
+class Stalled(SystemExit):
+    """Raised into a game's call that has run for too long. The game's own `except Exception` lets it by."""
+
+
 class GameFailed(NotNow):
     """`detail` is for the game's author and the server's log. It may name hidden cards, and files."""
 
@@ -17,9 +21,14 @@ class GameFailed(NotNow):
         self.detail = detail
 
 
+class GameStalled(GameFailed):
+    """Unlike other failures, it is costly to meet again."""
+
+
 def failure(title: str, step: str, error: BaseException) -> GameFailed:
     if isinstance(error, GameFailed):
         return error
-    cause = str(error) if isinstance(error, Misfit) else f"it raised {type(error).__name__}"
+    cause = str(error) if isinstance(error, Misfit | Stalled) else f"it raised {type(error).__name__}"
     message = f"The code of {title} failed in {step}: {cause}."
-    return GameFailed("GAME_FAILED", message, "".join(format_exception(error)))
+    kind = GameStalled if isinstance(error, Stalled) else GameFailed
+    return kind("GAME_FAILED", message, "".join(format_exception(error)))

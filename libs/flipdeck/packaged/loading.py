@@ -43,6 +43,9 @@ _HINTS: dict[type, str] = {
     Sequence: ", and a tuple of one needs its comma, as in (one,)",
 }
 
+# Where the methods and bots of the loaded games are defined. By these, a watchdog knows their calls.
+modules_of_games: set[str] = set()
+
 
 def load_game(rules_class: object) -> PackagedSpec:
     """Raises BadInput for a mistake in what the class declares, and GameFailed for one in its first deal."""
@@ -60,6 +63,8 @@ def load_game(rules_class: object) -> PackagedSpec:
     classes = _event_classes(rules_class)
     spec = spec_with_code(_description(code, classes), code, classes, _rules_text(rules_class))
     _try_a_deal(spec)
+    authors = [base for base in rules_class.__mro__ if base not in Rules.__mro__]
+    modules_of_games.update(part.__module__ for part in (*authors, *code.bots))
     return spec
 
 

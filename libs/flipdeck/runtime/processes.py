@@ -15,6 +15,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Self, TypeVar
 
 from flipdeck.errors import Exhausted, Unavailable
+from flipdeck.runtime.game_guards import guarded_against_games
 
 T = TypeVar("T")
 
@@ -46,12 +47,17 @@ class Processes:
             self._count, multiprocessing.get_context("spawn"), _follow_the_service
         )
         try:
-            self._jobs.append(job := executor.submit(work))
+            self._jobs.append(job := executor.submit(_guarded, work))
             return await asyncio.wrap_future(job)
         except BrokenProcessPool:
             if self._executor is executor:
                 self._executor = None
             raise Unavailable(*self._lost) from None
+
+
+def _guarded(work: Callable[[], T]) -> T:
+    with guarded_against_games():
+        return work()
 
 
 def _follow_the_service() -> None:

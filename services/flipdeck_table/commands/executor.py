@@ -10,7 +10,7 @@ import structlog
 
 from flipdeck.errors import Conflict, FlipdeckError, Unavailable
 from flipdeck.eventlog.store import EventStore, StoredCommit
-from flipdeck.packaged.failures import GameFailed
+from flipdeck.packaged.failures import GameFailed, GameStalled
 from flipdeck.runtime.clock import Clock
 from flipdeck.tables.commands.decide import Command, decide, needs_alarm
 from flipdeck.tables.commands.failing import Fail
@@ -100,7 +100,12 @@ class Executor:
         # The service's own commands are by nobody.
         if caller := getattr(command, "by", None):
             cached.players.admit(caller)
-        return decide(cached.table, command, self.clock())
+        try:
+            return decide(cached.table, command, self.clock())
+        except GameStalled as failure:
+            # At once, or every retry that is already waiting would stall the service again.
+            cached.table.give_up_code(failure)
+            raise
 
     async def append(self, cached: CachedTable, table: Table, commit: Commit) -> bool:
         """Stores the commit and evolves the cached table. False if another commit was stored first."""

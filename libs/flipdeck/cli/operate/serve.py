@@ -19,6 +19,8 @@ def command(service: str, **flags: str | None) -> None:
 
     import uvloop
 
+    from flipdeck.runtime.game_guards import guarded_against_games
+
     services = entry_points(group="flipdeck.services")
     if service not in services.names:
         raise unknown("service", service, sorted(services.names))
@@ -27,7 +29,8 @@ def command(service: str, **flags: str | None) -> None:
     # Nearly all that a service makes is freed by reference counts, so frequent collections only add pauses.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 10, 100)
-    uvloop.run(serve(settings))
+    with guarded_against_games():
+        uvloop.run(serve(settings))
 
 
 def _flag(setting: Field[Any]) -> Parameter:
