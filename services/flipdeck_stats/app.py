@@ -26,6 +26,7 @@ from flipdeck_stats.handlers import StatsHandlers
 from flipdeck_stats.players.profile_projection import ProfileProjection
 from flipdeck_stats.players.records import PlayerRecords, PlayerRecordsHandlers
 from flipdeck_stats.players.scrubbing import keep_scrubbing
+from flipdeck_stats.projecting import watermarks
 from flipdeck_stats.projecting.database import Database
 from flipdeck_stats.projecting.lag import gauges, keep_noting_progress, lags
 from flipdeck_stats.projecting.ownership import Ownership
@@ -74,6 +75,7 @@ async def serve(settings: Settings) -> None:
         service.spawn(
             "noting progress", partial(keep_noting_progress, log.notes, database, projections, feeds)
         )
+        service.spawn("watermarks", partial(watermarks.keep_watching, log.roster.rewinds, database))
         service.spawn("sharing the projections", ownership.run)
         for projection in projections:
             projector = Projector(database, ownership, projection, service.telemetry.tracing, entries)

@@ -22,6 +22,12 @@ CREATE TABLE IF NOT EXISTS positions (
     PRIMARY KEY (projection, stream, shard)
 );
 
+-- Where the log's streams ended a moment ago, as JSON. It shows if the log goes back in time.
+CREATE TABLE IF NOT EXISTS watermarks (
+    is_only_row boolean PRIMARY KEY,
+    marks text NOT NULL
+);
+
 
 -- The projection "arena".
 

@@ -152,6 +152,8 @@ async def serve(settings: Settings) -> None:
         service.add(add_ClusterServiceServicer_to_server, cluster)
         reports = ReplicaReportHandlers(settings, log.replica_reports)
         service.add(add_ReplicaReportServiceServicer_to_server, reports)
+        service.spawn("watermarks", log.roster.rewinds.keep_watching)
+        service.on_stop(log.roster.rewinds.watch)
         service.health_check("NATS", log.check)
         service.health_check("streams", log.roster.check, stops_calls=False)
         service.health_check("room", partial(check_room_for_tables, log), stops_calls=False)

@@ -53,7 +53,7 @@ async def gauges(log: Log, streams: Streams) -> list[GaugeMetricFamily]:
     sizes, limits = {}, {}
     for stream in (log.tables.stream, log.tables.load_stream, log.loads.stream, log.arena.stream):
         _, sizes[stream.name], limits[stream.name] = await stream.usage()
-    losses = await log.roster.losses()
+    losses = {*await log.roster.losses(), *await log.roster.rewinds.noted()}
     lost = {stream.name: int(stream.name in losses) for stream in log.roster.watched}
     return [
         GaugeMetricFamily("flipdeck_open_streams", "Watches and Play streams on this replica.", streams.open),
@@ -64,7 +64,7 @@ async def gauges(log: Log, streams: Streams) -> list[GaugeMetricFamily]:
         gauge("flipdeck_queue_waiting", "Jobs that no worker has had yet.", "queue", waiting),
         gauge("flipdeck_log_bytes", "What a stream of the log holds.", "stream", sizes),
         gauge("flipdeck_log_limit_bytes", "What a stream of the log may hold.", "stream", limits),
-        gauge("flipdeck_log_lost", "1 if NATS has lost the stream, or else 0.", "stream", lost),
+        gauge("flipdeck_log_lost", "1 if NATS has lost the stream or its end, or else 0.", "stream", lost),
         GaugeMetricFamily(
             "flipdeck_last_backup_timestamp_seconds",
             "When the last good backup began; 0 if there has been none.",

@@ -35,7 +35,7 @@ DOCUMENTED_COLUMNS = """
         AND table_name NOT IN (
             'positions', 'migrations', 'projections', 'live_progress', 'load_progress',
             'feed_index', 'listed_people', 'pending_corrections', 'player_links', 'rated_results',
-            'live_arrivals', 'pending_erasures'
+            'live_arrivals', 'pending_erasures', 'watermarks'
         )
         AND column_name NOT IN ('packed', 'summary', 'state_changes')
         AND NOT (column_name = 'state' AND table_name LIKE '%_states')

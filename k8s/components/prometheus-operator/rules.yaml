@@ -65,7 +65,7 @@ spec:
           expr: max by (stream) (flipdeck_log_lost) > 0
           labels: {severity: critical}
           annotations:
-            summary: "NATS has lost {{ $labels.stream }}, which was made again empty."
+            summary: "NATS has lost {{ $labels.stream }}, or its newest records."
             description: Restore a backup, or run `flipdeck accept-loss` to go on without it.
 
         - alert: FlipdeckMovesFailing

@@ -69,7 +69,9 @@ class Log:
         self.restore_mark = RestoreMark(client)
         # What the other streams hold comes back by itself, or is soon of no use.
         lasting = (self.runs, self.arena, self.tables, self.profiles, self.alarms)
-        self.roster = Roster(client, [part.stream for part in lasting])
+        # A run that lacks batches shows that by itself, and a lost alarm is set again.
+        watermarked = [part.stream for part in (self.runs, self.tables, self.profiles)]
+        self.roster = Roster(client, [part.stream for part in lasting], watermarked)
         self.notes = Notes(self.roster.stream)
         self.secret = ServiceSecret(self.roster.stream, settings)
         # Not among `streams`: only the stats service makes it, and nobody else needs it.

@@ -161,6 +161,10 @@ class Survey:
             with self.noting():
                 await self._log.profiles.check(subject)
 
+    async def check_rewinds(self) -> None:
+        for damage in await self._log.roster.rewinds.damage():
+            self.note(damage)
+
     async def _latest(self, run_id: str) -> RunRecord:
         try:
             return await self._log.runs.get(run_id)

@@ -41,6 +41,7 @@ async def check_log(log: Log) -> Report:
         batches += 1
     await survey.check_segments()
     await survey.check_profiles()
+    await survey.check_rewinds()
     return Report(
         survey.tables, commits, survey.segments, len(survey.runs), batches, survey.damage, dict(unverified)
     )

@@ -90,6 +90,12 @@ class Database:
             ):
                 yield connection
 
+    async def execute(self, statement: str, *arguments: object) -> None:
+        """A small write that needs no connection of its own."""
+        with self._translated():
+            async with self._readers.acquire(timeout=QUERY_SECONDS) as connection:
+                await connection.execute(statement, *arguments)
+
     @asynccontextmanager
     async def writer(self, patience: float = BULK_SECONDS) -> AsyncIterator[Connection]:
         """A connection of its own, whose locks and temporary tables end with it.

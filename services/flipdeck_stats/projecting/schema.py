@@ -16,6 +16,8 @@ from flipdeck_stats.projecting.connection import SCHEMA, SILENCE_SECONDS, Connec
 from flipdeck_stats.projecting.layout import alter_to_match
 from flipdeck_stats.projecting.projection import Projection
 
+# The tables that belong to no projection, and so have no version.
+_BOOKKEEPING = ("positions", "projections", "watermarks")
 # An older replica would go on writing its own kind of rows. Once disconnected, it refuses this database.
 _DISCONNECT_OTHERS = """
     SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
@@ -78,14 +80,14 @@ async def upgrade(db: Connection, projections: Sequence[Projection]) -> None:
         # IF NOT EXISTS would need the right to create, even where an administrator has made the schema.
         if await db.fetchval("SELECT to_regnamespace($1) IS NULL", SCHEMA):
             await db.execute(f"CREATE SCHEMA {SCHEMA}")
-        existing = await _existing(db, ["positions", "projections"])
+        existing = await _existing(db, _BOOKKEEPING)
         stored = await _stored_versions(db) if "projections" in existing else {}
         outdated = _outdated(projections, stored)
         reached: dict[str, int] = {}
         try:
             if not existing:
                 await db.execute(schema_sql())
-            elif outdated:
+            elif outdated or len(existing) < len(_BOOKKEEPING):
                 reached = await _empty_and_alter(db, outdated)
         except (asyncpg.DependentObjectsStillExistError, asyncpg.FeatureNotSupportedError) as error:
             cause = "; ".join(error.as_dict().get("detail", error.args[0]).splitlines())

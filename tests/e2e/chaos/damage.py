@@ -77,6 +77,9 @@ class Damages:
         report = await retry(lambda: check_log(self._log), 0.5, _PATIENCE_SECONDS)
         found = {(damage.kind, damage.id): damage.problem for damage in report.damaged}
         expected = {("table", table_id) for table_id in self.tables} | {("segment", s) for s in self.segments}
+        if self._ledger.cuts:
+            # One that is shorter than the time between two watermarks may pass unseen.
+            found = {key: problem for key, problem in found.items() if "back in time" not in problem}
         problems = [f"The check missed the damaged {kind} {name}" for kind, name in expected - found.keys()]
         problems += [f"Nobody damaged the {' '.join(key)}: {found[key]}" for key in found.keys() - expected]
         for table_id, stored in self.tables.items():

@@ -56,6 +56,7 @@ async def back_up(log: Log, file: BinaryIO, *, with_segments: bool = True) -> tu
     for subject, data in bucket.items():
         writer.add(subject, data)
     await survey.check_profiles()
+    await survey.check_rewinds()
     await log.roster.refuse_backup_without(saved)
     writer.finish()
     return Contents(tables.commits, batches, len(runs), sum(map(is_profile, bucket))), survey.damage

@@ -2,6 +2,7 @@
 
 A lost stream is made again, empty, so that play can go on. A note that it was lost is stored first. So every
 replica reports the loss, through any restart, until a backup is restored or the operator accepts it.
+It reports a stream that has gone back in time in the same way.
 """
 
 import asyncio
@@ -12,15 +13,17 @@ from dataclasses import replace
 from flipdeck.errors import Conflict, NotNow, Unavailable
 from flipdeck.eventlog.nats.quick_client import QuickClient
 from flipdeck.eventlog.nats.stream import Stream, permanent
+from flipdeck.eventlog.streams.rewinds import Rewinds
 
 _MADE = "flipdeck.roster.made."
 _LOST = "flipdeck.roster.lost."
 
 
 class Roster:
-    def __init__(self, client: QuickClient, watched: Sequence[Stream]) -> None:
+    def __init__(self, client: QuickClient, watched: Sequence[Stream], watermarked: Sequence[Stream]) -> None:
         self.stream = Stream(client, "FLIPDECK_ROSTER")
         self.watched = watched
+        self.rewinds = Rewinds(self.stream, watermarked)
         # If NATS comes back empty, the roster is gone too, and only a running process can tell.
         self._has_seen_all = False
 
@@ -47,9 +50,11 @@ class Roster:
 
     async def check(self) -> None:
         """A health check."""
-        if lost := await self.losses():
-            advice = "Restore a backup, or run `flipdeck accept-loss`."
-            raise Unavailable("STREAMS_LOST", f"NATS lost {', '.join(lost)}. {advice}")
+        advice = "Restore a backup, or run `flipdeck accept-loss`."
+        if lost := ", ".join(await self.losses()):
+            raise Unavailable("STREAMS_LOST", f"NATS lost {lost}. {advice}")
+        if rewound := ", ".join(sorted(await self.rewinds.noted())):
+            raise Unavailable("RECORDS_LOST", f"NATS lost the newest records of {rewound}. {advice}")
 
     async def refuse_backup_without(self, saved: Sequence[Stream]) -> None:
         """A copy of an empty stream would look whole, and a nightly job would drop a good backup for it."""
@@ -58,10 +63,11 @@ class Roster:
             raise NotNow("STREAMS_LOST", f"NATS lost {', '.join(lost)}, so no backup was made. {advice}")
 
     async def accept_losses(self) -> list[str]:
-        """Returns the names of the streams that had been lost."""
-        lost = await self.losses()
+        """Returns the names of the streams that had been lost, or had gone back in time."""
+        lost, rewound = await self.losses(), await self.rewinds.found()
         await asyncio.gather(*(self.stream.purge(_LOST + name) for name in lost))
-        return lost
+        await self.rewinds.accept()
+        return sorted({*lost, *rewound})
 
     async def _note(self, subject: str) -> None:
         if not await self.stream.last(subject):

@@ -58,7 +58,9 @@ async def test_every_table_belongs_to_one_projection(database):
     tables = await select(database, "SELECT tablename FROM pg_tables WHERE schemaname = 'flipdeck'")
 
     owned = [table for projection in PROJECTIONS for table in projection.tables]
-    assert sorted(name for (name,) in tables) == sorted([*owned, "projections", "positions", "migrations"])
+    assert sorted(name for (name,) in tables) == sorted(
+        [*owned, "projections", "positions", "migrations", "watermarks"]
+    )
 
 
 async def test_a_new_version_is_filled_from_the_log_alone_and_older_replicas_stop(
