@@ -11,7 +11,8 @@ from flipdeck.bots.catalog import OutsideBot
 from flipdeck.eventlog.connection import connect
 from flipdeck.ids import new_id
 from flipdeck.local.lease import lease
-from flipdeck.local.plan import default_workers, outside_url
+from flipdeck.local.plan import outside_url
+from flipdeck.runtime.processes import default_workers
 from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tasks import cancel

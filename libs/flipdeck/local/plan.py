@@ -13,13 +13,13 @@ from flipdeck.local.folder import LOOPBACK, Folder
 from flipdeck.local.nats_server import check_nodes, nats_servers
 from flipdeck.local.postgres_server import PostgresServer
 from flipdeck.runtime.nats_versions import is_safe_in_a_cluster, unsafe_cluster
+from flipdeck.runtime.processes import default_workers
 from flipdeck.runtime.settings import Settings, variable
 from flipdeck.wire.addresses import redact
 
 SERVICES = ("table", "bot", "stats")
 # Among the replicas that a command asks for, it marks a backup, which needs only NATS.
 BACKUP = "backup"
-_MAX_DEFAULT_WORKERS = 8
 _SERVICE_TLS = ("tls", "tls_ca", "tls_cert", "tls_key")
 _NATS_FILES = ("nats_creds", "nats_tls_ca", "nats_tls_cert", "nats_tls_key")
 
@@ -128,8 +128,3 @@ def _admin_token(folder: Folder) -> str:
     made = secrets.token_hex(32) if settings.require_login and not settings.admin_token else ""
     folder.keep_admin_token(made)
     return settings.admin_token or made
-
-
-def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, _MAX_DEFAULT_WORKERS)
