@@ -6,7 +6,6 @@ from tests.integration.stats.fixtures import (  # noqa: F401
     database_url,
     new_database_url,
     short_pauses,
-    template,
 )
 from tests.support.login_provider import LoginProvider
 

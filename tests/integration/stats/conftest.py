@@ -8,8 +8,8 @@ from tests.integration.stats.fixtures import (  # noqa: F401
     database_url,
     new_database_url,
     short_pauses,
-    template,
 )
+from tests.support.quick_log import nats, new_log_configs, pytest_asyncio_loop_factories  # noqa: F401
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from flipdeck.eventlog.nats import shares
 from flipdeck_stats.feed import projector as feed_projector
 from flipdeck_stats.projecting import lag, ownership, projector
 from flipdeck_stats.projecting.database import Database
+from tests.integration.stats import reused_database
 from tests.integration.stats.support import PROJECTIONS
-from tests.support.waiting import run_async
 
 
 def url_of(postgres, name):
@@ -27,19 +27,6 @@ async def execute(url, statements):
         await db.close()
 
 
-@pytest.fixture(scope="session")
-def template(postgres):
-    """The name of an empty database with today's schema."""
-    name = f"template_{secrets.token_hex(4)}"
-
-    async def make():
-        async with Database(url_of(postgres, name), PROJECTIONS):
-            pass
-
-    run_async(make())
-    return name
-
-
 @pytest.fixture
 async def new_database_url(postgres):
     """Of a database that does not exist yet."""
@@ -49,11 +36,13 @@ async def new_database_url(postgres):
 
 
 @pytest.fixture
-async def database_url(postgres, template):
-    name = f"test_{secrets.token_hex(4)}"
-    await execute(postgres, f"CREATE DATABASE {name} TEMPLATE {template}")
-    yield url_of(postgres, name)
-    await execute(postgres, f"DROP DATABASE {name} WITH (FORCE)")
+async def database_url(postgres):
+    """Of an empty database with today's schema."""
+    url = url_of(postgres, reused_database.NAME)
+    if not await reused_database.empty(url):
+        await execute(postgres, f"DROP DATABASE IF EXISTS {reused_database.NAME} WITH (FORCE)")
+        await reused_database.make(url)
+    return url
 
 
 @pytest.fixture
