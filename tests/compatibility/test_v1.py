@@ -11,8 +11,9 @@ from flipdeck.eventlog.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.compatibility.comparing import has_todays_rules, known_keys, output, records
-from tests.support import eventually, eventually_async, invoke, running_stack
+from tests.support import eventually, eventually_async, invoke
 from tests.support.feed import by_table, feed_problems
+from tests.support.small_stack import small_stack
 
 V1 = Path(__file__).parent / "v1"
 EXPECTED = json.loads((V1 / "expected.json").read_text())
@@ -25,8 +26,8 @@ def exported(name):
 
 
 @pytest.fixture(scope="module")
-def restored(tmp_path_factory):
-    with running_stack(tmp_path_factory.mktemp("v1"), {"FLIPDECK_FEED_SECONDS": "0"}) as stack:
+def restored(tmp_path_factory, postgres):
+    with small_stack(tmp_path_factory.mktemp("v1"), postgres, {"FLIPDECK_FEED_SECONDS": "0"}) as stack:
         output(stack.invoke("restore", V1 / "log.backup"))
         yield stack
 

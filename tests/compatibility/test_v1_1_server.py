@@ -27,8 +27,9 @@ from flipdeck.v1.feed_pb2 import TableEvents
 from tests.compatibility.comparing import assert_kept, csv_file, keys, output, parquet_file, records, shape
 from tests.e2e.web.conftest import browser, new_page  # noqa: F401
 from tests.e2e.web.loop import SCOPE
-from tests.support import eventually, invoke, running_stack
+from tests.support import eventually, invoke
 from tests.support.feed import by_table, feed_problems
+from tests.support.small_stack import small_stack
 
 FIXTURES = Path(__file__).parent / "v1.1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
@@ -42,9 +43,11 @@ EXPECTED["commands"]["leaderboard"]["standings"][2]["rank"] = 2
 
 
 @pytest.fixture(scope="module")
-def restored(tmp_path_factory, logins):
+def restored(tmp_path_factory, postgres, logins):
     env = logins.env | {"FLIPDECK_BACKEND_KEY": BACKEND_KEY, "FLIPDECK_FEED_SECONDS": "0"}
-    with running_stack(tmp_path_factory.mktemp("v1_1"), env) as stack:
+    with small_stack(
+        tmp_path_factory.mktemp("v1_1"), postgres, env, ("web", "table", "bot", "stats")
+    ) as stack:
         counts = json.loads(output(stack.invoke("restore", FIXTURES / "log.backup", "--json")))
         assert_kept(counts, EXPECTED["backup"])
         with Client(stack.table) as client:
@@ -206,10 +209,11 @@ async def test_a_browser_keeps_its_player_its_score_sheet_and_its_odds(restored,
 
 
 @pytest.mark.parametrize("outcome", LOADS)
-def test_a_load_test_prints_the_same_keys(restored, outcome):
+def test_a_load_test_prints_the_same_keys(stack, outcome):
+    """Some of the keys are only for the embedded stack."""
     then = LOADS[outcome]
 
-    result = restored.invoke(*then["command"].split(), "--json")
+    result = stack.invoke(*then["command"].split(), "--json")
 
     assert result.returncode == then["exit"], result.stderr
     assert keys(json.loads(result.stdout)) >= keys(then["printed"])

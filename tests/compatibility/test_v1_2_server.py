@@ -20,19 +20,21 @@ from tests.compatibility.comparing import assert_kept, csv_file, keys, output, p
 from tests.e2e.web.conftest import browser, new_page  # noqa: F401
 from tests.e2e.web.keeping import button, expect_sheet
 from tests.e2e.web.loop import SCOPE
-from tests.support import eventually, running_stack
+from tests.support import eventually
 from tests.support.little_games import install
+from tests.support.small_stack import small_stack
 
 FIXTURES = Path(__file__).parent / "v1.2"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
 PLAYERS, TABLES = EXPECTED["players"], EXPECTED["tables"]
 BACKEND_KEY = "a-backend-key-that-is-good-only-in-tests"
+ADMIN_TOKEN = "an-admin-token-that-is-good-only-in-tests"
 
 
 @pytest.fixture(scope="module")
-def restored(tmp_path_factory, logins):
-    env = logins.env | {"FLIPDECK_BACKEND_KEY": BACKEND_KEY}
-    with running_stack(tmp_path_factory.mktemp("v1_2"), env) as stack:
+def restored(tmp_path_factory, postgres, logins):
+    env = logins.env | {"FLIPDECK_BACKEND_KEY": BACKEND_KEY, "FLIPDECK_ADMIN_TOKEN": ADMIN_TOKEN}
+    with small_stack(tmp_path_factory.mktemp("v1_2"), postgres, env) as stack:
         assert_kept(ask(stack, "restore log.backup", FIXTURES), EXPECTED["backup"])
         eventually(lambda: is_level(stack))
         yield stack
@@ -132,11 +134,11 @@ def test_a_cursor_leads_to_the_same_messages(restored, seen):
 
 @pytest.mark.slow
 @pytest.mark.asyncio(loop_scope=SCOPE)
-async def test_a_browser_keeps_its_score_sheets_and_its_odds(restored, new_page):  # noqa: F811
+async def test_a_browser_keeps_its_score_sheets_and_its_odds(stack, new_page):  # noqa: F811
     stored = json.loads((FIXTURES / "browser.json").read_text())
     items = [{"name": name, "value": value} for name, value in stored.items()]
-    origin = {"origin": restored.web.rstrip("/"), "localStorage": items}
-    page = await new_page(restored.web, storage_state={"cookies": [], "origins": [origin]})
+    origin = {"origin": stack.web.rstrip("/"), "localStorage": items}
+    page = await new_page(stack.web, storage_state={"cookies": [], "origins": [origin]})
 
     await page.goto("/keeper")
     await expect_sheet(page, "Ann 41 40 1", "Cyd 13 10 3", "Bob sits out 11 11 –", "Di 2 – 2")
@@ -153,12 +155,12 @@ async def test_a_browser_keeps_its_score_sheets_and_its_odds(restored, new_page)
 
 
 @pytest.mark.slow
-def test_a_load_test_with_stages_prints_the_same_keys(restored):
+def test_a_load_test_with_stages_prints_the_same_keys(stack):
     then = json.loads((FIXTURES / "load.json").read_text())
     # What is sampled may be missing from so short a test.
     del then["lags"], then["processes"]
 
-    assert keys(ask(restored, "load --stage 1s:2,1s:2 --rate 20")) >= keys(then)
+    assert keys(ask(stack, "load --stage 1s:2,1s:2 --rate 20")) >= keys(then)
 
 
 @pytest.mark.slow

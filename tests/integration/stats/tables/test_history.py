@@ -26,8 +26,9 @@ from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 from tests.integration.stats.support import new_player
 from tests.integration.stats.test_audit import Played, faults
-from tests.support import eventually, eventually_async, invoke, refusal, running_stack
+from tests.support import eventually, eventually_async, invoke, refusal
 from tests.support.scribe import Scribe
+from tests.support.small_stack import small_stack
 from tests.support.waiting import run_async
 
 NAMES = ["%", "A_a", "Ada", "'; DROP TABLE live_seats; --", "<b>x</b>", "[red]x\x1b[2J", '{"a",NULL}\\']
@@ -38,9 +39,9 @@ ADMIN = (("authorization", f"Bearer {TOKEN}"),)
 
 
 @pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
+def guarded(tmp_path_factory, postgres):
     env = {"FLIPDECK_ADMIN_TOKEN": TOKEN, "FLIPDECK_FEED_BYTES": "900TB", "FLIPDECK_LIVE_EVENTS_DAYS": "2"}
-    with running_stack(tmp_path_factory.mktemp("guarded"), env) as running:
+    with small_stack(tmp_path_factory.mktemp("guarded"), postgres, env, ("table", "stats")) as running:
         yield running
 
 
@@ -257,7 +258,7 @@ async def test_a_feed_that_cannot_be_made_shows_in_stats_alone(guarded, tables):
 
     assert "FEED_LIMIT_TOO_LARGE" in eventually(lambda: guarded.invoke("health", guarded.stats).stderr)
     assert guarded.invoke("health", guarded.table).returncode == 0
-    assert "FLIPDECK_FEED_BYTES" in (guarded.data / "logs" / "stats.log").read_text()
+    assert "FLIPDECK_FEED_BYTES" in guarded.output.read_text()
 
 
 async def test_the_service_writes_no_rows_of_events_that_are_past_their_days(guarded):
