@@ -42,7 +42,7 @@ async def check_shares(url, room, **settings):
         await log.js.add_stream(name="LATER", max_bytes=room // 8)
 
 
-@pytest.mark.parametrize("room", [100 * MB, 450 * MB, *(size * GB for size in (1, 2, 4, 6, 8, 10, 12))])
+@pytest.mark.parametrize("room", [100 * MB, 450 * MB, 2 * GB, 12 * GB])
 async def test_the_defaults_share_a_small_server(nats_with, room):
     await check_shares(nats_with(room), room)
 

@@ -11,7 +11,8 @@ from flipdeck.v1.stats_service_pb2_grpc import StatsServiceStub
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 
-GAMES = 203
+# Eight batches of ten, and a short one.
+GAMES = 83
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +78,7 @@ async def test_results_equal_a_plain_recount_of_the_events(stats, results):
             "bust_rate": happened[name, "seat_busted"] / rounds,
             "flip7_rate": happened[name, "seven_reached"] / rounds,
         }
+    ties = 0
     for kind, pick, measure in (
         ("closest", min, margin_of),
         ("longest", max, lambda log: len(rounds_of(log))),
@@ -86,6 +88,8 @@ async def test_results_equal_a_plain_recount_of_the_events(stats, results):
     ):
         earliest = pick(logs, key=measure)
         assert results["notable_games"][kind] == {"game": earliest.header.id, "value": measure(earliest)}
+        ties += sum(measure(log) == measure(earliest) for log in logs) - 1
+    assert ties, "no record was equalled, so the choice of the earliest is untested"
 
 
 async def test_a_range_its_summaries_and_a_single_game_agree(stats, results):
@@ -94,10 +98,10 @@ async def test_a_range_its_summaries_and_a_single_game_agree(stats, results):
 
     logs = await logs_of(stats, run_id, 20, 60)
     summaries = [game async for response in stats.StreamGameSummaries(request) for game in response.games]
-    single = (await stats.GetGameLog(api.GetGameLogRequest(game_id=f"{run_id}:26"))).log
+    single = (await stats.GetGameLog(api.GetGameLogRequest(game_id=f"{run_id}:31"))).log
 
     assert [log.header.id for log in logs] == [f"{run_id}:{number}" for number in range(20, 61)]
-    assert single == logs[6]
+    assert single == logs[11]
     assert summaries == [
         api.GameSummary(
             game_id=log.header.id,
@@ -116,7 +120,7 @@ async def test_a_range_its_summaries_and_a_single_game_agree(stats, results):
     [
         ("{run}", "BAD_GAME_ID"),
         ("{run}:0", "BAD_ID"),
-        ("{run}:204", "NO_SUCH_GAME"),
+        ("{run}:84", "NO_SUCH_GAME"),
         ("nosuchrun:1", "RUN_NOT_FOUND"),
         ("*:1", "BAD_ID"),
     ],

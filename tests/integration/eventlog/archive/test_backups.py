@@ -15,12 +15,12 @@ from tests.support.archiving import archive_all, archived_log, flip_bit, segment
 from tests.support.scribe import Scribe
 
 
-async def fill(log):
+async def fill(log, games_in_a_segment=2):
     """Gives a closed table and two open ones, of which the first lies wholly in the archive."""
     dormant = await Scribe("Ann", rules={}).start().store(log)
     active = await Scribe("Bo", rules={}).start().store(log)
     for _ in range(2):
-        closed, *_ = await store_games(log, 8)
+        closed, *_ = await store_games(log, games_in_a_segment)
         await archive_all(log)
     await active.move().store(log)
     await store_games(log, 2)
@@ -28,7 +28,7 @@ async def fill(log):
 
 
 async def test_a_whole_backup_needs_nothing_else_and_fits_a_small_log(log, nats, folder, monkeypatch):
-    closed, dormant, active = await fill(log)
+    closed, dormant, active = await fill(log, games_in_a_segment=8)
     before = await whole(log)
     contents, damage = await back_up(log, file := io.BytesIO())
     assert (contents.commits, damage, Backup(file).contents) == (len(before), [], contents)

@@ -12,7 +12,7 @@ from tests.support.feed_reader import STREAM, game_from_feed, reading
 
 # With these, the host flips seven numbers, and wins, by always hitting.
 LUCKY_SEED = "lucky-0"
-TABLE = {"seats": 2, "bots": ["threshold:15"]}
+TABLE = {"seats": 2, "bots": ["threshold:15"], "rules": {"target": 40}}
 
 
 def flip_seven(stack, **options):
