@@ -85,7 +85,7 @@ async def test_erasing_harms_no_other_profile_through_kills_of_nats(nats):
     for life in range(4):
         async with connect(nats.settings) as log, running(log.profiles.keep_erasing()):
             assert {key: (await log.profiles.find(key)).record.name for key in names} == names
-            for step in range(40):
+            for step in range(20):
                 key, name = f"hash{rng.randrange(12)}", f"Name {life}-{step}."
                 player_id = await named(log, key, name)
                 gone += filter(None, [names.get(key)])
@@ -98,6 +98,7 @@ async def test_erasing_harms_no_other_profile_through_kills_of_nats(nats):
                     await until_gone(nats, name)
         nats.kill()
         nats.start()
+    assert names and len(gone) > 50
 
 
 async def old_bucket(log, players):

@@ -2,6 +2,7 @@
 
 import secrets
 
+from flipdeck.eventlog.nats.shares import EVERY_SHARD
 from flipdeck.runtime.tasks import first_to_end
 from flipdeck_stats.arena.projection import ArenaProjection
 from flipdeck_stats.players.profile_projection import ProfileProjection
@@ -39,11 +40,27 @@ async def replica(database, *projections):
     await first_to_end(ownership.run(), *(Projector(database, ownership, each).run() for each in projections))
 
 
+async def settled_replicas(database, background, *projections_of_each):
+    """Their projectors start once the shards are divided, so that none starts again for a new share."""
+    owners = [Ownership(database) for _ in projections_of_each]
+    for owner in owners:
+        background(owner.run())
+
+    async def are_divided():
+        shares = [owner.share for owner in owners]
+        return all(shares) and sorted(shard for share in shares for shard in share) == list(EVERY_SHARD)
+
+    await eventually_async(are_divided)
+    for owner, projections in zip(owners, projections_of_each, strict=True):
+        for projection in projections:
+            background(Projector(database, owner, projection).run())
+
+
 async def until_level(database, projections):
     async def is_level():
         return not any(lag.entries for lag in await lags(database, projections))
 
-    await eventually_async(is_level)
+    await eventually_async(is_level, interval=0.05)
 
 
 async def select(database, query, *arguments):

@@ -16,7 +16,7 @@ from flipdeck_stats.projecting.ownership import Ownership
 from flipdeck_stats.projecting.projector import Projector
 from flipdeck_stats.projecting.rebuild import rebuild
 from tests.integration.stats.projecting.test_shares import shared_among
-from tests.integration.stats.support import new_player, replica, select
+from tests.integration.stats.support import new_player, replica, select, settled_replicas
 from tests.integration.stats.test_players import projections
 from tests.support import eventually_async
 from tests.support.scribe import Scribe
@@ -53,8 +53,7 @@ async def test_three_replicas_and_a_rebuild_give_openskills_numbers_bit_for_bit(
     scribes = rated_games([await new_player(log, name) for name in "ABCD"], 12)
     for scribe in scribes:
         await scribe.store(log, most=-1)
-    for _ in range(3):
-        background(replica(database, *projections(log)))
+    await settled_replicas(database, background, *(projections(log) for _ in range(3)))
     await shared_among(database, 3, each_has=2)
     ending = scribes[::-1]
 

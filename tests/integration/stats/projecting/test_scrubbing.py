@@ -26,7 +26,13 @@ FIRST_SHARD = SimpleNamespace(share=range(1))
 
 
 @pytest.fixture
-async def db(database_url):
+def database_url(new_database_url):
+    """In one that other tests have used, autovacuum may take the old rows before these tests look."""
+    return new_database_url
+
+
+@pytest.fixture
+async def db(database, database_url):
     connection = await asyncpg.connect(database_url, server_settings={"search_path": "flipdeck"})
     yield connection
     await connection.close()

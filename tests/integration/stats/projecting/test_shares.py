@@ -15,7 +15,7 @@ from flipdeck_stats.arena.projection import ArenaProjection
 from flipdeck_stats.projecting import positions
 from flipdeck_stats.projecting.rebuild import rebuild
 from tests.integration.stats.projecting.test_projector import play, select, start
-from tests.integration.stats.support import live, loads, replica, until_level
+from tests.integration.stats.support import live, loads, replica, settled_replicas, until_level
 from tests.integration.stats.test_audit import Played
 from tests.support import eventually_async
 from tests.support.scribe import Scribe
@@ -87,8 +87,8 @@ def in_each_shard():
 
 async def test_three_replicas_each_apply_a_part_of_one_run_and_of_the_tables(log, database, background):
     counts = [Counter() for _ in range(3)]
-    for count in counts:
-        background(replica(database, *(counting(each, count) for each in projections(log))))
+    counted = ([counting(each, count) for each in projections(log)] for count in counts)
+    await settled_replicas(database, background, *counted)
     await shared_among(database, 3)
 
     await start(log, "one", 64)
@@ -127,8 +127,7 @@ async def test_replicas_that_come_and_go_in_mid_run_count_everything_once(log, d
 
 
 async def test_a_deleted_run_or_load_test_leaves_no_row_in_any_share(log, database, background):
-    for _ in range(3):
-        background(replica(database, *projections(log)))
+    await settled_replicas(database, background, *(projections(log) for _ in range(3)))
     await shared_among(database, 3)
     await start(log, "gone", 64)
     await play(log, "gone", *range(32))
