@@ -10,7 +10,7 @@ import pytest
 
 from flipdeck.eventlog.nats import shares
 from flipdeck_stats.feed import projector as feed_projector
-from flipdeck_stats.projecting import lag, ownership, projector
+from flipdeck_stats.projecting import ownership, projector
 from flipdeck_stats.projecting.database import Database
 from tests.integration.stats import reused_database
 from tests.integration.stats.support import PROJECTIONS
@@ -77,7 +77,6 @@ def short_pauses(monkeypatch):
     monkeypatch.setattr(projector, "GATHER_SECONDS", 0.002)
     monkeypatch.setattr(projector, "_GATHER_SECONDS_PER_ENTRY", 0)
     monkeypatch.setattr(ownership, "HEARTBEAT_SECONDS", 0.05)
-    monkeypatch.setattr(lag, "_FIRST_PAUSE_SECONDS", 0.004)
     monkeypatch.setattr(shares, "_PAUSE_SECONDS", 0.02)
     monkeypatch.setattr(feed_projector, "_SAVE_SECONDS", 0.05)
     monkeypatch.setattr(feed_projector, "_SECOND_LOOK_SECONDS", 0.05)

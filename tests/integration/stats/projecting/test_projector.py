@@ -67,7 +67,7 @@ async def counted(log, database, run_id, games):
         results = await Results(log, database).get(run_id)
         return results.games == games and results
 
-    return await eventually_async(reached)
+    return await eventually_async(reached, interval=0.05)
 
 
 async def select(database, query):
@@ -123,7 +123,7 @@ async def test_rebuilds_during_a_run_count_each_game_once_and_never_hide_results
     rebuilding = asyncio.create_task(rebuild_often())
     while not rebuilding.done():
         assert await Results(log, database).get("old") == old
-        await asyncio.sleep(0.005)
+        await asyncio.sleep(0.02)
     await rebuilding
 
     new = await counted(log, database, "new", 200)
