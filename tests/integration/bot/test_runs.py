@@ -50,9 +50,11 @@ async def refusal_of(call):
 
 
 async def test_a_small_run_does_not_wait_behind_a_huge_one(bot, log):
-    huge = await start(bot, games=20_000_000)
+    huge = await start(bot, games=20_000_000, workers=4)
     small = await start(bot)
 
+    # It waits for the batches that are queued, which are few by default too.
+    assert [(await log.runs.get(run.id)).window for run in (huge, small)] == [4, Settings().run_window]
     assert (await ended(log, small.id)).state == run_pb2.RUN_STATE_FINISHED
     assert (
         await bot.CancelRun(api.CancelRunRequest(run_id=huge.id))
