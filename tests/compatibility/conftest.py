@@ -5,7 +5,6 @@ from tests.integration.stats.fixtures import (  # noqa: F401
     database,
     database_url,
     new_database_url,
-    remembered_types,
     short_pauses,
 )
 from tests.support.login_provider import LoginProvider

@@ -18,7 +18,7 @@ from flipdeck.wire.health import causes_at
 from flipdeck_stats.projecting import watermarks
 from flipdeck_table.limits import Streams
 from flipdeck_table.metrics import gauges
-from tests.integration.stats.fixtures import database, database_url, new_database_url, template  # noqa: F401
+from tests.integration.stats.fixtures import database, database_url, new_database_url  # noqa: F401
 from tests.support import eventually_async, invoke
 from tests.support.archiving import archive_all, archived_log
 from tests.support.scribe import Scribe

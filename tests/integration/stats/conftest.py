@@ -7,7 +7,6 @@ from tests.integration.stats.fixtures import (  # noqa: F401
     database,
     database_url,
     new_database_url,
-    remembered_types,
     short_pauses,
 )
 from tests.support.quick_log import nats, new_log_configs, pytest_asyncio_loop_factories  # noqa: F401

@@ -31,8 +31,7 @@ async def execute(url, statements):
         await db.close()
 
 
-@pytest.fixture
-def remembered_types(monkeypatch):
+def remember_types(monkeypatch):
     """On each connection, asyncpg asks what Postgres's array types are: a quarter of a small test's SQL."""
     ask = asyncpg.Connection._introspect_types
 
@@ -48,16 +47,18 @@ def remembered_types(monkeypatch):
 
 
 @pytest.fixture
-async def new_database_url(postgres, remembered_types):
+async def new_database_url(postgres, monkeypatch):
     """Of a database that does not exist yet."""
+    remember_types(monkeypatch)
     name = f"test_{secrets.token_hex(4)}"
     yield url_of(postgres, name)
     await execute(postgres, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
 
 @pytest.fixture
-async def database_url(postgres, remembered_types):
+async def database_url(postgres, monkeypatch):
     """Of an empty database with today's schema."""
+    remember_types(monkeypatch)
     url = url_of(postgres, reused_database.NAME)
     if not await reused_database.empty(url):
         await execute(postgres, f"DROP DATABASE IF EXISTS {reused_database.NAME} WITH (FORCE)")
