@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
+from flipdeck.runtime.settings import variable
+
 ISSUER, AUDIENCE = "https://login.example", "flipdeck"
 _NEW_KEY = {
     "RS256": lambda: rsa.generate_private_key(65537, 2048),
@@ -18,7 +20,7 @@ _NEW_KEY = {
 
 
 class LoginProvider:
-    """A context manager. `env` has the settings that make a stack trust it."""
+    """A context manager. `settings` make a replica trust it, and `env` does so for a stack."""
 
     def __init__(self, algorithm="RS256"):
         self.is_down, self.fetches = False, 0
@@ -42,11 +44,9 @@ class LoginProvider:
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
-        self.env = {
-            "FLIPDECK_JWKS_URL": f"http://127.0.0.1:{self._server.server_port}/jwks.json",
-            "FLIPDECK_JWT_ISSUER": ISSUER,
-            "FLIPDECK_JWT_AUDIENCE": AUDIENCE,
-        }
+        url = f"http://127.0.0.1:{self._server.server_port}/jwks.json"
+        self.settings = {"jwks_url": url, "jwt_issuer": ISSUER, "jwt_audience": AUDIENCE}
+        self.env = {variable(name): value for name, value in self.settings.items()}
         return self
 
     def __exit__(self, *_):

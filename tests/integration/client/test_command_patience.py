@@ -1,21 +1,18 @@
 """A command has checked that its server exists, so it waits for it with the SDK's longer patience."""
 
-import asyncio
-import subprocess
-import sys
-
 import pytest
+from anyio.from_thread import start_blocking_portal
 
-from tests.support import clean_env
-
-WITHOUT_SHORT_PATIENCE = """
-from flipdeck.cli.main import main
 from flipdeck.client import transport
+from tests.support import invoke
+from tests.support.links import Link
 
-assert transport.FIRST_PATIENCE_SECONDS
-transport.FIRST_PATIENCE_SECONDS = 0
-main()
-"""
+
+@pytest.fixture
+def wire(stack):
+    """In a thread of its own, since a command blocks this one."""
+    with start_blocking_portal() as thread, thread.wrap_async_context_manager(Link(stack.table)) as link:
+        yield link
 
 
 @pytest.mark.parametrize(
@@ -26,12 +23,11 @@ main()
         (("export", "nosuchthing:1..2"), "nosuchthing"),
     ],
 )
-async def test_a_command_outlasts_an_outage_at_its_first_call(wires, arguments, answer):
-    wire = wires[0]
+def test_a_command_outlasts_an_outage_at_its_first_call(wire, monkeypatch, arguments, answer):
+    monkeypatch.setattr(transport, "FIRST_PATIENCE_SECONDS", 0)
     wire.tripwire = b"nosuchthing"
-    command = [sys.executable, "-c", WITHOUT_SHORT_PATIENCE, *arguments, "--server", wire.address]
 
-    result = await asyncio.to_thread(subprocess.run, command, env=clean_env(), capture_output=True, text=True)
+    result = invoke(*arguments, "--server", wire.address)
 
     assert wire.tripwire is None
     assert answer in result.stdout + result.stderr

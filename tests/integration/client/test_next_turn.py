@@ -17,7 +17,7 @@ from flipdeck.errors import Forbidden, NotNow, Unavailable
 from flipdeck.wire.events import view_events
 from tests.support import eventually, eventually_async
 from tests.support.play_tap import PlayTap
-from tests.support.replica import table_replica
+from tests.support.replica import attentive_replica
 from tests.support.tables import cautious
 
 pytestmark = pytest.mark.timeout(60)
@@ -253,7 +253,7 @@ async def is_connected(host, number):
 
 @pytest.fixture
 async def near(stack):
-    async with table_replica(stack) as address, AsyncClient(address) as opened:
+    async with attentive_replica(stack) as address, AsyncClient(address) as opened:
         yield opened
 
 

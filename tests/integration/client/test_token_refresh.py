@@ -29,9 +29,8 @@ def logins():
 
 @pytest.fixture
 async def server(stack, logins):
-    settings = {name.removeprefix("FLIPDECK_").lower(): value for name, value in logins.env.items()}
     async with table_replica(
-        stack, require_login=True, admin_token="the-admin-token-of-this-test", **settings
+        stack, require_login=True, admin_token="the-admin-token-of-this-test", **logins.settings
     ) as address:
         yield address
 

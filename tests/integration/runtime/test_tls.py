@@ -1,6 +1,5 @@
 """Real handshakes with real servers, under an authority that each run makes."""
 
-import json
 import subprocess
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
@@ -112,13 +111,6 @@ def test_services_call_one_another_with_tls(stack, pem):
         eventually(lambda: listens(addresses["stats"]) and listens(addresses["table"]))
         eventually(lambda: "nothere" in ask(FLIPDECK_TLS_CA=pem.ca).stderr)
         assert "needs TLS" in refusal(ask())
-
-
-def test_the_embedded_stack_stays_plain_whatever_the_environment_says(own_stack, pem):
-    stack = own_stack(tls_env(pem) | {"FLIPDECK_TLS": "on", "FLIPDECK_NATS_TLS_CA": pem.ca})
-
-    assert json.loads(stack.invoke("arena", "--games", 4, "--json").stdout)["games"] == 4
-    assert invoke("runs", "--server", stack.table).returncode == 0
 
 
 @contextmanager

@@ -4,32 +4,44 @@ import pytest
 
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
-from tests import support
 from tests.support.calling import ADMIN_TOKEN, BACKEND_KEY
+from tests.support.leftovers import cancel_open_tables
 from tests.support.login_provider import LoginProvider
-from tests.support.replica import Replica
+from tests.support.replica import table_replica
 from tests.support.table_service import table_service
+from tests.support.waiting import run_async
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
+def stack(stack):
+    yield stack
+    run_async(cancel_open_tables(stack))
+
+
+@pytest.fixture(scope="module")
 def provider():
-    with LoginProvider() as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
-def guarded(provider, tmp_path_factory):
-    """A stack that knows every kind of credential, requires none, and logs all that it can."""
-    keys = {"FLIPDECK_ADMIN_TOKEN": ADMIN_TOKEN, "FLIPDECK_BACKEND_KEY": BACKEND_KEY}
-    env = provider.env | keys | {"FLIPDECK_LOG_LEVEL": "debug"}
-    with support.running_stack(tmp_path_factory.mktemp("guarded"), env) as running:
+    with LoginProvider("ES256") as running:
         yield running
 
 
 @pytest.fixture(scope="module")
-def replica(stack):
-    with Replica(stack) as running:
-        yield running
+def guards(provider):
+    """The settings of a service that knows every kind of credential, and requires none."""
+    return provider.settings | {"admin_token": ADMIN_TOKEN, "backend_key": BACKEND_KEY}
+
+
+@pytest.fixture
+async def guarded(stack, guards):
+    """The address of a table service with those settings, beside the stack's own."""
+    async with table_replica(stack, **guards) as address:
+        yield address
+
+
+@pytest.fixture
+async def replica(stack):
+    """The address of a second table service."""
+    async with table_replica(stack) as address:
+        yield address
 
 
 @pytest.fixture
@@ -56,4 +68,4 @@ async def service(stack):
 @pytest.fixture
 async def other(replica, stub_at):
     """A stub for a second replica."""
-    return await stub_at(replica.address)
+    return await stub_at(replica)

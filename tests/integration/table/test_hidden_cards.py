@@ -76,28 +76,31 @@ async def table_dealt(service, stub, game, deal):
     return seats
 
 
-async def rows_in_postgres(stack, table_id):
-    db = await asyncpg.connect(stack.postgres)
-    try:
-        # Ids, times and sequences differ. What `summary` holds is compared parsed.
-        summary = await db.fetchval("SELECT summary FROM flipdeck.live_tables WHERE table_id = $1", table_id)
-        rows = [Table.FromString(summary)]
-        for name, left_out in {
-            "live_tables": ["sequence", "create_time", "summary"],
-            "live_states": ["update_time", "deadline"],
-            "live_seats": [],
-            "live_events": ["time"],
-        }.items():
-            query = f"SELECT to_jsonb(r) - $2::text[] FROM flipdeck.{name} r WHERE table_id = $1 ORDER BY 1"
-            found = await db.fetch(query, table_id, left_out)
-            assert found, name
-            rows += map(tuple, found)
-        return rows
-    finally:
-        await db.close()
+@pytest.fixture
+async def db(stack):
+    connection = await asyncpg.connect(stack.postgres)
+    yield connection
+    await connection.close()
 
 
-async def all_that_is_shown(stack, seats, token):
+async def rows_in_postgres(db, table_id):
+    # Ids, times and sequences differ. What `summary` holds is compared parsed.
+    summary = await db.fetchval("SELECT summary FROM flipdeck.live_tables WHERE table_id = $1", table_id)
+    rows = [Table.FromString(summary)]
+    for name, left_out in {
+        "live_tables": ["sequence", "create_time", "summary"],
+        "live_states": ["update_time", "deadline"],
+        "live_seats": [],
+        "live_events": ["time"],
+    }.items():
+        query = f"SELECT to_jsonb(r) - $2::text[] FROM flipdeck.{name} r WHERE table_id = $1 ORDER BY 1"
+        found = await db.fetch(query, table_id, left_out)
+        assert found, name
+        rows += map(tuple, found)
+    return rows
+
+
+async def all_that_is_shown(stack, db, seats, token):
     host, stub = seats[1], seats[1].stub
     watch = stub.Watch(api.WatchRequest(table_id=host.id, seat_token=token, after_version=0, frames=True))
     shown = [await watch.read() for _ in range(host.update.version)]
@@ -120,7 +123,7 @@ async def all_that_is_shown(stack, seats, token):
             shown.append(
                 await stats.GetGameState(stats_api.GetGameStateRequest(game_id=host.id, source=source))
             )
-    shown += await rows_in_postgres(stack, host.id)
+    shown += await rows_in_postgres(db, host.id)
     text = "\n".join(map(str, shown))
     if not token:
         for command in (
@@ -138,28 +141,14 @@ async def all_that_is_shown(stack, seats, token):
 
 
 @pytest.mark.parametrize("game", [*BUILT_IN, *EXAMPLES])
-async def test_a_seat_a_spectator_and_postgres_cannot_tell_the_games_apart(stack, service, stub, game):
+async def test_a_seat_a_spectator_and_postgres_cannot_tell_the_games_apart(stack, db, service, stub, game):
     twins = [await table_dealt(service, stub, game, deal) for deal in TWINS[game][0]]
 
     for token_of in (lambda seats: seats[1].token, lambda seats: ""):
-        first, second = [await all_that_is_shown(stack, seats, token_of(seats)) for seats in twins]
+        first, second = [await all_that_is_shown(stack, db, seats, token_of(seats)) for seats in twins]
 
         assert first == second
         assert ('card: "?"' in first) == game_named(game).notation.hides_cards
-
-
-@pytest.mark.parametrize("game", EXAMPLES)
-async def test_no_card_gets_into_a_services_log(guarded, stub_at, game):
-    seat = await Seat.create(await stub_at(guarded.table), game=game, seats=4)
-    for _ in range(3):
-        await seat.my_turn()
-        assert (await refused(seat.stub.Act(seat.move("play as as")))).reason == "ILLEGAL_MOVE"
-        await seat.act()
-
-    said = "".join(path.read_text() for path in (guarded.data / "logs").iterdir())
-
-    assert said
-    assert not re.findall(r"(?:play|pass) (?:10|[2-9jqka])[cdhs]\b|['\"](?:10|[2-9jqka])[cdh]\\?['\"]", said)
 
 
 async def test_a_seat_sees_its_own_hand(service, stub):

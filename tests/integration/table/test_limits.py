@@ -16,14 +16,14 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 from tests.support.links import Link
-from tests.support.replica import Replica
+from tests.support.replica import table_replica
 from tests.support.tables import Seat, is_closed, refused
 
 
 async def test_past_a_limit_a_replica_refuses(stack, stub, stub_at):
     seat = await Seat.create(stub, start=False)
-    with Replica(stack, max_open_tables=1, max_streams=1, calls_per_second=20) as replica:
-        seat.stub = small = await stub_at(replica.address)
+    async with table_replica(stack, max_open_tables=1, max_streams=1, calls_per_second=20) as replica:
+        seat.stub = small = await stub_at(replica)
         first, second = (small.Watch(api.WatchRequest(table_id=seat.id)) for _ in range(2))
         reads = await asyncio.gather(first.read(), second.read(), return_exceptions=True)
 
@@ -85,11 +85,11 @@ async def test_a_wrong_guess_at_a_table_costs_as_much_as_joining_whatever_the_ca
         lambda channel: StatsServiceStub(channel).GetGameLog(GetGameLogRequest(game_id="guess")),
         on_a_play_stream,
     ]
-    with Replica(stack, calls_per_second=1) as replica:
+    async with table_replica(stack, calls_per_second=1) as replica:
         for number, guess in enumerate(guesses):
             # Each comes from a host of its own, whose bucket holds two seconds' worth: two ordinary calls,
             # but not a call after one that cost ten.
-            link = Link(replica.address, source=f"127.0.0.{number + 2}")
+            link = Link(replica, source=f"127.0.0.{number + 2}")
             async with link, open_channel(link.address) as channel:
                 with pytest.raises((grpc.RpcError, NotFound), match="no table guess"):
                     await guess(channel)
@@ -100,15 +100,17 @@ async def test_a_wrong_guess_at_a_table_costs_as_much_as_joining_whatever_the_ca
 
 async def test_relayed_streams_have_a_limit_of_their_own_and_leave_the_players_theirs(stack, stub):
     seat = await Seat.create(stub, start=False)
-    async with AsyncClient(stack.table) as client:
-        run = await client.start_run(["solver"] * 2, 10_000_000)
+    async with (
+        table_replica(stack, max_streams=8) as replica,
+        open_channel(replica) as channel,
+        AsyncClient(stack.table) as client,
+    ):
+        run = await client.start_run(["threshold:20"] * 2, 10_000_000)
         try:
-            with Replica(stack, max_streams=8) as replica:
-                async with open_channel(replica.address) as channel:
-                    request = WatchRunResultsRequest(run_id=run.id)
-                    calls = [StatsServiceStub(channel).WatchRunResults(request) for _ in range(10)]
-                    reads = await asyncio.gather(*(call.read() for call in calls), return_exceptions=True)
-                    watched = await TableServiceStub(channel).Watch(api.WatchRequest(table_id=seat.id)).read()
+            request = WatchRunResultsRequest(run_id=run.id)
+            calls = [StatsServiceStub(channel).WatchRunResults(request) for _ in range(10)]
+            reads = await asyncio.gather(*(call.read() for call in calls), return_exceptions=True)
+            watched = await TableServiceStub(channel).Watch(api.WatchRequest(table_id=seat.id)).read()
         finally:
             await client.cancel_run(run.id)
 

@@ -103,11 +103,12 @@ async def test_the_seed_is_secret_until_the_end_and_tokens_are_never_stored(stac
 
 
 async def test_a_chosen_seed_repeats_the_game_and_says_so(stub):
-    tables = [await Seat.create(stub, bots_only=True, seed="42", rules={"target": "60"}) for _ in range(2)]
+    tables = [await Seat.create(stub, bots_only=True, seed="42", rules={"target": "40"}) for _ in range(2)]
 
     first, second = [(await table.until(is_closed)).table for table in tables]
 
     assert first.rounds == second.rounds
+    assert len(first.rounds) > 1
     assert "chose this table's seed" in tables[0].update.table.warnings[0]
 
 

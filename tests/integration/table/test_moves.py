@@ -65,7 +65,7 @@ async def test_of_fifty_racing_moves_on_two_replicas_one_is_stored(stub, other, 
 
 
 async def test_a_retry_gets_the_first_result_long_afterwards_and_on_another_replica(stub, other):
-    seat = await Seat.create(stub)
+    seat = await Seat.create(stub, rules={"target": "60"})
     await seat.my_turn()
     request = seat.move(command_id="first")
     first = await stub.Act(request)

@@ -13,7 +13,8 @@ from tests.support.tables import Seat, cautious, is_closed
 
 
 async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_in_order(stub, other):
-    table, luck, seen = await Seat.create(stub, bots_only=True, bot_pace_seconds=0.003), random.Random(1), []
+    table = await Seat.create(stub, bots_only=True, bot_pace_seconds=0.003, seed="1", rules={"target": "80"})
+    luck, seen = random.Random(1), []
 
     while not seen or not is_closed(seen[-1]):
         call = luck.choice([stub, other]).Watch(api.WatchRequest(table_id=table.id, after_version=len(seen)))
@@ -22,6 +23,7 @@ async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_i
                 seen.append(response.update)
         call.cancel()
 
+    assert len(seen) > 3 * 12, "too few to have reconnected three times"
     assert [update.version for update in seen] == list(range(1, len(seen) + 1))
     numbers = [event.number for update in seen for event in update.events]
     assert numbers == list(range(1, len(numbers) + 1))
@@ -30,7 +32,7 @@ async def test_a_watcher_that_reconnects_at_random_sees_every_version_once_and_i
 
 
 async def test_one_play_stream_carries_many_seats(stack, stub):
-    seats = [await Seat.create(stub, rules={"target": "40"}) for _ in range(5)]
+    seats = [await Seat.create(stub, rules={"target": "20"}) for _ in range(5)]
 
     async def play(stream, seat):
         updates = asyncio.Queue()

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from tests.support import invoke
-from tests.support.replica import Replica
+from tests.support.replica import table_replica
 from tests.support.web import http_client, running_web
 
 QUICK = {"bot_pace_seconds": 0, "lobby_seconds": 0, "rules": {"target": "40"}}
@@ -103,18 +103,18 @@ async def test_a_stream_that_is_refused_says_why(site):
 
 async def test_with_an_admin_token_anyone_may_watch_but_not_start_a_run(stack):
     friend, run = "https://friend.example", {"bots": ["threshold:376"], "games": 1}
-    with Replica(stack, admin_token="sesame") as table:
-        async with (
-            running_web(table.address, admin_token="sesame", web_origins=friend) as url,
-            http_client(f"{url}/api/v1") as api,
-        ):
-            assert (await api.get("/site")).json() == {"admin_token_needed": True}
-            for token, status in (("", 401), ("Bearer wrong", 403), ("Bearer sesame", 200)):
-                started = await api.post("/BotService/StartRun", json=run, headers={"authorization": token})
-                assert started.status_code == status
+    async with (
+        table_replica(stack, admin_token="sesame") as table,
+        running_web(table, admin_token="sesame", web_origins=friend) as url,
+        http_client(f"{url}/api/v1") as api,
+    ):
+        assert (await api.get("/site")).json() == {"admin_token_needed": True}
+        for token, status in (("", 401), ("Bearer wrong", 403), ("Bearer sesame", 200)):
+            started = await api.post("/BotService/StartRun", json=run, headers={"authorization": token})
+            assert started.status_code == status
 
-            listed = await api.post(
-                "/BotService/ListRuns", json={"bot": "threshold:376"}, headers={"origin": friend}
-            )
+        listed = await api.post(
+            "/BotService/ListRuns", json={"bot": "threshold:376"}, headers={"origin": friend}
+        )
 
     assert (len(listed.json()["runs"]), listed.headers["access-control-allow-origin"]) == (1, friend)

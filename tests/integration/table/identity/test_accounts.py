@@ -16,18 +16,17 @@ from flipdeck.v1.table_pb2 import PHASE_ABANDONED, PHASE_FINISHED
 from flipdeck.v1.table_service_pb2 import PlayCommand
 from tests.support import eventually_async
 from tests.support.calling import BACKEND_KEY, bearer, outcome
-from tests.support.replica import Replica
+from tests.support.replica import table_replica
 from tests.support.sockets import browser_at
-from tests.support.web import http_client
+from tests.support.web import http_client, running_web
 
 PATIENT = {"lobby_seconds": 600, "turn_seconds": 600, "seed": "plain", "bot_pace_seconds": 10}
 
 
-@pytest.fixture(scope="module")
-def other(guarded):
-    settings = {name.removeprefix("FLIPDECK_"): value for name, value in guarded.env.items()}
-    with Replica(guarded, **settings) as running:
-        yield running.address
+@pytest.fixture
+async def other(stack, guards):
+    async with table_replica(stack, **guards) as address:
+        yield address
 
 
 @pytest.fixture
@@ -41,8 +40,8 @@ async def client_at():
 
 
 @pytest.fixture
-async def profiles(guarded):
-    async with connect(Settings(nats_url=guarded.nats)) as log:
+async def profiles(stack):
+    async with connect(Settings(nats_url=stack.nats)) as log:
         yield log.profiles
 
 
@@ -77,7 +76,7 @@ async def until(client, table_id, condition):
 @pytest.mark.parametrize("is_used", [False, True])
 async def test_a_guest_who_signs_in_keeps_everything(guarded, other, client_at, login, is_used):
     key = new_guest_key()
-    guest, account = await client_at(guarded.table, key), await client_at(other, login)
+    guest, account = await client_at(guarded, key), await client_at(other, login)
     own_id = (await account.rename("Countess")).player_id if is_used else None
     seat = await guest.create_table("Ada", private=True, start=True, seats=2, **PATIENT)
     guest_id, updates = (await guest.me()).player_id, seat.watch()
@@ -106,7 +105,7 @@ async def test_a_guest_who_signs_in_keeps_everything(guarded, other, client_at, 
 
 async def test_an_accounts_open_watch_and_feed_gain_the_guests_table(guarded, other, client_at, login):
     key, account = new_guest_key(), await client_at(other, login)
-    seat = await (await client_at(guarded.table, key)).create_table("Ada", private=True, **PATIENT)
+    seat = await (await client_at(guarded, key)).create_table("Ada", private=True, **PATIENT)
     async with (
         aclosing(account.watch(seat.table_id)) as updates,
         aclosing(account.event_batches(from_now=True)) as batches,
@@ -114,7 +113,7 @@ async def test_an_accounts_open_watch_and_feed_gain_the_guests_table(guarded, ot
         assert (await anext(updates)).seat == 0
         await anext(batches)
 
-        await (await client_at(guarded.table, login)).link(key)
+        await (await client_at(guarded, login)).link(key)
         await (await client_at(other)).join_table("Bo", code=seat.code)
 
         assert (await anext(updates)).seat == 1
@@ -126,7 +125,7 @@ async def test_an_accounts_open_watch_and_feed_gain_the_guests_table(guarded, ot
 async def test_one_person_never_keeps_two_seats(guarded, other, client_at, login):
     key, account = new_guest_key(), await client_at(other, login)
     host = await account.create_table("Ada", **PATIENT)
-    await (await client_at(guarded.table, key)).join_table("Also Ada", table_id=host.table_id)
+    await (await client_at(guarded, key)).join_table("Also Ada", table_id=host.table_id)
 
     await account.link(key)
 
@@ -135,54 +134,57 @@ async def test_one_person_never_keeps_two_seats(guarded, other, client_at, login
 
 
 async def test_what_cannot_be_linked(guarded, client_at, provider, login):
-    key, account = new_guest_key(), await client_at(guarded.table, login)
-    await (guest := await client_at(guarded.table, key)).me()
+    key, account = new_guest_key(), await client_at(guarded, login)
+    await (guest := await client_at(guarded, key)).me()
 
     async with refused("ACCOUNT_NEEDED"):
         await guest.link(new_guest_key())
     async with refused("CREDENTIAL_NEEDED"):
-        await (await client_at(guarded.table, backend_key=BACKEND_KEY)).link(key)
+        await (await client_at(guarded, backend_key=BACKEND_KEY)).link(key)
     async with refused("BAD_GUEST_KEY"):
         await account.link(login)
     assert (await account.link(new_guest_key())).former_player_ids == []
     await account.link(key)
     async with refused("KEY_WITHDRAWN"):
-        await (await client_at(guarded.table, provider.token(secrets.token_hex()))).link(key)
+        await (await client_at(guarded, provider.token(secrets.token_hex()))).link(key)
 
 
-def test_the_backend_acts_for_a_login_and_its_own_users_stay_apart(guarded, provider):
+async def test_the_backend_acts_for_a_login_and_its_own_users_stay_apart(guarded, provider):
     sub = f"auth0|é %41 {secrets.token_hex(4)}"
-    with (
-        Client(guarded.table, backend_key=BACKEND_KEY) as backend,
-        Client(guarded.table, player=provider.token(sub)) as user,
-        Client(guarded.table, player=(key := new_guest_key())) as guest,
-    ):
-        guest_id = guest.me().player_id
-        assert backend.for_login(sub).link(key).player_id == guest_id == user.me().player_id
-        seat = backend.for_login(sub).create_table("Ada", private=True)
-        assert user.seat_at(seat.table_id).number == 1
-        assert backend.for_login("clash").me().player_id != backend.for_user("clash").me().player_id
+
+    def with_blocking_clients():
+        with (
+            Client(guarded, backend_key=BACKEND_KEY) as backend,
+            Client(guarded, player=provider.token(sub)) as user,
+            Client(guarded, player=(key := new_guest_key())) as guest,
+        ):
+            guest_id = guest.me().player_id
+            assert backend.for_login(sub).link(key).player_id == guest_id == user.me().player_id
+            seat = backend.for_login(sub).create_table("Ada", private=True)
+            assert user.seat_at(seat.table_id).number == 1
+            assert backend.for_login("clash").me().player_id != backend.for_user("clash").me().player_id
+
+    await asyncio.to_thread(with_blocking_clients)
 
 
 async def test_a_login_is_named_in_the_same_way_through_web(guarded, client_at, provider):
-    player_id = (await (await client_at(guarded.table, provider.token("web|1"))).me()).player_id
+    player_id = (await (await client_at(guarded, provider.token("web|1"))).me()).player_id
     headers = bearer(BACKEND_KEY) | {"flipdeck-player": "login web%7C1"}
-
-    async with http_client(guarded.web) as http:
-        answer = await http.post("/api/v1/PlayerService/GetMe", json={}, headers=headers)
-    assert player_id in answer.text
     credential = {"authorization": headers["authorization"], "player": headers["flipdeck-player"]}
-    async with browser_at(guarded.web) as browser:
+
+    async with running_web(guarded) as url, http_client(url) as http, browser_at(url) as browser:
+        answer = await http.post("/api/v1/PlayerService/GetMe", json={}, headers=headers)
         result = await browser.ask(PlayCommand(tag=1, create={}, credential=credential))
+    assert player_id in answer.text
     assert result.update.table.players[0].player_id == player_id
     for user in ("login %ff", "login " + "x" * 256):
-        assert await outcome(guarded.table, "GetMe", headers | {"flipdeck-player": user}) == "BAD_CREDENTIAL"
-    assert await outcome(guarded.table, "GetMe", headers | bearer(new_guest_key())) == "BAD_CREDENTIAL"
+        assert await outcome(guarded, "GetMe", headers | {"flipdeck-player": user}) == "BAD_CREDENTIAL"
+    assert await outcome(guarded, "GetMe", headers | bearer(new_guest_key())) == "BAD_CREDENTIAL"
 
 
 async def test_a_ban_takes_hold_everywhere_until_it_is_lifted(guarded, other, client_at, profiles, login):
     key, nobody = new_guest_key(), await client_at(other)
-    guest, account = await client_at(guarded.table, key), await client_at(other, login)
+    guest, account = await client_at(guarded, key), await client_at(other, login)
     game, lobby = [await guest.create_table("Ada", seats=3, **PATIENT) for _ in range(2)]
     for name in ("Bo", "Cy"):
         await nobody.join_table(name, table_id=game.table_id)
@@ -201,7 +203,7 @@ async def test_a_ban_takes_hold_everywhere_until_it_is_lifted(guarded, other, cl
         async with refused("BANNED"):
             await end
     await until(nobody, lobby.table_id, lambda table: table.phase == PHASE_ABANDONED)
-    for address in (guarded.table, other):
+    for address in (guarded, other):
         assert await outcome(address, "GetMe", bearer(login)) == "BANNED"
         for seat in (game, lobby):
             for rpc in ("GetTable", "Act", "JoinTable", "LeaveTable", "Rematch"):
@@ -213,7 +215,7 @@ async def test_a_ban_takes_hold_everywhere_until_it_is_lifted(guarded, other, cl
 
 async def test_a_banned_guest_can_be_forgotten_and_stays_banned(guarded, client_at, profiles, login):
     key = new_guest_key()
-    guest, account = await client_at(guarded.table, key), await client_at(guarded.table, login)
+    guest, account = await client_at(guarded, key), await client_at(guarded, login)
     await profiles.ban(player_id := (await guest.rename("Ada")).player_id, "Cheating")
 
     async with refused("BANNED"):
@@ -226,7 +228,7 @@ async def test_a_banned_guest_can_be_forgotten_and_stays_banned(guarded, client_
 
 
 async def test_a_forgotten_player_takes_no_further_part(guarded, other, client_at):
-    ada, bo = await client_at(guarded.table, new_guest_key()), await client_at(other, new_guest_key())
+    ada, bo = await client_at(guarded, new_guest_key()), await client_at(other, new_guest_key())
     seat = await ada.create_table("Ada", seats=2, **PATIENT)
     rival = await bo.join_table("Bo", table_id=seat.table_id)
     await seat.start()
@@ -244,7 +246,7 @@ async def test_a_forgotten_player_takes_no_further_part(guarded, other, client_a
 
 
 async def test_a_login_that_comes_back_after_erasure_is_a_new_player(guarded, client_at, login):
-    account = await client_at(guarded.table, login)
+    account = await client_at(guarded, login)
     before = await account.rename("Ada")
     await account.forget_me()
 
@@ -252,20 +254,22 @@ async def test_a_login_that_comes_back_after_erasure_is_a_new_player(guarded, cl
 
 
 @pytest.mark.slow
-async def test_withdrawing_outlasts_an_outage_of_stats_and_a_crash(guarded, client_at, profiles):
-    ada, nobody = await client_at(guarded.table, new_guest_key()), await client_at(guarded.table)
+async def test_withdrawing_outlasts_an_outage_of_stats_and_a_crash(own_stack, client_at):
+    stack = own_stack()
+    ada, nobody = await client_at(stack.table, new_guest_key()), await client_at(stack.table)
     idle, busy = [await ada.create_table("Ada", **PATIENT) for _ in range(2)]
-    player_id, stats = (await ada.me()).player_id, guarded.pids()["stats"]
+    player_id, stats = (await ada.me()).player_id, stack.pids()["stats"]
     os.kill(stats, signal.SIGSTOP)
     try:
-        await profiles.ban(player_id, "Cheating")
-        await eventually_async(lambda: is_banned_at(guarded.table, busy))
+        async with connect(Settings(nats_url=stack.nats)) as log:
+            await log.profiles.ban(player_id, "Cheating")
+        await eventually_async(lambda: is_banned_at(stack.table, busy))
         async with refused("TABLE_CLOSED"):
             await nobody.join_table("Bo", table_id=busy.table_id)
         assert len((await nobody.get_table(idle.table_id)).table.players) == 1
-        await asyncio.to_thread(guarded.kill, "table")
+        await asyncio.to_thread(stack.kill, "table")
     finally:
-        await asyncio.to_thread(guarded.kill, "stats")
+        await asyncio.to_thread(stack.kill, "stats")
 
     await until(nobody, idle.table_id, lambda table: table.phase == PHASE_ABANDONED)
 

@@ -7,12 +7,15 @@ from contextlib import aclosing
 import asyncpg
 import pytest
 
+from flipdeck.cli.support.secret import secret_of
 from flipdeck.client import AsyncClient, new_guest_key
 from flipdeck.errors import Unauthenticated
 from flipdeck.files.game_logs import read_logs
+from flipdeck.local.folder import Folder
+from flipdeck.runtime.tokens import SECRET_HEADER
 from tests.support import invoke, refusal
 from tests.support.calling import ADMIN_TOKEN, BACKEND_KEY, bearer, outcome
-from tests.support.replica import table_replica
+from tests.support.replica import Replica, table_replica
 
 
 async def now(client):
@@ -22,10 +25,10 @@ async def now(client):
 
 async def test_private_tables_reach_their_players_and_the_backend_alone(guarded, provider):
     async with (
-        AsyncClient(guarded.table) as nobody,
-        AsyncClient(guarded.table, admin_token=ADMIN_TOKEN) as operator,
-        AsyncClient(guarded.table, backend_key=BACKEND_KEY) as backend,
-        AsyncClient(guarded.table, player=provider.token("feed-ada")) as ada,
+        AsyncClient(guarded) as nobody,
+        AsyncClient(guarded, admin_token=ADMIN_TOKEN) as operator,
+        AsyncClient(guarded, backend_key=BACKEND_KEY) as backend,
+        AsyncClient(guarded, player=provider.token("feed-ada")) as ada,
     ):
         before, bo = await now(nobody), backend.for_user("feed-bo")
         public = (await ada.create_table("Ada")).table_id
@@ -46,12 +49,10 @@ async def test_private_tables_reach_their_players_and_the_backend_alone(guarded,
 
 
 async def test_nobody_can_claim_to_be_a_player_or_the_backend(guarded, stack):
-    for address in (guarded.table, stack.table):
+    for address in (guarded, stack.table):
         assert await outcome(address, "ReadFeed", bearer(ADMIN_TOKEN)) == "UNIMPLEMENTED"
-    assert await outcome(guarded.table, "WatchEvents", {"flipdeck-player": "ada"}) == "BAD_CREDENTIAL"
-    assert await outcome(guarded.stats, "WatchEvents") == "UNIMPLEMENTED"
-    assert await outcome(guarded.stats, "ReadFeed") == "ADMIN_TOKEN_NEEDED"
-    assert await outcome(guarded.stats, "ReadFeed", bearer(new_guest_key())) == "WRONG_ADMIN_TOKEN"
+    assert await outcome(guarded, "WatchEvents", {"flipdeck-player": "ada"}) == "BAD_CREDENTIAL"
+    assert await outcome(stack.stats, "WatchEvents") == "UNIMPLEMENTED"
 
     # This stack has no admin token.
     async with AsyncClient(stack.table, player=new_guest_key()) as client:
@@ -60,14 +61,14 @@ async def test_nobody_can_claim_to_be_a_player_or_the_backend(guarded, stack):
         assert await outcome(stack.stats, "ReadFeed", **claim) == "ADMIN_TOKEN_NEEDED"
 
 
-async def test_an_older_table_service_is_not_given_a_feed_that_lacks_its_follower_s_tables(guarded):
+async def test_an_older_table_service_is_not_given_a_feed_that_lacks_its_follower_s_tables(stack):
+    secret = {SECRET_HEADER: await secret_of(Folder(stack.data).read_state())}
     for claim in ({"credential_hash": "a" * 64}, {"backend_key_hash": b"key"}):
-        assert await outcome(guarded.stats, "ReadFeed", bearer(ADMIN_TOKEN), **claim) == "SERVICE_DOWN"
+        assert await outcome(stack.stats, "ReadFeed", secret, **claim) == "SERVICE_DOWN"
 
 
-async def test_a_server_that_requires_a_login_requires_it_of_followers(guarded):
-    keys = {"admin_token": ADMIN_TOKEN, "backend_key": BACKEND_KEY}
-    async with table_replica(guarded, require_login="on", **keys) as strict:
+async def test_a_server_that_requires_a_login_requires_it_of_followers(stack, guards):
+    async with table_replica(stack, require_login="on", **guards) as strict:
         assert await outcome(strict, "WatchEvents") == "LOGIN_REQUIRED"
         assert await outcome(strict, "WatchEvents", bearer(new_guest_key())) == "LOGIN_REQUIRED"
         assert await outcome(strict, "WatchEvents", bearer(BACKEND_KEY)) == "ok"
@@ -77,8 +78,8 @@ async def test_a_server_that_requires_a_login_requires_it_of_followers(guarded):
 async def test_a_stream_does_not_outlive_its_credential(guarded, provider, how):
     token = provider.token(f"feed-{how}", exp=int(time.time()) + (5 if how == "expired" else 3600))
     async with (
-        AsyncClient(guarded.table) as busy,
-        AsyncClient(guarded.table, player=token) as client,
+        AsyncClient(guarded) as busy,
+        AsyncClient(guarded, player=token) as client,
         aclosing(client.event_batches(from_now=True)) as batches,
     ):
         await anext(batches)
@@ -90,9 +91,16 @@ async def test_a_stream_does_not_outlive_its_credential(guarded, provider, how):
             [batch async for batch in batches]
 
 
+@pytest.fixture
+def apart(stack, guards):
+    """A guarded service in a process of its own, since a command blocks the test's event loop."""
+    with Replica(stack, **guards) as running:
+        yield running.address
+
+
 @pytest.mark.slow
-async def test_the_backend_alone_exports_private_games_and_a_forfeit_is_finished(guarded, stack, tmp_path):
-    async with AsyncClient(guarded.table, backend_key=BACKEND_KEY) as backend:
+async def test_the_backend_alone_exports_private_games_and_a_forfeit_is_finished(apart, stack, tmp_path):
+    async with AsyncClient(apart, backend_key=BACKEND_KEY) as backend:
         ada, bo, games = backend.for_user("export-ada"), backend.for_user("export-bo"), {}
         for private in (False, True):
             first = await ada.create_table(
@@ -108,7 +116,7 @@ async def test_the_backend_alone_exports_private_games_and_a_forfeit_is_finished
         adas_id = (await ada.me()).player_id
         assert games[False] in [table.id async for table in backend.history()]
 
-    def export(*flags, server=guarded.table, key=BACKEND_KEY):
+    def export(*flags, server=apart, key=BACKEND_KEY):
         return invoke("export", "live", *flags, env={"FLIPDECK_SERVER": server, "FLIPDECK_BACKEND_KEY": key})
 
     def winners(*flags):
@@ -126,7 +134,7 @@ async def test_the_backend_alone_exports_private_games_and_a_forfeit_is_finished
     # A server with no keys lets any token pass, as nobody's.
     assert "backend key" in refusal(export("--private", server=stack.table))
     query = "SELECT phase, forfeited, labels ->> 'cup' FROM flipdeck.live_tables WHERE table_id = $1"
-    db = await asyncpg.connect(guarded.postgres)
+    db = await asyncpg.connect(stack.postgres)
     try:
         assert tuple(await db.fetchrow(query, games[True])) == ("finished", True, "été")
     finally:

@@ -159,8 +159,7 @@ async def test_health_names_what_is_wrong_with_the_url_and_outlasts_a_short_outa
 
 async def test_an_empty_key_set_withdraws_cached_tokens_and_the_service_stays_ready(stack):
     with LoginProvider("ES256") as provider:
-        settings = {name.removeprefix("FLIPDECK_"): value for name, value in provider.env.items()}
-        async with table_replica(stack, **settings) as table, open_channel(table) as channel:
+        async with table_replica(stack, **provider.settings) as table, open_channel(table) as channel:
             ada, stranger = bearer(provider.token("ada")), bearer(LoginProvider("ES256").token("bo"))
             assert await outcome(table, "GetMe", ada) == "ok"
             provider.answer = 200, b'{"keys": []}'

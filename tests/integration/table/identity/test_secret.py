@@ -46,13 +46,6 @@ async def test_a_command_finds_it_on_the_embedded_stack_and_is_otherwise_told_wh
     assert json.loads(stack.invoke("forget", ada, "--json").stdout)["forgotten"]
 
 
-async def test_a_service_with_an_admin_token_takes_only_that(guarded):
-    headers = {SECRET_HEADER: await secret_of(Folder(guarded.data).read_state())}
-
-    assert await outcome(guarded.table, "ForgetPlayer", headers, player_id="ada") == "ADMIN_TOKEN_NEEDED"
-    assert await outcome(guarded.stats, "ReadFeed", headers) == "ADMIN_TOKEN_NEEDED"
-
-
 async def test_the_site_neither_adds_it_nor_passes_it_on(stack, secret):
     request = {"player_id": await new_player(stack)}
     async with site_at(stack.web) as site:

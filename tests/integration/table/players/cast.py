@@ -15,26 +15,41 @@
 """
 
 import secrets
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
-from flipdeck.client import AsyncClient, new_guest_key
-from flipdeck.eventlog.streams.profiles import guest_subject, subject_hash
+from flipdeck.client import new_guest_key
+from flipdeck.eventlog.streams.profiles import guest_subject, login_subject, subject_hash
+from flipdeck.runtime.clock import system_clock
+from flipdeck.tables.caller import Caller
+from flipdeck.tables.commands.decide import decide
+from flipdeck.tables.commands.hosting import Remove, Start
+from flipdeck.tables.commands.playing import Join
+from flipdeck.tables.commands.resigning import Resign, Withdraw
 from flipdeck.v1.log_pb2 import Commit
+from flipdeck.v1.table_service_pb2 import CreateTableRequest
+from flipdeck_table.api.inputs import shown_code
 from flipdeck_table.players.linking import Linker
-from tests.support import eventually_async
 from tests.support.calling import ADMIN_TOKEN, BACKEND_KEY
+from tests.support.login_provider import ISSUER
+from tests.support.table_service import TableReplica
 
 GUESTS = ("owner", "player", "namesake", "removed", "spectator", "banned")
 AFTER_A_LINK = ("old_key", "old_token", "account")
 CALLERS = (*GUESTS, "nobody", "banned_token", *AFTER_A_LINK, "backend", "admin")
-_SETTINGS = {"private": True, "seats": 4, "seed": "plain", "lobby_seconds": 0, "turn_seconds": 600}
+_REQUEST = CreateTableRequest(
+    name="Ada", seed="plain", settings={"private": True, "seats": 4, "lobby_seconds": 0, "turn_seconds": 600}
+)
+
+
+@dataclass
+class People:
+    # By caller, for those who have one.
+    credentials: dict[str, str]
+    player_ids: dict[str, str]
 
 
 @dataclass
 class Cast:
-    phase: str
-    is_linked: bool
     table_id: str
     code: str
     version: int
@@ -47,58 +62,73 @@ class Cast:
 
 
 class Casts:
-    """Making one takes a dozen calls, so one that nothing has changed is used again."""
+    """Writes people and their tables straight into the log, and uses each again until a call changes it."""
 
-    def __init__(self, channel, log, provider):
-        self._channel, self._log, self._provider = channel, log, provider
-        self._unchanged = {}
+    def __init__(self, log, provider):
+        self._log, self._provider, self._service = log, provider, TableReplica(log)
+        self._people, self._casts = {}, {}
 
-    async def take(self, phase, is_linked):
-        if cast := self._unchanged.pop((phase, is_linked), None):
-            return cast
-        keys = {who: new_guest_key() for who in GUESTS} | {
-            "account": self._provider.token(secrets.token_hex())
-        }
-        async with AsyncExitStack() as opened:
-            clients = {
-                who: await opened.enter_async_context(AsyncClient(self._channel, player=key))
-                for who, key in keys.items()
-            }
-            return await self._new(phase, is_linked, keys, clients)
+    async def get(self, phase, is_linked):
+        if is_linked not in self._people:
+            self._people[is_linked] = await self._new_people(is_linked)
+        while not self._casts.get((phase, is_linked)):
+            self._casts[phase, is_linked] = await self._new_cast(phase, self._people[is_linked])
+        return self._casts[phase, is_linked]
 
-    def put_back(self, cast):
-        self._unchanged[cast.phase, cast.is_linked] = cast
+    def drop_table(self, cast):
+        self._casts = {key: other for key, other in self._casts.items() if other is not cast}
+
+    def drop_people(self, is_linked):
+        del self._people[is_linked]
+        self._casts = {key: cast for key, cast in self._casts.items() if key[1] != is_linked}
 
     async def has_changed(self, cast):
         return Commit.FromString((await self._log.tables.last(cast.table_id)).data).version != cast.version
 
-    async def _new(self, phase, is_linked, keys, clients):
-        """Bans and links are written to the profiles here, since their calls pause for other replicas."""
-        profiles = self._log.profiles
-        host = await clients["owner"].create_table("Ada", **_SETTINGS)
-        player, _, banned = [
-            await clients[who].join_table(who, code=host.code) for who in ("player", "removed", "banned")
-        ]
-        player_id, banned_id = [banned.update.table.players[seat - 1].player_id for seat in (2, 4)]
-        await host.kick(3)
-        await clients["namesake"].rename("Ada")
-        events = 0 if phase == "lobby" else len((await host.start()).events)
-        if phase == "finished":
-            await player.resign()
+    async def _new_people(self, is_linked):
+        profiles, keys, sub = (
+            self._log.profiles,
+            {who: new_guest_key() for who in GUESTS},
+            secrets.token_hex(),
+        )
+        hashes = {who: subject_hash(guest_subject(key)) for who, key in keys.items()}
+        ids = {
+            who: (await profiles.find_or_add(hashes[who], system_clock())).record.player_id for who in GUESTS
+        }
+        for who in ("owner", "namesake"):
+            await profiles.rename(ids[who], "Ada")
+        await profiles.ban(ids["banned"], "Cheating")
         if is_linked:
-            account = await profiles.get((await clients["account"].me()).player_id)
-            guest_hash = subject_hash(guest_subject(keys["owner"]))
-            await Linker(profiles, self._log.tables.stream).link(account.record.credential_hash, guest_hash)
-        await profiles.ban(banned_id, "Cheating")
+            account_hash = subject_hash(login_subject(ISSUER, sub))
+            await profiles.find_or_add(account_hash, system_clock(), is_account=True)
+            await Linker(profiles, self._log.tables.stream).link(account_hash, hashes["owner"])
+        others = {"old_key": keys["owner"], "account": self._provider.token(sub)}
+        return People(keys | others | {"backend": BACKEND_KEY, "admin": ADMIN_TOKEN}, ids)
 
-        async def version_without_the_banned():
-            """Any command takes their seat, once the replica has heard of the ban, and so of the link."""
-            update = (await clients["player"].join_table(table_id=host.table_id)).update
-            return all(who.resigned for who in update.table.players if who.seat == 4) and update.version
+    async def _new_cast(self, phase, people):
+        """None if the table service got in first, to take the banned player's seat."""
+        tokens = {who: secrets.token_hex() for who in GUESTS}
+        by = {who: Caller.with_token(tokens[who], people.player_ids[who]) for who in GUESTS}
+        commands = [Join(by[who], who, has_code=True) for who in ("player", "removed", "banned")]
+        commands.append(Remove(by["owner"], seat=3))
+        if phase != "lobby":
+            commands.append(Start(by["owner"]))
+        if phase == "finished":
+            commands.append(Resign(by["player"]))
+        commands.append(Withdraw([people.player_ids["banned"]]))
 
-        version = await eventually_async(version_without_the_banned, interval=0.002)
-        credentials = keys | {"old_key": keys["owner"], "backend": BACKEND_KEY, "admin": ADMIN_TOKEN}
-        tokens = {"banned_token": banned.token, "old_token": host.token}
+        cached = await self._service.opener.create(_REQUEST, tokens["owner"], by["owner"])
+        for command in commands:
+            commit = decide(cached.table, command, system_clock())
+            if not await self._service.executor.append(cached, cached.table, commit):
+                return None
+        table = cached.table
         return Cast(
-            phase, is_linked, host.table_id, host.code, version, events, player_id, credentials, tokens
+            table_id=table.id,
+            code=shown_code(table.opened.code),
+            version=table.version,
+            events=table.event_count,
+            player_id=people.player_ids["player"],
+            credentials=people.credentials,
+            seat_tokens={"banned_token": tokens["banned"], "old_token": tokens["owner"]},
         )

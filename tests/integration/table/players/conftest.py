@@ -3,13 +3,6 @@ from contextlib import AsyncExitStack
 import pytest
 
 from flipdeck.client import AsyncClient, new_guest_key
-from tests.support.replica import Replica
-
-
-@pytest.fixture(scope="module")
-def replica(stack):
-    with Replica(stack) as running:
-        yield running
 
 
 @pytest.fixture

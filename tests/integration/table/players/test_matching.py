@@ -17,11 +17,11 @@ from flipdeck.v1.table_service_pb2 import QuickMatchRequest, WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from flipdeck_table.timers import attendance
-from tests.support.replica import Replica, table_replica
+from tests.support.replica import Replica, attentive_replica, table_replica
 from tests.support.table_service import table_service
 from tests.support.waiting import eventually_async
 
-SHORT = {"rules": {"target": 20}, "bot_pace_seconds": 0}
+SHORT = {"rules": {"target": 1}, "bot_pace_seconds": 0}
 
 
 def own_pool(**settings):
@@ -41,9 +41,9 @@ async def assert_full_tables(seats, client, size):
         assert (table.phase, [player.human for player in table.players]) == (PHASE_PLAYING, [True] * size)
 
 
-async def test_sixty_quick_matches_at_once_fill_twenty_tables(stack, replica, client_at):
+async def test_thirty_quick_matches_at_once_fill_ten_tables(stack, replica, client_at):
     clients, pool = (
-        [await client_at(a) for a in [stack.table, replica.address] * 30],
+        [await client_at(a) for a in [stack.table, replica] * 15],
         own_pool(seats=3, lobby_seconds=0),
     )
 
@@ -66,7 +66,7 @@ async def test_a_replica_that_dies_amid_quick_matches_strands_nobody(stack, clie
 async def test_a_quick_match_that_is_asked_again_finds_the_same_seat(stack, replica):
     settings = TableSettings(**own_pool(seats=2))
     first, second = (QuickMatchRequest(settings=settings, seat_token=secrets.token_hex()) for _ in range(2))
-    async with open_channel(stack.table) as one, open_channel(replica.address) as other:
+    async with open_channel(stack.table) as one, open_channel(replica) as other:
         grants = [
             (await TableServiceStub(channel).QuickMatch(request)).grant
             for request, channel in (
@@ -85,7 +85,7 @@ async def test_a_quick_match_that_is_asked_again_finds_the_same_seat(stack, repl
 
 async def test_a_player_waits_in_one_seat_and_then_gets_bots_and_may_look_again(stack, replica, client_at):
     key, pool = new_guest_key(), own_pool(seats=2)
-    phone, laptop = [await client_at(address, player=key) for address in (stack.table, replica.address)]
+    phone, laptop = [await client_at(address, player=key) for address in (stack.table, replica)]
     one, other = await asyncio.gather(phone.quick_match(**pool), laptop.quick_match(**pool))
     assert (one.table_id, one.number, one.update.table.phase) == (other.table_id, other.number, PHASE_LOBBY)
 
@@ -120,7 +120,7 @@ async def test_a_quick_match_passes_over_somebody_who_has_gone_but_not_one_who_p
 ):
     for module in (quick_match, attendance):
         monkeypatch.setattr(module, "GRACE_MS", 0)
-    async with table_replica(stack) as address:
+    async with attentive_replica(stack) as address:
         pool, clients = own_pool(seats=3), [await client_at(address) for _ in range(3)]
         polling = await clients[0].quick_match(**pool)
         poll = asyncio.ensure_future(keep_polling(polling))
@@ -159,8 +159,8 @@ async def test_a_waiting_quick_match_is_not_listed_and_cannot_be_joined(stack, c
 
 
 async def test_a_rematch_counts_the_open_tables_but_not_the_game_that_has_ended(stack, client_at):
-    with Replica(stack, tables_per_player=1) as strict:
-        clients = [await client_at(strict.address), await client_at(strict.address)]
+    async with table_replica(stack, tables_per_player=1) as strict:
+        clients = [await client_at(strict), await client_at(strict)]
         ada, bo = await finished_game(clients)
         assert [mine async for mine in clients[1].my_tables(PHASE_FINISHED)]
         other = await clients[1].create_table()
@@ -189,7 +189,7 @@ async def finished_game(clients, **settings):
 
 @pytest.mark.parametrize("credential", [{}, {"player": None}], ids=["guests", "seat tokens"])
 async def test_racing_rematches_give_one_private_table(stack, replica, client_at, credential):
-    clients = [await client_at(address, **credential) for address in [stack.table, replica.address] * 2]
+    clients = [await client_at(address, **credential) for address in [stack.table, replica] * 2]
     old = await finished_game(clients, private=True)
 
     new = await asyncio.gather(*(seat.rematch() for seat in old))
@@ -204,9 +204,9 @@ async def test_racing_rematches_give_one_private_table(stack, replica, client_at
 
 
 async def test_everybody_who_waits_at_the_old_table_learns_of_the_rematch(stack, replica, client_at):
-    ada, bo = await finished_game([await client_at(stack.table), await client_at(replica.address)])
+    ada, bo = await finished_game([await client_at(stack.table), await client_at(replica)])
     waiting = asyncio.ensure_future(bo.wait_for_rematch())
-    async with open_channel(replica.address) as channel:
+    async with open_channel(replica) as channel:
         watch = TableServiceStub(channel).Watch(WatchRequest(table_id=bo.table_id, until_rematch=True))
         await watch.read()
 

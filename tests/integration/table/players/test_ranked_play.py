@@ -10,13 +10,14 @@ from flipdeck.replay.verify import verify
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
 from tests.support.calling import BACKEND_KEY
-from tests.support.replica import Replica
+from tests.support.replica import table_replica
 
 
-@pytest.fixture(scope="module")
-def server(stack):
-    with Replica(stack, backend_key=BACKEND_KEY, tables_per_player=1, quick_match_board="season") as replica:
-        yield replica.address
+@pytest.fixture
+async def server(stack):
+    settings = {"backend_key": BACKEND_KEY, "tables_per_player": 1, "quick_match_board": "season"}
+    async with table_replica(stack, **settings) as address:
+        yield address
 
 
 @pytest.fixture
@@ -86,8 +87,8 @@ async def test_a_table_cannot_be_found_from_its_request_id_without_the_key(
     ids, other_key = await ids_of(players[:2]), secrets.token_hex()
     first = await backend.open_table_for(ids, private=True, request_id="week-12")
 
-    with Replica(stack, backend_key=other_key) as replica:
-        other = await client_at(replica.address, backend_key=other_key)
+    async with table_replica(stack, backend_key=other_key) as replica:
+        other = await client_at(replica, backend_key=other_key)
         assert (
             await other.open_table_for(ids, private=True, request_id="week-12")
         ).table.id != first.table.id

@@ -5,14 +5,14 @@ import re
 
 import pytest
 
-from flipdeck.client import Client, new_guest_key
+from flipdeck.client import new_guest_key
 from flipdeck.errors import Exhausted, Forbidden, Unauthenticated
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from flipdeck.v1.table_service_pb2 import WatchRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from tests.support import eventually_async
-from tests.support.replica import table_replica
+from tests.support.replica import attentive_replica, table_replica
 
 PATIENT = {"lobby_seconds": 600, "turn_seconds": 600}
 
@@ -21,20 +21,21 @@ def stay(view):
     return view.legal[-1]
 
 
-def test_a_new_device_finds_the_seat_and_plays_it(stack, replica):
+async def test_a_new_device_finds_the_seat_and_plays_it(stack, replica, client_at):
     key = new_guest_key()
-    with Client(stack.table, player=key) as phone, Client(replica.address, player=key) as laptop:
-        first = phone.create_table("Ada", private=True, seats=2, rules={"target": 20}, bot_pace_seconds=0)
-        joined, seat = laptop.join_table("Other", code=first.code), laptop.seat_at(first.table_id)
+    phone, laptop = [await client_at(address, player=key) for address in (stack.table, replica)]
+    first = await phone.create_table("Ada", private=True, seats=2, rules={"target": 20}, bot_pace_seconds=0)
+    joined, seat = await laptop.join_table("Other", code=first.code), await laptop.seat_at(first.table_id)
 
-        assert [player.name for player in joined.update.table.players] == ["Ada"]
-        assert (joined.number, joined.token, seat.number, seat.code) == (1, "", 1, first.code)
-        seat.start()
-        assert laptop.resume(seat.save()).play(stay).table.phase == PHASE_FINISHED
+    assert [player.name for player in joined.update.table.players] == ["Ada"]
+    assert (joined.number, joined.token, seat.number, seat.code) == (1, "", 1, first.code)
+    await seat.start()
+    resumed = await laptop.resume(seat.save())
+    assert (await resumed.play(stay)).table.phase == PHASE_FINISHED
 
 
 async def test_a_new_name_and_an_erasure_show_at_every_replica_and_to_watchers(stack, replica, client_at):
-    ada, onlooker = await client_at(stack.table), await client_at(replica.address, player=None)
+    ada, onlooker = await client_at(stack.table), await client_at(replica, player=None)
     seat = await ada.create_table("Ada", **PATIENT)
     await onlooker.join_table("Bo", table_id=seat.table_id)
     updates = onlooker.watch(seat.table_id)
@@ -78,7 +79,7 @@ async def test_a_seat_that_was_handed_to_a_bot_is_asked_again_next_round(stack, 
 
 @pytest.fixture
 async def two_replicas(stack):
-    async with table_replica(stack) as one, table_replica(stack) as other:
+    async with attentive_replica(stack) as one, attentive_replica(stack) as other:
         yield one, other
 
 
@@ -109,7 +110,7 @@ async def test_a_watcher_hears_somebody_connect_to_another_replica_and_go(two_re
 
 @pytest.mark.slow
 async def test_the_role_of_a_host_who_has_gone_passes_to_somebody_who_is_there(stack, client_at):
-    async with table_replica(stack, host_seconds=1) as address:
+    async with attentive_replica(stack, host_seconds=1) as address:
         ada, bo, cy = [await client_at(address) for _ in range(3)]
         host = await ada.create_table("Ada", **PATIENT)
         await bo.join_table("Bo", table_id=host.table_id)

@@ -10,17 +10,17 @@ import pytest_asyncio
 from google.protobuf.message_factory import GetMessageClass
 
 from flipdeck.eventlog.connection import connect
-from flipdeck.runtime.settings import Settings
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 from tests.integration.table.players.cast import AFTER_A_LINK, CALLERS, Casts
 from tests.support.calling import EVERY_METHOD
+from tests.support.replica import all_services
 
 OK = "allowed"
 # Where a request names no seat, it has no place for the tokens of these two.
 NO_CREDENTIAL = ("nobody", "banned_token", "old_token")
 OWNERS = ("owner", "old_token", "account")
-CHANGES_A_PLAYER = {"UpdateMe", "ForgetMe", "ForgetPlayer", "BanPlayer"}
+BARS_A_PLAYER = {"ForgetMe", "ForgetPlayer", "BanPlayer"}
 
 
 def each(callers, outcome):
@@ -144,7 +144,7 @@ TABLES = [
 ]
 PLAYERS = [
     Rule("GetMe", any_player(OK)),
-    Rule("UpdateMe", any_player(OK), asking(name="New")),
+    Rule("UpdateMe", any_player(OK), asking(name="Ada")),
     Rule(
         "LinkGuest",
         any_player("ACCOUNT_NEEDED", banned="ACCOUNT_NEEDED", old_key="ACCOUNT_NEEDED", account=OK),
@@ -157,7 +157,11 @@ PLAYERS = [
     ),
     Rule("ForgetMe", any_player(OK, banned=OK)),
     Rule("ForgetPlayer", admin_only(), the_player),
-    Rule("ListMyTables", any_player("not listed", **each(("owner", "player", "account"), "listed"))),
+    Rule(
+        "ListMyTables",
+        any_player("not listed", **each(("owner", "player", "account"), "listed")),
+        asking(page_size=500),
+    ),
     Rule("GetLeaderboard", ANYBODY, asking(board="league")),
     Rule("GetPlayer", ANYBODY, the_player),
     Rule(
@@ -266,15 +270,20 @@ async def outcomes_of(rpc, fields, channel, credential, table_id):
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def channels(guarded):
-    async with open_channel(guarded.table) as table, open_channel(guarded.stats) as stats:
+async def channels(shared_nats, postgres, guards):
+    """To services of this module's own, so that the tables which it leaves open end with it."""
+    async with (
+        all_services(shared_nats, postgres, feed="off", **guards) as services,
+        open_channel(services.table) as table,
+        open_channel(services.stats) as stats,
+    ):
         yield {"table": table, "stats": stats}
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def casts(guarded, provider, channels):
-    async with connect(Settings(nats_url=guarded.nats)) as log:
-        yield Casts(channels["table"], log, provider)
+async def casts(shared_nats, provider, channels):
+    async with connect(shared_nats.settings) as log:
+        yield Casts(log, provider)
 
 
 @pytest.mark.asyncio(loop_scope="module")
@@ -282,7 +291,8 @@ async def casts(guarded, provider, channels):
 async def test_who_may_call(channels, casts, rule):
     channel, wrong = channels[rule.service], {}
     for who in CALLERS:
-        cast = await casts.take(rule.phase, is_linked=who in AFTER_A_LINK)
+        is_linked = who in AFTER_A_LINK
+        cast = await casts.get(rule.phase, is_linked)
         fields = rule.request(cast, {"table_id": cast.table_id, "seat_token": cast.seat_tokens.get(who, "")})
 
         found = await outcomes_of(rule.rpc, fields, channel, cast.credentials.get(who), cast.table_id)
@@ -291,8 +301,9 @@ async def test_who_may_call(channels, casts, rule):
             wrong[who] = found
         if await casts.has_changed(cast):
             assert OK in found, f"{who} was refused, but changed the table"
-        elif not (OK in found and rule.rpc in CHANGES_A_PLAYER):
-            casts.put_back(cast)
+            casts.drop_table(cast)
+        if OK in found and rule.rpc in BARS_A_PLAYER:
+            casts.drop_people(is_linked)
     assert not wrong, wrong
 
 
