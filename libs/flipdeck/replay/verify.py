@@ -150,7 +150,8 @@ class _Rerun:
             self._compare(facts, expected[index + 1] if index + 1 < len(expected) else None)
             self._done += 1
         if needs_card:
-            found = self._next("the rules draw a card here.")
+            if (found := self._next()) is None:
+                raise self._stops("the rules draw a card here.")
             raise self._fault(
                 "wrong", f"the rules draw a card from the pile, but the log has {_told(found)}."
             )
@@ -164,7 +165,8 @@ class _Rerun:
         return cards
 
     def _next_move(self) -> int:
-        found = self._next("a move is due.")
+        if (found := self._next()) is None:
+            raise self._stops("a move is due.")
         if not (pattern := self._move_pattern(found)):
             raise self._not_a_move("missing")
         try:
@@ -173,12 +175,15 @@ class _Rerun:
             raise self._not_a_move("wrong") from None
 
     def _compare(self, expected: Facts, then: Facts | None) -> None:
-        wanted = f"{'the rules' if self._done < self._deal.given_events else 'the rules and the seed'} give"
-        found = self._next(f"{wanted} {_told(expected)}.")
+        found = self._next()
         if found == expected:
             return
+        source = "the rules" if self._done < self._deal.given_events else "the rules and the seed"
+        wanted = f"{source} give {_told(expected)}"
+        if found is None:
+            raise self._stops(f"{wanted}.")
         fault = self._likeliest_fault(found, expected, then)
-        raise self._fault(fault, f"{wanted} {_told(expected)}, but the log has {_told(found)}.")
+        raise self._fault(fault, f"{wanted}, but the log has {_told(found)}.")
 
     def _likeliest_fault(self, found: Facts, expected: Facts, then: Facts | None) -> FaultKind:
         """Where the numbers are in order, only the neighbours tell a cut from a swap or an edit."""
@@ -194,11 +199,11 @@ class _Rerun:
         event_type = self._notation.events.get(str(facts.get("type")))
         return event_type.move if event_type else ""
 
-    def _next(self, what_is_due: str) -> Facts:
-        """The log's next event, which must be there and bear the right number."""
+    def _next(self) -> Facts | None:
+        """The log's next event, which must bear the right number. None if the log stops here."""
         due = self._done + 1
         if due > len(self._events):
-            raise self._fault("missing", f"the log stops, but {what_is_due}")
+            return None
         event = self._events[self._done]
         if event.number != due:
             later = [other.number for other in self._events[due:]]
@@ -207,6 +212,9 @@ class _Rerun:
             lost = event.number > due and due not in later
             raise self._fault("missing" if lost else "out_of_order", f"event {event.number} is in its place.")
         return unnumbered_facts(event)
+
+    def _stops(self, what_is_due: str) -> _Failed:
+        return self._fault("missing", f"the log stops, but {what_is_due}")
 
     def _not_a_move(self, fault: FaultKind) -> _Failed:
         legal = some_moves(self._setup.legal_moves(self._game))

@@ -11,6 +11,7 @@ from flipdeck.files.game_logs import read_exported
 from flipdeck.replay.messages import recording_of
 from flipdeck.replay.scenario import result_of
 from flipdeck.replay.verify import verify
+from flipdeck.v1.events_pb2 import GameLog
 from tests import ROOT
 from tests.support.logs import SETUP, arena_log, file_of, fork_log, live_log, log_of, records
 
@@ -29,6 +30,15 @@ def renumbered(lines):
     return [lines[0] | {"events": len(lines) - 1}, *(e | {"number": n} for n, e in enumerate(lines[1:], 1))]
 
 
+def with_events(log, events, renumber=False):
+    """For trying every event in turn, where reading a file each time would be most of the work."""
+    changed = GameLog(header=log.header, events=events)
+    if renumber:
+        for number, event in enumerate(changed.events, 1):
+            event.number = number
+    return changed
+
+
 def test_untouched_games_pass():
     logs = [make(n) for n in range(1, 11) for make in (arena_log, lambda n: live_log(str(n)))]
 
@@ -37,43 +47,62 @@ def test_untouched_games_pass():
 
 @pytest.mark.parametrize("make", [arena_log, live_log])
 def test_any_changed_card_is_named(make):
-    lines = records(make())
-    for number in [n for n, line in enumerate(lines) if "card" in line]:
-        other = lines[number] | {"card": CARDS[CARDS.index(lines[number]["card"]) - 1]}
+    log = make()
+    for event in [event for event in log.events if event.card]:
+        changed = with_events(log, log.events)
+        changed.events[event.number - 1].card = CARDS[CARDS.index(event.card) - 1]
 
-        verdict = verdict_on([*lines[:number], other, *lines[number + 1 :]])
+        verdict = verify(changed)
 
-        assert (verdict.fault, verdict.event) == ("wrong", number)
+        assert (verdict.fault, verdict.event) == ("wrong", event.number)
 
 
 @FINISHED
 def test_any_cut_event_is_named(make):
-    lines = records(make())
-    for number in range(1, len(lines)):
-        verdict = verdict_on(lines[:number] + lines[number + 1 :])
+    events = list((log := make()).events)
+    for number in range(1, len(events) + 1):
+        verdict = verify(with_events(log, events[: number - 1] + events[number:]), len(events))
 
         assert (verdict.fault, verdict.event) == ("missing", number)
 
 
 @pytest.mark.parametrize("make", [arena_log, live_log])
 def test_any_cut_event_is_named_when_the_rest_are_renumbered(make):
-    lines = records(make())
-    for number in range(1, len(lines)):
-        verdict = verdict_on(renumbered(lines[:number] + lines[number + 1 :]))
+    events = list((log := make()).events)
+    for number in range(1, len(events) + 1):
+        verdict = verify(with_events(log, events[: number - 1] + events[number:], renumber=True))
 
         assert (verdict.fault, verdict.event) == ("missing", number)
 
 
 @FINISHED
-def test_any_swapped_lines_are_named(make):
-    lines = records(make())
-    for number in range(1, len(lines) - 1):
-        swapped = [*lines[:number], lines[number + 1], lines[number], *lines[number + 2 :]]
+def test_any_swapped_events_are_named(make):
+    events = list((log := make()).events)
+    for number in range(1, len(events)):
+        swapped = [*events[: number - 1], events[number], events[number - 1], *events[number + 1 :]]
 
-        verdict = verdict_on(swapped)
+        verdict = verify(with_events(log, swapped))
 
         assert (verdict.fault, verdict.event) == ("out_of_order", number)
-        assert not verdict_on(renumbered(swapped)).passed
+        assert not verify(with_events(log, swapped, renumber=True)).passed
+
+
+@FINISHED
+def test_a_file_is_checked_as_it_stands(make):
+    lines = records(make())
+    drawn = max(number for number, line in enumerate(lines) if "card" in line)
+    other = lines[drawn] | {"card": CARDS[CARDS.index(lines[drawn]["card"]) - 1]}
+    before, after = lines[:drawn], lines[drawn + 1 :]
+    edits = {
+        "wrong": [*before, other, *after],
+        "missing": [*before, *after],
+        "out_of_order": [*before, after[0], lines[drawn], *after[1:]],
+    }
+
+    for fault, edited in edits.items():
+        verdict = verdict_on(edited)
+
+        assert (verdict.fault, verdict.event) == (fault, drawn)
 
 
 @FINISHED
