@@ -121,7 +121,7 @@ def _shortest(
     for count in (count for count in counts if count <= best.plan.seats):
         moves_left = _SHORTER_MOVES
         for seed in range(first.seed, first.seed + _SHORTER_GAMES):
-            most_moves = len(best.moves) - (count == best.plan.seats)
+            most_moves = min(len(best.moves) - (count == best.plan.seats), _SHORTER_MOVES)
             if most_moves < 0 or moves_left <= 0:
                 break
             trial = Trial(spec, replace(first, seats=count, seed=seed), strictness)

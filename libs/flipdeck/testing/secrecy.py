@@ -7,6 +7,7 @@ event that the author says is meant to reveal it. Copies of a card are not told 
 import re
 from collections.abc import Collection
 from copy import deepcopy
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -171,6 +172,7 @@ class Secrecy:
         return sight
 
 
+@lru_cache(maxsize=1024)
 def _mention_of(token: str, label: str) -> re.Pattern[str] | None:
     """A bare number in a text is more likely an amount than a card."""
     names = "|".join(re.escape(name) for name in (token, label) if not name.lstrip("+-").isdigit())

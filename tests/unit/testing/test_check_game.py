@@ -243,7 +243,6 @@ def hasty_zones(self, state):
     ("game", "cause"),
     [
         (variant(after_scoring=lambda self, ranks: ()), "has not ended after 500 rounds"),
-        (variant(decide=lambda self, state, move, chance: [Said(1, "hm")]), "not ended after 100,000 events"),
         (dealing_then(lambda state: Said(1, str(random.random()))), "The same seed and moves gave two"),
         (variant(evolve=remembering, decide=telling_what_it_remembers), "keep nothing on `self`"),
         (variant(decide=cheating), "Change the state only in `evolve`"),
@@ -261,6 +260,12 @@ def hasty_zones(self, state):
 )
 def test_a_fault_is_named(game, cause):
     assert cause in report_of(game)
+
+
+def test_a_round_that_never_ends_is_named():
+    game = variant(decide=lambda self, state, move, chance: [Said(1, "hm")] * 40)
+
+    assert "not ended after 100,000 events" in report_of(game, depth=2)
 
 
 def test_options_are_varied_and_the_authors_traceback_is_shown():
