@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,15 @@ def rules_html(markdown: str) -> str:
     return html.replace(' style="', ' data-style="')
 
 
+@cache
+def _built_in_rules() -> dict[str, str]:
+    return {
+        folder.name: rules_html((folder / "rules.md").read_text("utf-8"))
+        for folder in (files("flipdeck") / "games").iterdir()
+        if (folder / "rules.md").is_file()
+    }
+
+
 class Pages:
     def __init__(self, channel: grpc.aio.Channel, settings: Settings, credentials: Credentials) -> None:
         self._credentials = credentials
@@ -49,11 +59,6 @@ class Pages:
         self._stats: Any = StatsServiceStub(channel)
         self._settings = settings
         self._tables: Any = TableServiceStub(channel)
-        self._rules = {
-            folder.name: rules_html((folder / "rules.md").read_text("utf-8"))
-            for folder in (files("flipdeck") / "games").iterdir()
-            if (folder / "rules.md").is_file()
-        }
 
     async def index(self, request: Request) -> Response:
         if request.url.path.startswith("/api/"):
@@ -67,8 +72,8 @@ class Pages:
 
     async def rules(self, request: Request) -> Response:
         name = request.path_params["game"]
-        if name in self._rules:
-            return JSONResponse({"html": self._rules[name]})
+        if html := _built_in_rules().get(name):
+            return JSONResponse({"html": html})
         # Only `table` need have a game's package.
         listed = await answer_to(self._tables.ListGames(ListGamesRequest(), timeout=CALL_SECONDS))
         texts = {game.name: game.rules_text for game in listed.games}

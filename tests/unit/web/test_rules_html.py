@@ -31,3 +31,9 @@ def test_tables_are_drawn_without_style_attributes():
 
     assert "<code>qs</code></td>" in page
     assert " style=" not in page
+
+
+async def test_a_built_in_games_rules_need_no_other_service(site):
+    response = await site.get("/api/v1/rules/flinch")
+
+    assert "Flinch</h1>" in response.json()["html"]
