@@ -193,6 +193,7 @@ def every_action(notation: Notation, seats: int, piles: int) -> Iterator[str]:
                 yield " ".join(map(str, words))
 
 
+@lru_cache(maxsize=20_000)
 def action_name(notation: Notation, move: str, seat: int, seats: int) -> str:
     """A move of this seat's, as `every_action` spells it."""
     pattern = notation.moves[verb_of(notation.move(move))]

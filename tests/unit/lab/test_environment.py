@@ -204,7 +204,7 @@ if __name__ == "__main__":
         if (view := json.loads(line))["legal"]:
             print("stay" if "stay" in view["legal"] and view["me"]["points"] >= 20 else view["legal"][0])
 """
-PROGRAM = f"exec:{sys.executable} -u rival.py"
+PROGRAM = f"exec:{sys.executable} -S -u rival.py"
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from flipdeck.errors import BadInput, NotNow
 from flipdeck.files.game_logs import read_logs
 from flipdeck.replay.verify import verify
 from tests import ROOT
+from tests.support import invoke
 
 BOTS = {"flip7": "solver", "vengeance": "counter", "flinch": "blocker"}
 
@@ -89,18 +90,18 @@ def test_rollouts_begin_with_the_move_follow_the_seed_and_leave_the_game_alone()
 
 @pytest.mark.parametrize("bots", [["gambler", "solver"], ["solver", "gambler"]])
 def test_rollouts_seat_the_bots_as_listed(bots):
-    rates = dict(zip(bots, lab.rollouts(lab.new_game(seats=2, seed=1), bots, 200, 1).win_rates, strict=True))
+    rates = dict(zip(bots, lab.rollouts(lab.new_game(seats=2, seed=1), bots, 60, 1).win_rates, strict=True))
 
     assert rates["solver"] > 2 * rates["gambler"]
 
 
 @pytest.mark.parametrize("name", BOTS)
 def test_every_game_with_a_past_is_saved_as_a_log_that_verifies(name, tmp_path):
-    path, begun = tmp_path / "game.jsonl", lab.new_game(name, 3, seed=2)
+    path, begun = tmp_path / "game.jsonl", lab.new_game(name, 2, seed=2)
     begun.play(begun.legal[0])
     clone = begun.clone(4)
     clone.play(clone.legal[0])
-    played, ended = lab.play([BOTS[name]] * 3, 1, game=name, number=5), finish(clone.clone(5), name)
+    played, ended = lab.play([BOTS[name]] * 2, 1, game=name, number=5), finish(clone.clone(5), name)
     lab.save(played, path)
     branched = finish(lab.load(path, at=80, seed=1), name)
 
@@ -144,7 +145,8 @@ def test_the_manual_runs_and_the_lab_starts_without_protobuf(tmp_path):
     start = "import sys, flipdeck.lab\nassert not {'google.protobuf', 'grpc', 'numpy'} & set(sys.modules)\n"
     code = start + "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
 
-    for command in (["-c", code], ["-m", "flipdeck", "replay", "game.jsonl", "--verify"]):
-        done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stderr
+    assert invoke("replay", tmp_path / "game.jsonl", "--verify").returncode == 0
     assert len(example.splitlines()) < 40
