@@ -2,31 +2,27 @@
 
 import random
 
-from hypothesis import strategies as st
-
 from flipdeck.engine.chance import ArenaChance
 from flipdeck.engine.packing import split_events
 from flipdeck.engine.seats import NOBODY
-from flipdeck.games.registry import BUILT_IN
 from flipdeck.replay.recording import Recording
 
-SHORT_GAMES = {"target": st.integers(1, 80)}
+# The most that a number among the options may be, so that games are short.
+_MOST = {"target": 80}
 
 
 def _values(option):
     if option.most:
-        return SHORT_GAMES.get(option.name, st.integers(1, 2))
-    return st.sampled_from(option.choices) if option.choices else st.booleans()
+        return range(1, _MOST.get(option.name, 2) + 1)
+    return option.choices or (False, True)
 
 
-@st.composite
-def setups(draw, name):
-    spec = BUILT_IN[name]
-    rules = {option.name: draw(_values(option)) for option in spec.options}
+def random_setup(spec, seats, luck):
+    rules = {option.name: luck.choice(_values(option)) for option in spec.options}
     for option in spec.options:
         if option.instead_of:
-            del rules[draw(st.sampled_from([option.name, option.instead_of]))]
-    return spec.setup(draw(st.sampled_from(spec.seats)), rules)
+            del rules[luck.choice([option.name, option.instead_of])]
+    return spec.setup(seats, rules)
 
 
 def started(setup, seed):

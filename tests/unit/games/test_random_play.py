@@ -5,8 +5,6 @@ from collections import Counter
 from itertools import islice
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from flipdeck.bots.registry import bot_named, bots_for
 from flipdeck.engine import COMPILED
@@ -17,16 +15,28 @@ from flipdeck.engine.packing import split_events
 from flipdeck.files.scenario_files import scenario_from
 from flipdeck.games.registry import BUILT_IN
 from flipdeck.replay.scenario import result_of, scenario_of
-from tests.unit.games.playing import decisions, random_game, random_move, setups, started, state_of
+from tests.unit.games.playing import decisions, random_game, random_move, random_setup, started, state_of
 
-pytestmark = pytest.mark.parametrize("name", BUILT_IN)
-
-
-def for_random_games(test):
-    seeded = settings(max_examples=10 if COMPILED else 3, derandomize=True, database=None, deadline=None)
-    return seeded(given(data=st.data(), seed=st.integers(0, 2**64 - 1))(test))
+# A game of Flinch has some ten times the events of the others.
+GAMES = {"flip7": 10, "vengeance": 10, "flinch": 4}
+# Random play seldom comes to these.
+RARE_EVENTS = {"deck_exhausted", "hand_blocked", "seat_passed"}
 
 
+def samples_of(spec):
+    """The smallest table, the largest and some between them, with random options and seeds."""
+    luck = random.Random(37)
+    counts = [spec.seats[0], spec.seats[-1], *luck.sample(spec.seats[1:-1], GAMES[spec.name] - 2)]
+    return [(random_setup(spec, seats, luck), luck.getrandbits(64)) for seats in counts]
+
+
+SAMPLES = [sample for spec in BUILT_IN.values() for sample in samples_of(spec)]
+for_random_games = pytest.mark.parametrize(
+    ("setup", "seed"), SAMPLES, ids=[f"{setup.spec.name}-{setup.seats}" for setup, _ in SAMPLES]
+)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_games_end_at_every_seat_count(name):
     spec = BUILT_IN[name]
     for seats in spec.seats:
@@ -37,9 +47,19 @@ def test_games_end_at_every_seat_count(name):
         assert list(game.totals) == [sum(scores) for scores in zip(*recording.score_sheet(), strict=True)]
 
 
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_samples_have_every_option_and_every_usual_event(name):
+    spec = BUILT_IN[name]
+    games = [random_game(setup, seed)[1] for setup, seed in SAMPLES if setup.spec is spec]
+
+    for option in spec.options:
+        assert len({game.setup.rules.get(option.name) for game in games}) > 1, option.name
+    met = {facts["type"] for game in games for facts in game.facts()}
+    assert set(spec.notation.events) - met <= RARE_EVENTS
+
+
 @for_random_games
-def test_no_card_appears_or_vanishes(name, data, seed):
-    setup = data.draw(setups(name))
+def test_no_card_appears_or_vanishes(setup, seed):
     _, recording = random_game(setup, seed)
     game, notation = setup.new_game(), setup.spec.notation
     # Kept here from the events, apart from the engine's own books.
@@ -67,8 +87,7 @@ def test_no_card_appears_or_vanishes(name, data, seed):
 
 
 @for_random_games
-def test_events_alone_give_the_state_at_every_decision(name, data, seed):
-    setup = data.draw(setups(name))
+def test_events_alone_give_the_state_at_every_decision(setup, seed):
     game, reader = started(setup, seed), setup.new_game()
 
     def catch_up():
@@ -84,8 +103,7 @@ def test_events_alone_give_the_state_at_every_decision(name, data, seed):
 
 
 @for_random_games
-def test_a_game_reloaded_from_its_events_goes_on_identically(name, data, seed):
-    setup = data.draw(setups(name))
+def test_a_game_reloaded_from_its_events_goes_on_identically(setup, seed):
     _, whole = random_game(setup, seed)
     game, luck, log = started(setup, seed), random.Random(seed), []
 
@@ -102,8 +120,7 @@ def test_a_game_reloaded_from_its_events_goes_on_identically(name, data, seed):
 
 
 @for_random_games
-def test_every_listed_move_is_accepted_and_others_are_refused(name, data, seed):
-    setup = data.draw(setups(name))
+def test_every_listed_move_is_accepted_and_others_are_refused(setup, seed):
     game, luck, notation = started(setup, seed), random.Random(seed), setup.spec.notation
     log, seen = [], {move_of(verb) for verb in range(12)}
 
@@ -130,8 +147,8 @@ def test_every_listed_move_is_accepted_and_others_are_refused(name, data, seed):
 
 
 @for_random_games
-def test_a_game_survives_being_written_as_a_scenario_and_as_named_fields(name, data, seed):
-    _, recording = random_game(data.draw(setups(name)), seed)
+def test_a_game_survives_being_written_as_a_scenario_and_as_named_fields(setup, seed):
+    _, recording = random_game(setup, seed)
     written = scenario_of(recording, "exported")
 
     game, replayed = scenario_from(written).play()
@@ -142,8 +159,7 @@ def test_a_game_survives_being_written_as_a_scenario_and_as_named_fields(name, d
 
 
 @for_random_games
-def test_a_bot_chooses_from_a_seats_view_what_it_would_from_the_whole_game(name, data, seed):
-    setup = data.draw(setups(name))
+def test_a_bot_chooses_from_a_seats_view_what_it_would_from_the_whole_game(setup, seed):
     game = started(setup, seed)
     bots = [bot_named(kind.name.replace("N", "20"), setup.spec).bot for kind in bots_for(setup.spec)]
 

@@ -1,6 +1,6 @@
+import random
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from flipdeck.engine import packing
 from flipdeck.errors import BadInput
@@ -23,21 +23,27 @@ WHISPER = {
 }
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
-@given(
-    friends=st.lists(st.integers(1, 36)),
-    words=st.text(max_size=40).filter(str.isprintable),
-    amount=st.integers(-(2**31) + 1, 2**31 - 1) | st.integers(-1030, 1030),
-    is_sure=st.booleans(),
-    spare=st.none() | st.sampled_from([str(card) for card in STANDARD_52]),
-)
-def test_every_value_survives_packing_and_protobuf(**fields):
-    facts = WHISPER | fields
-    packed = NOTATION.pack(facts)
-    assert packing.split_events(packed) == [packed]
-    assert NOTATION.facts(packed) == facts
-    (message,) = event_messages(NOTATION, [packed])
-    assert unnumbered_facts(Event.FromString(message.SerializeToString())) == facts
+# Each side of every place where a number takes another word, or could be taken for a mark.
+EDGES = [sign * (2**bits + step) for bits in range(31) for step in (-1, 0) for sign in (1, -1)]
+VALUES = {
+    "friends": [[], [1], [36], [7, 7], list(range(1, 37)), [2] * 512],
+    "words": ["", " ", "??", "0", "é", "e\u0301", "♠ \"'\\{}", "x" * 200, "🂡" * 50],
+    "amount": [*range(-1030, -990), *range(990, 1030), *EDGES, 2**31 - 1, -(2**31) + 1],
+    "is_sure": [False, True],
+    "spare": [None, *map(str, STANDARD_52)],
+}
+
+
+@pytest.mark.parametrize("field", VALUES)
+def test_every_value_survives_packing_and_protobuf(field):
+    luck = random.Random(1)
+    for value in VALUES[field]:
+        facts = WHISPER | {name: luck.choice(values) for name, values in VALUES.items()} | {field: value}
+        packed = NOTATION.pack(facts)
+        assert packing.split_events(packed) == [packed]
+        assert NOTATION.facts(packed) == facts
+        (message,) = event_messages(NOTATION, [packed])
+        assert unnumbered_facts(Event.FromString(message.SerializeToString())) == facts
 
 
 def test_packing_2_is_laid_out_as_stored_logs_have_it():
