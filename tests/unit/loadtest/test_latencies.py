@@ -19,8 +19,9 @@ def test_saved_totals_give_the_same_figures_in_far_less_room():
     record = LoadRecord(
         load={"plan": {"tables": 1, "seconds": 300, "stages": [{"seconds": 300, "tables": 1}]}}
     )
+    buckets = [bucket_of(rng.lognormvariate(-5, 1)) for _ in range(3000)]
     for number in range(300):
-        latencies = Counter(bucket_of(rng.lognormvariate(-5, 1)) for _ in range(300))
+        latencies = Counter(rng.choices(buckets, k=300))
         counts = {"moves": 300, "latencies": latencies, "seen_latencies": latencies}
         parts = {"intervals": {number: counts}, "stages": {0: counts | {"errors": 1}}, "errors": {"A": 1}}
         totals.add(LoadReport(worker="w", finished_shares=[0], held_up_moves=1, **counts, **parts))

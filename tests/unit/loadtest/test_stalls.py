@@ -50,8 +50,8 @@ class Skipping(selectors.DefaultSelector):
 class Model:
     """Games that never end, in which the seats take turns. `trouble` may delay a command, or refuse it."""
 
-    def __init__(self, people, think, trouble):
-        self.people, self.think, self.trouble = people, think, trouble
+    def __init__(self, people, think, trouble, move_seconds):
+        self.people, self.think, self.trouble, self.move_seconds = people, think, trouble, move_seconds
         self.versions, self.seats, self.watches = {}, defaultdict(list), defaultdict(list)
         self.closed, self.tasks, self.commands = set(), set(), []
 
@@ -59,7 +59,8 @@ class Model:
         return PlayStream(lambda: ModelCall(self))
 
     def spawn(self, work):
-        self.tasks.add(asyncio.create_task(work))
+        self.tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self.tasks.remove)
 
     def update(self, table_id, seat):
         version, is_closed = self.versions[table_id], table_id in self.closed
@@ -76,7 +77,7 @@ class Model:
             return
         request, result = getattr(command, kind), api.PlayResult(tag=command.tag)
         table_id = request.load_table_id if kind == "create" else request.table_id
-        await asyncio.sleep(0.03)
+        await asyncio.sleep(self.move_seconds if kind == "act" else 0.03)
         error = await self.trouble(kind, table_id)
         if error or (kind != "create" and table_id not in self.versions):
             result.refusal.CopyFrom(refusal_for(error or NotFound("TABLE_NOT_FOUND", "None.")))
@@ -98,16 +99,17 @@ class Model:
 
     def commit(self, table_id):
         self.versions[table_id] += 1
-        for call, tag, seat in self.watches[table_id]:
-            self.spawn(self.tell(call, tag, self.update(table_id, seat)))
+        if news := [(call, tag, self.update(table_id, seat)) for call, tag, seat in self.watches[table_id]]:
+            self.spawn(self.tell(table_id, news))
         if self.people and self.versions[table_id] % 4 >= self.people:
             self.spawn(self.move_a_bot(table_id))
 
-    async def tell(self, call, tag, update):
-        await self.trouble("update", update.table.id)
-        call.put(api.PlayResult(tag=tag, update=update))
-        if update.table.phase == PHASE_ABANDONED:
-            call.put(api.PlayResult(tag=tag, status=api.WatchStatus(ended=True)))
+    async def tell(self, table_id, news):
+        await self.trouble("update", table_id)
+        for call, tag, update in news:
+            call.put(api.PlayResult(tag=tag, update=update))
+            if update.table.phase == PHASE_ABANDONED:
+                call.put(api.PlayResult(tag=tag, status=api.WatchStatus(ended=True)))
 
     async def move_a_bot(self, table_id):
         await asyncio.sleep(self.think + 0.01)
@@ -117,15 +119,17 @@ class Model:
 
 class ModelCall:
     def __init__(self, model):
-        self.model, self.results = model, asyncio.Queue()
-        self.put = self.results.put_nowait
+        self.model, self.responses = model, asyncio.Queue()
+        self.read = self.responses.get
+        model.spawn(self.send_heartbeats())
 
-    async def read(self):
-        try:
-            async with asyncio.timeout(5):
-                return api.PlayResponse(results=[await self.results.get()])
-        except TimeoutError:
-            return api.PlayResponse()
+    def put(self, *results):
+        self.responses.put_nowait(api.PlayResponse(results=results))
+
+    async def send_heartbeats(self):
+        while True:
+            await asyncio.sleep(5)
+            self.put()
 
     async def write(self, request):
         for command in request.commands:
@@ -160,9 +164,9 @@ def play(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: clock.now)
     monkeypatch.setattr("random.uniform", lambda low, high: (low + high) / 2)
 
-    async def play_share(plan, trouble):
+    async def play_share(plan, trouble, move_seconds):
         record, totals, lines = LoadRecord(load=Load(id="test", plan=plan)), ReportTotals(), {}
-        model = Model(plan.people, plan.think_seconds, trouble)
+        model = Model(plan.people, plan.think_seconds, trouble, move_seconds)
 
         async def store(load_id, report, report_id):
             report.finished_shares[:] = range(plan.tables) if report.finished_shares else []
@@ -192,13 +196,13 @@ def play(monkeypatch):
         results = results_of(seen, AuditLoadResponse(acknowledged=seen.acknowledged), [], kept=False)
         return results | {"lines": lines, "commands": model.commands}
 
-    def run(kind, trouble=no_trouble, **shape):
+    def run(kind, trouble=no_trouble, move_seconds=0.03, **shape):
         loop = asyncio.SelectorEventLoop(clock)
         loop.time = lambda: clock.now
         shape = shape or {"tables": 2, "seconds": SECONDS}
-        plan = checked(LoadPlan(ramp_seconds=RAMP, **shape, **KINDS[kind]))
+        plan = checked(LoadPlan(ramp_seconds=RAMP, **KINDS[kind] | shape))
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
-            return runner.run(play_share(plan, trouble))
+            return runner.run(play_share(plan, trouble, move_seconds))
 
     return run
 
@@ -312,18 +316,29 @@ def test_a_table_plays_on_when_the_same_worker_has_already_made_another_move_the
 # Level, a spike, a pause, a ramp up and a ramp down.
 STAGES = [
     {"seconds": seconds, "tables": tables}
-    for seconds, tables in [(0, 1), (20, 1), (0, 4), (20, 4), (0, 0), (10, 0), (20, 4), (20, 0)]
+    for seconds, tables in [(0, 1), (20, 1), (0, 4), (20, 4), (0, 0), (20, 0), (20, 4), (20, 0)]
 ]
 
 
+@pytest.fixture
+def play_stages(play):
+    """The stages are long, so the moves are slower than in the other tests, and fewer."""
+
+    def run(kind, trouble=no_trouble):
+        rate = {"rate": 8} if kind == "at a rate" else {}
+        return play(kind, trouble, move_seconds=0.3, stages=STAGES, **rate)
+
+    return run
+
+
 @pytest.mark.parametrize("kind", KINDS)
-def test_each_stage_has_the_load_that_was_planned_for_it(play, kind):
-    results = play(kind, stages=STAGES)
+def test_each_stage_has_the_load_that_was_planned_for_it(play_stages, kind):
+    results = play_stages(kind)
     stages = results["stages"]
     rates = [stage["moves_per_second"] for stage in stages]
 
     assert [rate / rates[0] for rate in rates] == pytest.approx([1, 4, 0, 2, 2], rel=0.15, abs=0.1)
-    assert [stage["p99_ms"] for stage in stages] == pytest.approx([30, 30, None, 30, 30], abs=70)
+    assert [stage["p99_ms"] for stage in stages] == pytest.approx([300, 300, None, 300, 300], abs=70)
     assert sum(stage["moves"] for stage in stages) == results["moves"]
     assert failures_of(results, Limits(max_p99_ms=500)) == []
     kinds = [command.WhichOneof("command") for command in results["commands"]]
@@ -336,28 +351,28 @@ def test_a_rate_is_for_the_most_tables(play):
 
     for key in ("offered_per_second", "moves_per_second"):
         assert [stage[key] for stage in results["stages"]] == pytest.approx([10, 40, 0, 20, 20], abs=0.3)
-        assert results[key] == pytest.approx(20, abs=0.3)
+        assert results[key] == pytest.approx(18, abs=0.3)
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_stall_counts_in_its_own_stage_and_not_once_its_tables_should_have_closed(play, kind):
-    results = play(kind, frozen(RAMP + 35, RAMP + 45), stages=STAGES)
+def test_a_stall_counts_in_its_own_stage_and_not_once_its_tables_should_have_closed(play_stages, kind):
+    results = play_stages(kind, frozen(RAMP + 35, RAMP + 45))
     level, spike, pause, up, _ = results["stages"]
 
     # A wait for a bot ends when the table is taken away, five seconds into the stall.
     assert (spike["p99_ms"] > 3_500, spike["held_up_moves"] > 0) == (True, True)
     assert (pause["held_up_moves"], pause["p99_ms"]) == (0, None)
-    assert max(level["p99_ms"], up["p99_ms"]) < 100
+    assert max(level["p99_ms"], up["p99_ms"]) < 370
     assert any(each.startswith("in stage 2, a p99") for each in failures_of(results, Limits(max_p99_ms=500)))
 
 
-def test_errors_count_in_their_own_stage(play):
+def test_errors_count_in_their_own_stage(play_stages):
     refusals = [Exhausted("OVERLOADED", "Busy.", retry_seconds=0.01)] * 3
 
     async def trouble(kind, table_id):
         return refusals.pop() if refusals and time.time() > RAMP + 25 else None
 
-    assert [stage["errors"] for stage in play("apps", trouble, stages=STAGES)["stages"]] == [0, 3, 0, 0, 0]
+    assert [stage["errors"] for stage in play_stages("apps", trouble)["stages"]] == [0, 3, 0, 0, 0]
 
 
 @pytest.mark.parametrize("kind", ["flat out", "apps"])
