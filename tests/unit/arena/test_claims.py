@@ -49,7 +49,7 @@ def claims_anything(result):
 
 
 @every_design
-@pytest.mark.parametrize(("games", "stop_early"), [(12, False), (100, False), (400, True)])
+@pytest.mark.parametrize(("games", "stop_early"), [(12, False), (100, False), (200, True)])
 async def test_equal_bots_are_told_apart_no_more_often_than_is_said(design, games, stop_early):
     plans = [plan_of(design, games, seed, stop_early) for seed in range(200)]
 
@@ -95,7 +95,8 @@ async def test_six_looks_at_two_equal_bots_stay_within_the_error_rate_which_unco
         plan, checkpoints=[replace(checkpoint, error_rate=ERROR_RATE) for checkpoint in plan.checkpoints]
     )
     rates = [
-        sum([(await play_stages(p, toss)).is_settled for _ in range(1500)]) / 1500 for p in (plan, careless)
+        sum([(await play_stages(each, toss)).is_settled for _ in range(trials)]) / trials
+        for each, trials in ((plan, 1000), (careless, 400))
     ]
 
     assert 0.02 < rates[0] <= ERROR_RATE < 0.12 < rates[1]

@@ -74,9 +74,8 @@ def test_a_view_is_read_with_typed_options_and_without_its_game():
     assert view_of(update_with(view)) == view
 
 
-@pytest.mark.parametrize(("width", "height"), [(80, 24), (40, 24), (32, 20)])
 @pytest.mark.parametrize(("game", "seats"), [("hearts", 4), ("crazy-eights", 7)])
-def test_a_game_is_played_with_the_keys_on_a_screen_that_has_every_card(catalog, game, seats, width, height):
+def test_a_game_is_played_with_the_keys_on_a_screen_that_has_every_card(catalog, game, seats):
     rng, spec = random.Random(1), catalog.spec(game)
 
     def press_keys(view):
@@ -85,17 +84,18 @@ def test_a_game_is_played_with_the_keys_on_a_screen_that_has_every_card(catalog,
         while move is None:
             key = rng.choice(list(picker.options()))
             if view.seat == 3 and view.round == 1:
-                check(view, screen(scene, picker, width, height), key)
+                for width, height in [(80, 24), (40, 24), (32, 20)]:
+                    check(view, screen(scene, picker, width, height), key, height)
+                checked.append(view)
             move = picker.press(key)
         return move
 
-    def check(view, shown, key):
+    def check(view, shown, key, height):
         table, _, prompt = shown.partition(spec.notation.prompts[view.decision][:10])
         face_up = [*view.me.hand, *(z.cards[-1] for z in view.zones if z.layout in ("played", "pile"))]
         assert len(shown.splitlines()) <= height
         assert [card for card in face_up if spec.notation.labels[card] not in table] == []
         assert ("(you)" in table, f"[{key}]" in prompt) == (True, True)
-        checked.append(view)
 
     checked = []
     assert bot_game([press_keys] * seats, game=game, target=1).log.events[-1].type == "game_ended"

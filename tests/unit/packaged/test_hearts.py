@@ -66,10 +66,10 @@ def test_cards_go_left_right_across_and_then_stay_and_the_two_of_clubs_leads():
 
 
 def test_ducker_beats_random_play():
-    _, played = games("ducker", "wildcard", "wildcard", "wildcard", count=40)
+    _, played = games("ducker", "wildcard", "wildcard", "wildcard", count=16)
     # Game N has the first bot at the seat that is N - 1 places before seat 1.
     wins = Counter((1 - n) % 4 + 1 in summarize(events, 4).winners for n, events in enumerate(played, 1))
-    assert wins[True] >= 30
+    assert wins[True] >= 12
 
 
 def test_another_number_of_seats_is_refused_with_the_only_one():

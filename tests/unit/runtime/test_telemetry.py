@@ -81,6 +81,8 @@ def test_logs_carry_the_trace(capsys, monkeypatch):
 )
 async def test_a_standard_variable_stops_no_service(variable, value, warns):
     environ = {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://{free_address()}", f"OTEL_{variable}": value}
+    # Nothing listens there. Without this, each exporter would go on trying for ten seconds.
+    environ["OTEL_EXPORTER_OTLP_TIMEOUT"] = "0.01"
 
     with patch.dict(os.environ, environ), capture_logs() as logs:
         (telemetry := Telemetry("table", "")).start()
@@ -118,17 +120,15 @@ def test_only_a_fault_of_the_server_marks_a_span_as_an_error(error, attributes):
     assert (dict(span.attributes), span.status.is_ok) == (attributes, "error.type" not in attributes)
 
 
-@pytest.mark.parametrize(
-    ("modules", "unwanted"),
-    [
-        ("flipdeck.cli.main, flipdeck.client.blocking", ("opentelemetry", "prometheus")),
-        ("flipdeck_table.app", ("opentelemetry",)),
-    ],
-)
-def test_nothing_loads_telemetry_that_it_does_not_need(modules, unwanted):
-    code = f"import sys, {modules}; print([name for name in sys.modules if name.startswith({unwanted})])"
+def test_nothing_loads_telemetry_that_it_does_not_need():
+    code = """
+import sys, flipdeck.cli.main, flipdeck.client.blocking
+print([name for name in sys.modules if name.startswith(("opentelemetry", "prometheus"))])
+import flipdeck_table.app
+print([name for name in sys.modules if name.startswith("opentelemetry")])
+"""
 
-    assert subprocess.check_output([sys.executable, "-c", code], env=clean_env(None), text=True) == "[]\n"
+    assert subprocess.check_output([sys.executable, "-c", code], env=clean_env(None), text=True) == "[]\n[]\n"
 
 
 def test_a_credential_that_a_library_logs_is_cut_out(capsys, monkeypatch):

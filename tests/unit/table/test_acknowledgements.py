@@ -11,6 +11,7 @@ from flipdeck.tables.commands.expiry import Expire
 from flipdeck.tables.commands.hosting import Cancel, ChangeSettings, PassHost, Remove, SeatBot, Start
 from flipdeck.tables.commands.playing import Act, Delegate, Join, Leave
 from flipdeck.tables.history import table_from
+from flipdeck.tables.table import evolve
 from flipdeck.v1.log_pb2 import Commit
 from flipdeck.v1.table_pb2 import PHASE_ABANDONED, TableSettings, Update
 from tests.unit.tables.given import ADA, BO, CY
@@ -147,11 +148,10 @@ async def test_every_acknowledgement_of_random_commands_is_in_the_log(memory, ga
     sent, moves = [Expire()], {}
 
     async def logged():
-        commits = [stored.data for stored in await memory.tables.read(table_id)]
-        return table_from(table_id, commits), commits
+        return [stored.data for stored in await memory.tables.read(table_id)]
 
     await replicas[1].executor.execute(table_id, Join(people[1]))
-    table, commits = await logged()
+    table = table_from(table_id, commits := await logged())
     for _ in range(150):
         sent.append(command := random_command(luck, table, people, sent))
         memory.now_ms = max(memory.now_ms, table.deadline_ms) if command == Expire() else memory.now_ms + 1
@@ -163,15 +163,17 @@ async def test_every_acknowledgement_of_random_commands_is_in_the_log(memory, ga
                 assert (command.by, command.command_id) in used
             assert Commit.FromString((await memory.tables.last(table_id)).data).version == table.version
             continue
-        before, (table, commits) = table, await logged()
+        before, commits = table.version, await logged()
+        for commit in commits[before:]:
+            evolve(table, Commit.FromString(commit))
         if isinstance(command, Act):
             made = command.version_made(cached.table)
-            is_retry = made <= before.version
+            is_retry = made <= before
             # A retry must be of a move that the same caller sent.
             assert moves.setdefault(made, command.by) == command.by
             assert Commit.FromString(commits[made - 1]).command_id == command.command_id
             assert table.move_made_at(made) == table.setup.spec.notation.move(command.move)
-            assert table.version == (before.version if is_retry else made)
+            assert table.version == (before if is_retry else made)
         else:
             assert is_done(command, table), command
 

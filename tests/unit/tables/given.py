@@ -48,13 +48,14 @@ class Given:
         if commit is not None:
             evolve(table, commit)
             self.log.append(commit.SerializeToString())
-            assert self._views() == self._views(table_from(table.id, self.log)), "the log gives another table"
+            after = self._views()
+            assert after == self._views(table_from(table.id, self.log)), "the log gives another table"
             self.changes += commit.changes
             snapshot = table_from(table.id, [public_snapshot(table, self.changes)])
             snapshot.seed_hash = table.seed_hash
             # Postgres keeps only a closed table's. A packaged game's zones cannot be made with cards hidden.
             if table.is_closed or not table.seating.description:
-                assert self._views(snapshot)[0] == self._views()[0], "Postgres gives another table"
+                assert update_for(snapshot, 0, 0) == after[0], "Postgres gives another table"
         return commit
 
     def move(self, by, move=None, command_id=None):

@@ -68,25 +68,31 @@ def test_joining_is_refused(given, reason):
     assert refusal(given, Join(CY)) == reason
 
 
+def come_and_go(given, callers):
+    """Without the checks of `when`, which read the whole log again for each command."""
+    for caller in callers:
+        for command in (Join(caller), Leave(caller)):
+            evolve(given.table, commit := decide(given.table, command, 0))
+            given.log.append(commit.SerializeToString())
+            given.changes += commit.changes
+
+
 def test_one_player_who_keeps_leaving_is_refused_and_others_are_not():
-    given = Given(*[Join(BO), Leave(BO)] * (MOST_DEPARTURES_EACH + 1))
+    come_and_go(given := Given(), [BO] * (MOST_DEPARTURES_EACH + 1))
 
     assert refusal(given, Join(BO)) == "TOO_MANY_JOINS"
     assert given.when(Join(CY))
 
 
 def test_in_a_game_such_a_player_can_still_return_with_a_move():
-    given = Given(*PLAYING, Leave(ADA), *[Join(ADA), Leave(ADA)] * MOST_DEPARTURES_EACH)
+    come_and_go(given := Given(*PLAYING, Leave(ADA)), [ADA] * MOST_DEPARTURES_EACH)
 
     assert refusal(given, Join(ADA)) == "TOO_MANY_JOINS"
     assert changes(given.when(given.move(ADA))) == [("returned", 1)]
 
 
 def test_a_lobby_that_too_many_have_left_takes_no_more():
-    given = Given()
-    for caller in map(Caller.with_token, map(str, range(MOST_DEPARTURES))):
-        for command in (Join(caller), Leave(caller)):
-            evolve(given.table, decide(given.table, command, 0))
+    come_and_go(given := Given(), map(Caller.with_token, map(str, range(MOST_DEPARTURES))))
 
     assert refusal(given, Join(BO)) == "TOO_MANY_JOINS"
 

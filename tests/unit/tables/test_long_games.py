@@ -59,15 +59,16 @@ def test_an_update_has_the_latest_page_and_the_rest_is_there_as_the_same_seat_se
         assert {e.seat for e in events if e.type == "card_drawn" and e.card != "?"} == {1}
 
 
-@pytest.mark.parametrize("first", [1, 2, PAGE_EVENTS, PAGE_EVENTS + 1, 10**9])
-def test_a_page_of_a_log_may_begin_anywhere(first):
+def test_a_page_of_a_log_may_begin_anywhere():
     scribe = long_fork(hands=25)
     log = game_log(scribe.id, [commit.SerializeToString() for commit in scribe.waiting])
+    whole = log.whole()
 
-    page = log.page(first)
+    for first in (1, 2, PAGE_EVENTS, PAGE_EVENTS + 1, 10**9):
+        page = log.page(first)
 
-    assert list(page.events) == log.whole().events[first - 1 : first - 1 + PAGE_EVENTS]
-    assert page.HasField("header") == (first == 1)
+        assert list(page.events) == whole.events[first - 1 : first - 1 + PAGE_EVENTS], first
+        assert page.HasField("header") == (first == 1)
 
 
 def test_a_game_is_forked_only_within_its_first_page():

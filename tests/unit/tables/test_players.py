@@ -80,9 +80,9 @@ def test_nobody_picks_a_rated_quick_match_by_its_id_even_to_return():
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_a_quick_match_draws_its_seats_by_lot(seats):
-    orders = set()
+    orders, opened = set(), quick(seats=seats).table.opened
     for seed in range(80):
-        table = Table("table", quick(seats=seats).table.opened)
+        table = Table("table", opened)
         table.seed = str(seed)
         for command in (Open(DEE, 1, "", start=False), matched(ELI), Expire()):
             if commit := decide(table, command, 0 if table.version < 2 else table.deadline_ms):

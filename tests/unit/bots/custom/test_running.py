@@ -20,7 +20,8 @@ from flipdeck.replay.batches import split_games
 from tests import ROOT
 
 CASES = ROOT / "tests/cases"
-PROGRAM = f"exec:{sys.executable} -u bot.py"
+# The programs need only the standard library, and start sooner with -S.
+PROGRAM = f"exec:{sys.executable} -S -u bot.py"
 STAYS = """
 def decide(view):
     {}
@@ -141,18 +142,17 @@ def take_seen():
     return lines
 
 
-@pytest.mark.parametrize("bot", ["bot.py:Bot", PROGRAM])
 @pytest.mark.parametrize("game", ["vengeance", "flinch"])
-def test_each_seat_sees_each_event_once_as_in_the_lab(bot, game):
+def test_each_seat_sees_each_event_once_as_in_the_lab(game):
     write({"bot.py": WATCHER})
     for number in (1, 2):
-        lab.play(["bot.py:Bot", "bot.py:Bot", "wildcard"], 1, game=game, number=number)
+        lab.play(["bot.py:Bot"] * 4 + ["wildcard"], 1, game=game, number=number)
     expected = take_seen()
 
-    arena(bot, bot, "wildcard", game=game, count=2)
+    arena("bot.py:Bot", "bot.py:Bot", PROGRAM, PROGRAM, "wildcard", game=game, count=2)
 
     assert take_seen() == expected
-    assert [json.loads(line)[1][-1]["type"] for line in expected] == ["game_ended"] * 4
+    assert [json.loads(line)[1][-1]["type"] for line in expected] == ["game_ended"] * 8
     assert ('"?"' in expected[0]) == (game == "flinch")
 
 
@@ -168,10 +168,10 @@ def test_global_generators_are_seeded_for_each_game(top, choice):
     write({"bot.py": f"{top}\ndef decide(view):\n    return {choice}"})
     bots, before = ("bot.py", "gambler"), random.getstate()
 
-    games = arena(*bots)
+    games = in_the_lab(*bots)
 
-    assert games[2:] == arena(*bots, first=3, count=2)
-    assert games == in_the_lab(*bots)
+    # The arena's process has not played the first two, so they cannot have left anything in a generator.
+    assert arena(*bots, first=3, count=2) == games[2:]
     assert random.getstate() == before
 
 
