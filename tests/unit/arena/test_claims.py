@@ -49,7 +49,7 @@ def claims_anything(result):
 
 
 @every_design
-@pytest.mark.parametrize(("games", "stop_early"), [(12, False), (100, False), (200, True)])
+@pytest.mark.parametrize(("games", "stop_early"), [(12, False), (100, False), (400, True)])
 async def test_equal_bots_are_told_apart_no_more_often_than_is_said(design, games, stop_early):
     plans = [plan_of(design, games, seed, stop_early) for seed in range(200)]
 
