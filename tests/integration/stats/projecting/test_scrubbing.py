@@ -12,7 +12,7 @@ from flipdeck.client import AsyncClient, new_guest_key
 from flipdeck_stats.players import scrubbing
 from flipdeck_stats.players.profile_projection import ProfileProjection
 from flipdeck_stats.projecting.rebuild import rebuild
-from tests.integration.stats.support import every_projection, link, new_player, replica, select, until_level
+from tests.integration.stats.support import link, live, new_player, replica, select, until_level
 from tests.support import eventually_async
 from tests.support.scribe import Scribe
 
@@ -46,8 +46,9 @@ def word():
 
 @pytest.fixture
 async def caught_up(log, database, background):
-    background(replica(database, *every_projection(log)))
-    return lambda: until_level(database, every_projection(log))
+    projections = [live(log), ProfileProjection(log)]
+    background(replica(database, *projections))
+    return lambda: until_level(database, projections)
 
 
 async def files_with(db, word, *other_folders):
