@@ -14,4 +14,8 @@ def samples(stack, *replicas):
 
 
 def total(stack, name, **labels):
-    return sum(s.value for s in samples(stack) if s.name == name and labels.items() <= s.labels.items())
+    return sum_of(samples(stack), name, **labels)
+
+
+def sum_of(found, name, **labels):
+    return sum(s.value for s in found if s.name == name and labels.items() <= s.labels.items())
