@@ -10,6 +10,8 @@ from playwright.async_api import async_playwright, expect
 
 from tests.e2e.web.guests import Guest
 from tests.e2e.web.loop import SCOPE, fixture
+from tests.e2e.web.pages import PATIENCE_MS, Pages
+from tests.e2e.web.playing import EMPTY_PAGE, visit
 
 CHROMIUMS = (
     # The same engine without a browser around it, which halves the work.
@@ -19,13 +21,8 @@ CHROMIUMS = (
     "google-chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
 )
-PATIENCE_MS = 30_000
-FAILED_REQUESTS = ("Failed to load resource", "WebSocket connection to")
-# Pacing, retries and refreshes take a tenth of their time. Longer timers notice a dead server, and must not.
-QUICK_TIMERS = """{
-  const later = setTimeout;
-  window.setTimeout = (task, ms, ...rest) => later(task, ms > 10 && ms <= 5000 ? ms / 10 : ms, ...rest);
-}"""
+# Drawing without a GPU is cheaper than emulating one.
+NO_GPU = ("--disable-gpu", "--disable-software-rasterizer")
 
 
 def pytest_itemcollected(item):
@@ -39,47 +36,51 @@ async def browser():
     assert program, "Chromium is missing. `make test` installs it."
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=Path(program))
+        launched = await playwright.chromium.launch(executable_path=Path(program), args=NO_GPU)
         yield launched
         await launched.close()
 
 
 @fixture
 async def new_page(browser, own_stack):
-    """Opens a page that shares no storage with the others. An error in its console fails the test.
+    """Opens pages, as `Pages.open` does. An error in the console of one fails the test.
 
-    Where a test means a request to fail, `failed_requests=True` lets the browser's own note of it pass.
-    Where the length of a pause matters, `real_timers=True` keeps it.
     It asks for `own_stack` so that pages close first: one that outlived its server would log errors.
     """
-    errors = []
-
-    async def open_page(site, failed_requests=False, real_timers=False, **options):
-        context = await browser.new_context(base_url=site, **{"reduced_motion": "reduce", **options})
-        context.set_default_timeout(PATIENCE_MS)
-        if not real_timers:
-            await context.add_init_script(QUICK_TIMERS)
-        page = await context.new_page()
-
-        def note(message):
-            excused = failed_requests and message.text.startswith(FAILED_REQUESTS)
-            if message.type == "error" and not excused:
-                errors.append(f"{message.text} ({message.location['url']})")
-
-        page.on("console", note)
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        return page
-
-    yield open_page
-    for context in browser.contexts:
-        await context.close()
-    assert errors == []
+    pages = Pages(browser)
+    yield pages.open
+    await pages.close()
+    assert pages.take_errors() == []
 
 
 @fixture
 async def page(new_page, stack):
     """A page whose `goto` takes paths on the shared stack's site."""
     return await new_page(stack.web)
+
+
+@fixture(scope="module")
+async def _module_pages(browser, stack):
+    pages = Pages(browser)
+    yield pages, await pages.open(stack.web)
+    await pages.close()
+
+
+@fixture
+async def tab(_module_pages):
+    """A new visitor in a page that the module's tests share, since loading the site is most of a short test.
+
+    It keeps the site's code for as long as they move about with `visit`, and not `goto`.
+    """
+    pages, page = _module_pages
+    size = page.viewport_size
+    await visit(page, EMPTY_PAGE)
+    yield page
+    await visit(page, EMPTY_PAGE)
+    await expect(page.get_by_text("There is no such page.")).to_be_visible()
+    await page.evaluate("localStorage.clear()")
+    await page.set_viewport_size(size)
+    assert pages.take_errors() == []
 
 
 @fixture

@@ -10,9 +10,17 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+async def visit(page, path):
+    """Goes there as the site's own links do, which loads nothing again."""
+    if page.url == "about:blank":
+        await page.goto(path)
+    else:
+        await page.evaluate("""async (path) => (await import("/static/lib/ui.js")).navigate(path)""", path)
+
+
 async def play_bots(page, game="Flip 7", seats=2, rules=None):
     """Starts a game from the lobby's form."""
-    await page.goto("/")
+    await visit(page, "/")
     await page.get_by_label("Your name").fill("Ada")
     await page.get_by_role("radio", name=game).check()
     if seats:
@@ -25,11 +33,11 @@ async def play_bots(page, game="Flip 7", seats=2, rules=None):
     await expect(page.locator(".board")).to_be_visible()
 
 
-async def invite(page, name="Ada", private=False, **settings):
+async def invite(page, name="Ada", private=False, seed="", **settings):
     """Opens a table that waits for friends, as the lobby's form would, and returns its invite link."""
     usual = {"seats": 2, "bot_pace_seconds": 0, "lobby_seconds": 0, "untimed_alone": True}
     settings = usual | {"private": private, "late_joining": private} | settings
-    await open_table(page, name=name, start=False, settings=settings)
+    await open_table(page, name=name, start=False, seed=seed, settings=settings)
     return await page.get_by_label("Invite link", exact=True).input_value()
 
 
@@ -75,7 +83,7 @@ NEXT_SPOT = """(clicks, enough) => {
         || spots("button hit")[0] || spots("stock")[0] || spots("reserve")[0] || spots("hand").find(fits)
         || any(offered);
 }"""
-# A whole game of Flinch is hundreds of clicks, so they are made from inside the page.
+# A whole game is many clicks, so they are made from inside the page.
 CLICK_UNTIL = f"""async (goal) => {{
     let clicks = 0;
     while (!document.querySelector(goal)) {{

@@ -1,8 +1,8 @@
 from playwright.async_api import expect
 
 from tests.e2e.web.guests import UNHURRIED
-from tests.e2e.web.playing import invite, open_table
-from tests.support.replica import Replica
+from tests.e2e.web.playing import invite, open_table, visit
+from tests.support.replica import table_replica
 from tests.support.web import running_web
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -23,40 +23,40 @@ async def test_the_first_page_is_light_and_one_click_from_a_game(page, stack):
     assert all(url.startswith(stack.web) for url, _ in fetched)
 
 
-async def test_a_name_made_of_html_stays_text(page, new_guest, stack):
-    link = await invite(page, private=True)
+async def test_a_name_made_of_html_stays_text(tab, new_guest, stack):
+    link = await invite(tab, private=True)
 
     await (await new_guest(stack, MARKUP)).join_table(code=link.rpartition("/")[2])
-    await expect(page.locator(".chairs")).to_contain_text(MARKUP)
-    await page.get_by_role("button", name="Start the game").click()
+    await expect(tab.locator(".chairs")).to_contain_text(MARKUP)
+    await tab.get_by_role("button", name="Start the game").click()
 
     for part in (".seats", ".score-sheet", ".commentary"):
-        await expect(page.locator(part)).to_contain_text(MARKUP)
-    await expect(page.locator("main img")).to_have_count(0)
+        await expect(tab.locator(part)).to_contain_text(MARKUP)
+    await expect(tab.locator("main img")).to_have_count(0)
 
 
-async def test_an_open_table_is_joined_or_watched_from_the_list(page, new_guest, stack):
+async def test_an_open_table_is_joined_or_watched_from_the_list(tab, new_guest, stack):
     host = await (await new_guest(stack, "Listed host")).create_table(**UNHURRIED)
-    await page.goto("/")
-    listed = page.get_by_role("listitem").filter(has_text="Listed host")
+    await visit(tab, "/")
+    listed = tab.get_by_role("listitem").filter(has_text="Listed host")
 
     await listed.get_by_role("link", name="Watch").click()
-    await expect(page.get_by_text("Watching")).to_be_visible()
-    await page.go_back()
+    await expect(tab.get_by_text("Watching")).to_be_visible()
+    await tab.go_back()
     await listed.get_by_role("button", name="Join").click()
 
-    await expect(page.locator(".chairs .taken")).to_have_count(2)
-    assert page.url.endswith(host.table_id)
+    await expect(tab.locator(".chairs .taken")).to_have_count(2)
+    assert tab.url.endswith(host.table_id)
 
 
-async def test_open_tables_are_searched_and_paged(page, new_guest, stack):
+async def test_open_tables_are_searched_and_paged(tab, new_guest, stack):
     host = await new_guest(stack, "Host of many")
     oldest = await host.create_table(game="flinch", **UNHURRIED)
     for _ in range(6):
         await host.create_table(**UNHURRIED)
     await (await new_guest(stack, "Somebody else")).create_table(game="flinch", **UNHURRIED)
-    await page.goto("/")
-    tables = page.get_by_role("region", name="Open tables")
+    await visit(tab, "/")
+    tables = tab.get_by_role("region", name="Open tables")
     lines = tables.get_by_role("listitem")
     await expect(lines).to_have_count(6)
     await expect(tables.get_by_role("button", name="Next")).to_be_enabled()
@@ -80,25 +80,27 @@ async def test_a_wrong_address_is_explained(new_page, stack):
 
     await page.goto("/nowhere")
     await expect(page.get_by_text("There is no such page.")).to_be_visible()
-    await page.goto("/t/nothing")
+    await visit(page, "/t/nothing")
     await expect(page.get_by_role("alert")).to_contain_text("nothing")
 
 
-async def test_eighteen_seats_fit_a_laptop_and_four_a_phone(page):
+async def test_eighteen_seats_fit_a_laptop_and_four_a_phone(tab):
     for seats, width, height in ((18, 1280, 800), (4, 390, 844)):
-        await page.set_viewport_size({"width": width, "height": height})
+        await tab.set_viewport_size({"width": width, "height": height})
 
-        await open_table(page, settings={"seats": seats, **UNHURRIED})
+        await open_table(tab, settings={"seats": seats, **UNHURRIED})
 
-        await expect(page.locator(".seat")).to_have_count(seats)
-        felt = await page.locator(".felt").bounding_box()
+        await expect(tab.locator(".seat")).to_have_count(seats)
+        felt = await tab.locator(".felt").bounding_box()
         assert felt["y"] + felt["height"] <= height
-        assert await page.evaluate("document.documentElement.scrollWidth") <= width
+        assert await tab.evaluate("document.documentElement.scrollWidth") <= width
 
 
 async def test_the_first_page_says_when_a_login_is_required(new_page, stack):
-    with Replica(stack, require_login="on", admin_token="sesame") as table:
-        async with running_web(table.address) as site:
-            page = await new_page(site, failed_requests=True)
-            await page.goto("/")
-            await expect(page.get_by_role("alert")).to_contain_text("This server requires a login")
+    async with (
+        table_replica(stack, require_login="on", admin_token="sesame") as table,
+        running_web(table) as site,
+    ):
+        page = await new_page(site, failed_requests=True)
+        await page.goto("/")
+        await expect(page.get_by_role("alert")).to_contain_text("This server requires a login")

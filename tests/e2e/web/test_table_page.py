@@ -4,10 +4,14 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from flipdeck.client import AsyncClient
 from flipdeck.v1.table_service_pb2 import PlayResponse
-from tests.e2e.web.playing import accept, invite, open_known_game, play_bots, play_until
+from tests.e2e.web.playing import accept, invite, open_known_game, open_table, play_bots, play_until
 
-GAMES = [("Flip 7", {"target": 15}), ("With a Vengeance", {"target": 15}), ("Flinch", {})]
+# Against greedy it takes under 40 moves, where most games of Flinch take hundreds.
+SHORT_FLINCH = "33629"
+# Both seats play out their first hand, and draw again, before the fourth discard.
+EARLY_DRAWS = "31708"
 
 
 def updates_to(page):
@@ -22,31 +26,54 @@ def updates_to(page):
     return updates
 
 
-@pytest.mark.parametrize(("game", "rules"), GAMES)
-async def test_a_game_is_played_to_its_end_and_again(page, game, rules):
-    await play_bots(page, game, rules=rules)
-    first_table = page.url
+async def check_the_end_and_a_rematch(tab):
+    first_table = tab.url
 
-    await play_until(page, ".winner")
+    await play_until(tab, ".winner")
 
-    await expect(page.get_by_role("region", name="Result")).to_contain_text(re.compile("wins?!"))
-    await expect(page.get_by_role("log")).to_contain_text("The game is won by")
-    await expect(page.get_by_role("region", name="Result").get_by_role("link")).to_have_attribute(
+    await expect(tab.get_by_role("region", name="Result")).to_contain_text(re.compile("wins?!"))
+    await expect(tab.get_by_role("log")).to_contain_text("The game is won by")
+    await expect(tab.get_by_role("region", name="Result").get_by_role("link")).to_have_attribute(
         "href", "/replay/" + first_table.rsplit("/", 1)[1]
     )
-    await page.get_by_role("button", name="Play again").click()
-    await expect(page).not_to_have_url(first_table)
-    await expect(page.locator(".mine")).to_contain_text("Ada")
+    await tab.get_by_role("button", name="Play again").click()
+    await expect(tab).not_to_have_url(first_table)
+    await expect(tab.locator(".mine")).to_contain_text("Ada")
+
+
+@pytest.mark.parametrize("game", ["Flip 7", "With a Vengeance"])
+async def test_a_game_is_played_to_its_end_and_again(tab, game):
+    await play_bots(tab, game, rules={"target": 15})
+
+    await check_the_end_and_a_rematch(tab)
+
+
+async def test_flinch_is_started_from_the_lobby(tab):
+    await play_bots(tab, "Flinch")
+
+    await expect(tab.locator(".stacks")).to_be_visible()
+
+
+async def test_flinch_is_played_to_its_end_and_again(tab, stack):
+    settings = {"game": "flinch", "seats": 2, "bots": ["greedy"], "bot_pace_seconds": 0}
+    table_id = await open_table(tab, seed=SHORT_FLINCH, settings=settings)
+    await expect(tab.locator(".board")).to_be_visible()
+
+    await check_the_end_and_a_rematch(tab)
+
+    async with AsyncClient(stack.table) as client:
+        made = {event.type for event in (await client.game_log(table_id)).events if event.seat == 1}
+    assert made >= {"stock_played", "hand_played", "reserve_played", "card_reserved"}
 
 
 async def test_neither_browser_receives_the_others_flinch_hand(new_page, stack):
     pages = [await new_page(stack.web), await new_page(stack.web)]
     received = [updates_to(page) for page in pages]
-    await accept(pages[1], await invite(pages[0], game="flinch"), "Bo")
+    await accept(pages[1], await invite(pages[0], seed=EARLY_DRAWS, game="flinch"), "Bo")
 
     await pages[0].get_by_role("button", name="Start the game").click()
-    twelve_discards = " ~ ".join([".told-card_reserved"] * 12)
-    clicks = await asyncio.gather(*(play_until(page, twelve_discards) for page in pages))
+    four_discards = " ~ ".join([".told-card_reserved"] * 4)
+    clicks = await asyncio.gather(*(play_until(page, four_discards) for page in pages))
 
     assert all(clicks)
     for seat, updates in enumerate(received, 1):
@@ -54,8 +81,10 @@ async def test_neither_browser_receives_the_others_flinch_hand(new_page, stack):
         hands = {each.seat for shown in (*updates, *frames) for each in shown.view.seats if each.hand}
         events = [event for update in updates for event in update.events] + [frame.event for frame in frames]
         draws = {(event.seat, event.card == "?") for event in events if event.type == "card_drawn"}
+        dealt = next(event.number for event in events if event.type == "turn_started")
         assert hands == {seat}
         assert draws == {(seat, False), (3 - seat, True)}
+        assert {e.seat for e in events if e.type == "card_drawn" and e.number > dealt} == {1, 2}
 
 
 @pytest.mark.slow
@@ -79,8 +108,8 @@ async def test_a_reload_and_a_restart_keep_the_seat(new_page, own_stack):
     await expect(page.get_by_role("row", name="Ada")).to_contain_text("9")
 
 
-async def test_a_player_takes_the_seat_back_from_a_bot(new_page, stack):
-    host, guest = await new_page(stack.web), await new_page(stack.web)
+async def test_a_player_takes_the_seat_back_from_a_bot(tab, new_page, stack):
+    host, guest = tab, await new_page(stack.web)
     link = await invite(host)
     await accept(guest, link, "Bo")
     await host.get_by_role("button", name="Start the game").click()
@@ -95,27 +124,27 @@ async def test_a_player_takes_the_seat_back_from_a_bot(new_page, stack):
     await expect(guest.locator(".mine")).to_contain_text("Bo")
 
 
-async def test_odds_rules_and_moves_work_from_the_keyboard(page):
-    await open_known_game(page)
-    stay = page.get_by_role("button", name="Stay", exact=True)
+async def test_odds_rules_and_moves_work_from_the_keyboard(tab):
+    await open_known_game(tab)
+    stay = tab.get_by_role("button", name="Stay", exact=True)
 
-    await page.get_by_label("Odds").press("Space")
-    await expect(page.locator(".table-odds")).to_contain_text("0% to bust")
-    await expect(page.locator(".table-odds")).to_contain_text("Chance to win")
-    await page.keyboard.press("h")
-    await expect(page.locator(".mine .numbers")).to_have_text("5")
+    await tab.get_by_label("Odds").press("Space")
+    await expect(tab.locator(".table-odds")).to_contain_text("0% to bust")
+    await expect(tab.locator(".table-odds")).to_contain_text("Chance to win")
+    await tab.keyboard.press("h")
+    await expect(tab.locator(".mine .numbers")).to_have_text("5")
     await expect(stay).to_be_visible()
 
-    await page.get_by_role("button", name="Rules").press("Enter")
-    await expect(page.get_by_role("dialog")).to_contain_text("Second Chance")
+    await tab.get_by_role("button", name="Rules").press("Enter")
+    await expect(tab.get_by_role("dialog")).to_contain_text("Second Chance")
     # While the rules are open, a key makes no move.
-    await page.keyboard.press("s")
-    await page.keyboard.press("Escape")
-    await expect(page.get_by_role("dialog")).to_have_count(0)
-    await page.keyboard.press("ArrowLeft")
+    await tab.keyboard.press("s")
+    await tab.keyboard.press("Escape")
+    await expect(tab.get_by_role("dialog")).to_have_count(0)
+    await tab.keyboard.press("ArrowLeft")
 
     await expect(stay).to_be_focused()
-    await expect(page.locator(".deck")).to_contain_text("Round 1")
+    await expect(tab.locator(".deck")).to_contain_text("Round 1")
 
 
 async def test_a_rounds_scores_are_shown_before_the_table_clears(new_page, stack):
