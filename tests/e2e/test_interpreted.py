@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from tests import ROOT
-from tests.support import clean_env, cli
+from tests.support import clean_env, cli, invoke
 
 
 def test_the_engine_under_test_is_compiled():
-    assert "(compiled engine)" in cli("--version").stdout
+    assert "(compiled engine)" in invoke("--version").stdout
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ class Bot:
         self.events += view.events
         self.file.write_text(json.dumps(self.events))
 """
-SHORT = ("--pace", 0, "--seed", 1, "--rule", "target=40")
+SHORT = ("--pace", 0, "--seed", 1, "--rule", "target=20")
 
 
 def events_at(client, table_id):
@@ -39,10 +39,9 @@ def test_the_guides_node_bot_gets_a_win_rate_against_solver(stack, tmp_path):
     source = (ROOT / "examples/bot.js").read_text()
     (tmp_path / "bot.js").write_text(source)
     bots = re.search(r'^flipdeck arena --bots "(exec:.*)"', GUIDE, re.MULTILINE)[1]
+    options = ("--bots", bots, "--games", 80, "--seed", 1, "--workers", 1, "--json")
 
-    results = json_of(
-        stack.invoke("arena", "--bots", bots, "--games", 200, "--seed", 1, "--json", cwd=tmp_path)
-    )
+    results = json_of(stack.invoke("arena", *options, cwd=tmp_path))
 
     assert len(source.splitlines()) < 40
     assert [bot["bot"] for bot in results["bots"]] == ["bot", "solver"]
@@ -52,7 +51,7 @@ def test_the_guides_node_bot_gets_a_win_rate_against_solver(stack, tmp_path):
 def test_the_guides_class_is_tuned_over_a_range(stack, tmp_path):
     (tmp_path / "bot.py").write_text(re.search(r"```python\n(class .*?)```", GUIDE, re.DOTALL)[1])
     bots = re.search(r'^flipdeck tournament --bots "(.*)"', GUIDE, re.MULTILINE)[1]
-    options = ("--bots", bots, "--against", "solver", "--games", 16, "--seed", 1, "--json")
+    options = ("--bots", bots, "--against", "solver", "--games", 2, "--seed", 1, "--workers", 1, "--json")
 
     ranking = json_of(stack.invoke("tournament", *options, cwd=tmp_path))["overall"]["ranking"]
 

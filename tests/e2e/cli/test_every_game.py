@@ -16,6 +16,8 @@ from tests.support.commands import json_of
 
 SHORT = {"flip7": {"target": 40}, "vengeance": {"target": 40, "brutal": True}, "flinch": {}}
 SHORT |= {"hearts": {"target": 1}, "crazy-eights": {"target": 1}}
+# With it Flinch takes under 40 moves, and not hundreds.
+SEED = "33629"
 
 
 def eager(view, rng):
@@ -35,7 +37,7 @@ def finished(request, client):
     seat = client.create_table(
         "Ada",
         start=True,
-        seed="every",
+        seed=SEED,
         game=game,
         seats=max(2, seats[0]),
         rules=SHORT[game],
@@ -89,6 +91,7 @@ def test_a_timer_makes_a_safe_move(client, game, safe):
     )
 
     late = next(u for u in seat.watch(0) if "timed_out" in [notice.type for notice in u.notices])
+    seat.cancel()
 
     assert (late.events[0].seat, late.events[0].type) == (1, safe)
 

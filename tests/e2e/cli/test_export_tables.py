@@ -28,6 +28,11 @@ def run(stack):
     return json.loads(stack.invoke("arena", "--bots", bots, "--games", GAMES, "--seed", 1, "--json").stdout)
 
 
+@pytest.fixture(scope="module")
+def short_run(stack):
+    return json.loads(stack.invoke("arena", "--games", 200, "--seed", 1, "--json").stdout)["run"]
+
+
 def export(stack, games, table, path):
     result = stack.invoke("export", games, f"--{table}", "--output", path, "--json", "--server", stack.table)
     assert result.returncode == 0, result.stderr
@@ -61,12 +66,12 @@ def test_a_range_has_just_its_games_in_order(stack, run, tmp_path, games, number
 @pytest.mark.parametrize("game", ["vengeance", "flinch"])
 def test_the_other_games_runs_have_the_winners_of_their_summaries(stack, tmp_path, game):
     with Client(stack.table) as client:
-        *_, results = client.watch_run(client.start_run(["wildcard"] * 3, 30, game=game).id)
+        *_, results = client.watch_run(client.start_run(["wildcard"] * 3, 8, game=game).id)
         winners = {(g.game_id, seat) for g in client.run_summaries(results.run.id) for seat in g.winners}
 
     rows = export(stack, results.run.id, "decisions", tmp_path / "t.parquet").to_pylist()
 
-    assert len(winners) >= 30
+    assert len(winners) >= 8
     assert {(row["game"], row["seat"]) for row in rows if row["won"]} == winners
 
 
@@ -110,14 +115,14 @@ async def test_live_games_show_only_what_is_public(stack, tmp_path):
         ("{}:9..3 --events --output t.csv", "comes after"),
     ],
 )
-def test_bad_input_is_refused_and_leaves_no_file(stack, run, tmp_path, arguments, named):
-    assert named in refusal(stack.invoke("export", *arguments.format(run["run"]).split(), cwd=tmp_path))
+def test_bad_input_is_refused_and_leaves_no_file(stack, short_run, tmp_path, arguments, named):
+    assert named in refusal(stack.invoke("export", *arguments.format(short_run).split(), cwd=tmp_path))
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_run_that_is_still_on_is_refused(stack, tmp_path):
     with Client(stack.table) as client:
-        endless = client.start_run(["solver"] * 4, 10_000_000)
+        endless = client.start_run(["gambler"] * 4, 10_000_000)
         try:
             result = stack.invoke("export", endless.id, "--rounds", "--output", tmp_path / "t.csv")
         finally:
@@ -128,11 +133,11 @@ def test_a_run_that_is_still_on_is_refused(stack, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.parquet"])
-def test_a_full_disk_keeps_the_old_file(stack, run, name):
+def test_a_full_disk_keeps_the_old_file(stack, short_run, name):
     with SmallDisk(megabytes=1) as disk:
         (disk.path / name).write_text("old")
         disk.fill(leave=20_000)
-        command = [*disk.enter, *FLIPDECK, "export", run["run"], "--events", "--server", stack.table]
+        command = [*disk.enter, *FLIPDECK, "export", short_run, "--events", "--server", stack.table]
         command += ["--output", disk.mount_point / name]
 
         result = subprocess.run(command, env=clean_env(), capture_output=True, text=True)

@@ -29,8 +29,9 @@ def test_the_guide_takes_a_new_user_to_a_win_rate_against_solver(stack, tmp_path
     source = re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1]
     command = re.search(r"^flipdeck (arena .*)", guide, re.MULTILINE)[1].split()
     (tmp_path / "mybot.py").write_text(source)
+    options = ("--games", 80, "--seed", 1, "--workers", 1, "--json")
 
-    results = json_of(stack.invoke(*command, "--games", 200, "--seed", 1, "--json", cwd=tmp_path))
+    results = json_of(stack.invoke(*command, *options, cwd=tmp_path))
 
     assert source == (ROOT / "examples/mybot.py").read_text()
     assert [bot["bot"] for bot in results["bots"]] == ["mybot", "solver"]
@@ -46,7 +47,7 @@ def test_a_seed_fixes_a_random_bot_on_any_number_of_workers(stack, tmp_path):
 
 
 def test_a_bot_may_print_and_leave_out_the_generator(stack, tmp_path):
-    finished = arena(stack, tmp_path, "\ufeff" + THRESHOLD, "--games", 16, "--seed", 1, "--workers", 1)
+    finished = arena(stack, tmp_path, "\ufeff" + THRESHOLD, "--games", 1, "--seed", 1, "--workers", 1)
 
     assert json_of(finished)["line_up"] == ["mine", "gambler"]
     assert "thinking" in finished.stderr

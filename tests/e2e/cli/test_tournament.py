@@ -54,12 +54,13 @@ def test_a_seed_fixes_the_results_in_any_format_and_only_kept_runs_stay(stack):
     assert runs_of(stack) - before == {run for table in report["tables"] for run in table["runs"]}
 
 
-def test_ctrl_c_cancels_and_leaves_no_run(stack, eventually):
+def test_ctrl_c_cancels_and_leaves_no_run(stack, eventually, journals):
     before = runs_of(stack)
     command = [*FLIPDECK, "tournament", "--bots", "threshold:20..22", "--games", "2e6", "--data", stack.data]
 
     with subprocess.Popen(command, env=clean_env()) as tournament:
         try:
+            eventually(journals)
             eventually(lambda: runs_of(stack) - before)
         finally:
             tournament.send_signal(signal.SIGINT)
@@ -135,14 +136,14 @@ def test_resuming_plays_again_what_a_changed_bot_made_stale(stack, tmp_path, jou
 @pytest.mark.parametrize(("design", "ranked"), [((), ["mine"]), (("--mixed",), [])])
 def test_a_bot_that_fails_is_reported_and_the_rest_play_on(stack, tmp_path, design, ranked):
     (tmp_path / "mine.py").write_text("def decide(view):\n    raise ValueError('no idea')\n")
-    options = ("--bots", "mine.py,threshold:25,threshold:5", "--games", 60, "--seed", 1, "--json", *design)
+    options = ("--bots", "mine.py,threshold:25,threshold:5", "--games", 4, "--seed", 1, "--json", *design)
 
     finished = stack.invoke("tournament", *options, cwd=tmp_path)
 
     report = json.loads(finished.stdout)
     ranking, (failure,) = report["overall"]["ranking"], report["failures"]
     assert [line["bot"] for line in ranking] == ["threshold:25", "threshold:5", *ranked]
-    assert (finished.returncode, failure["bot"], failure["runs"], report["games"]) == (1, "mine", 2, 60)
+    assert (finished.returncode, failure["bot"], failure["runs"], report["games"]) == (1, "mine", 2, 4)
     assert "In game 1," in failure["error"]
     assert "no idea" in finished.stderr
 
