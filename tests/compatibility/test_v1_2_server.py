@@ -17,8 +17,8 @@ from flipdeck.client import Client
 from flipdeck.errors import FlipdeckError
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.compatibility.comparing import assert_kept, csv_file, keys, output, parquet_file, records, unsummed
+from tests.e2e.web.advice.keeping import button, expect_sheet
 from tests.e2e.web.conftest import browser, new_page  # noqa: F401
-from tests.e2e.web.keeping import button, expect_sheet
 from tests.e2e.web.loop import SCOPE
 from tests.support import eventually
 from tests.support.little_games import install

@@ -11,7 +11,7 @@ from tests import ROOT
 from tests.e2e.web.fitting import PHONE, misfits
 from tests.e2e.web.loop import fixture
 from tests.e2e.web.playing import open_table, play_bots
-from tests.e2e.web.zones import tap, tap_to_the_end
+from tests.e2e.web.table.zones import tap, tap_to_the_end
 from tests.support.little_games import install
 
 pytestmark = pytest.mark.slow

@@ -7,8 +7,8 @@ from playwright.async_api import expect
 
 from flipdeck.v1.advice_pb2 import AdviseRequest
 from tests import ROOT
+from tests.e2e.web.advice.keeping import correct, expect_sheet, settled, start, tap, type_round
 from tests.e2e.web.fitting import PHONE, misfits
-from tests.e2e.web.keeping import correct, expect_sheet, settled, start, tap, type_round
 from tests.e2e.web.playing import button
 
 pytestmark = pytest.mark.slow

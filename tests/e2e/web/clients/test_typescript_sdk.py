@@ -13,7 +13,7 @@ import pytest
 from flipdeck.client import Client
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests import ROOT
-from tests.e2e.web.other_origin import serving
+from tests.e2e.web.clients.other_origin import serving
 from tests.support import eventually_async
 from tests.support.calling import BACKEND_KEY
 from tests.support.login_provider import LoginProvider

@@ -9,7 +9,7 @@ from flipdeck.rules import STANDARD_52
 from tests.e2e.web.fitting import LAPTOP, PHONE
 from tests.e2e.web.loop import fixture
 from tests.e2e.web.playing import EMPTY_PAGE, button
-from tests.e2e.web.zones import SIDEWAYS, deck_of, draw_table, faults, tap, zone
+from tests.e2e.web.table.zones import SIDEWAYS, deck_of, draw_table, faults, tap, zone
 
 pytestmark = pytest.mark.slow
 

@@ -10,8 +10,8 @@ from playwright.async_api import expect
 from flipdeck.client import Client
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests import ROOT
+from tests.e2e.web.clients.other_origin import serving
 from tests.e2e.web.loop import fixture
-from tests.e2e.web.other_origin import serving
 from tests.support import eventually_async
 from tests.support.web import running_web
 

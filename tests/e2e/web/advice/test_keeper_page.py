@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.e2e.web.advice.keeping import expect_sheet, key, settled, start, tap, type_round
 from tests.e2e.web.fitting import PHONE, misfits
-from tests.e2e.web.keeping import expect_sheet, key, settled, start, tap, type_round
 from tests.e2e.web.playing import button
 from tests.support.bot_games import bot_game
 from tests.support.real_cards import entries_of, sheet_of
