@@ -9,8 +9,9 @@ import pytest
 from flipdeck.client import Client
 from tests.e2e.cli.test_bots_as_written import WATCHER, events_at
 from tests.e2e.cli.test_own_bots import RANDOM, arena
-from tests.support import eventually, invoke, running_stack
+from tests.support import eventually, invoke
 from tests.support.commands import json_of
+from tests.support.small_stack import small_stack
 
 
 @pytest.fixture(scope="module")
@@ -28,17 +29,17 @@ def packages(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(packages, tmp_path_factory):
+def server(packages, postgres, tmp_path_factory):
     env = {"PYTHONPATH": os.pathsep.join([str(packages), os.environ.get("PYTHONPATH", "")])}
-    with running_stack(tmp_path_factory.mktemp("stack"), env) as stack:
+    with small_stack(tmp_path_factory.mktemp("stack"), postgres, env) as stack:
         yield stack
 
 
-def test_a_package_plays_on_a_server_as_its_file_does_at_home(server, tmp_path):
+def test_a_package_plays_on_a_server_as_its_file_does_at_home(server, stack, tmp_path):
     options = ("--games", 24, "--seed", 5, "--workers", 1, "--json")
 
     served = json_of(invoke("arena", "--bots", "dice,gambler", "--server", server.table, *options))
-    at_home = json_of(arena(server, tmp_path, RANDOM, *options))
+    at_home = json_of(arena(stack, tmp_path, RANDOM, *options))
 
     assert served["bots"] == [at_home["bots"][0] | {"bot": "dice"}, at_home["bots"][1]]
 
@@ -57,7 +58,7 @@ def test_a_class_is_loaded_only_in_a_sandbox_and_remembers_its_game_at_a_live_ta
     assert len(turns) > 1
     assert json.loads((packages / "seen").read_text()) == events[: turns[-1]]
     assert {Path(loader).name for loader in (packages / "loaders").read_text().splitlines()} == {"process.py"}
-    assert not any(seat.table_id in log.read_text() for log in server.data.glob("logs/bot*.log"))
+    assert seat.table_id not in server.output.read_text()
 
 
 def test_a_bot_that_cannot_start_fails_health_but_not_readiness_and_its_table_plays_on(server):
