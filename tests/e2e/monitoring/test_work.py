@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from flipdeck.client import AsyncClient
+from flipdeck.client import AsyncClient, Client
 from tests.support import eventually, metrics
 from tests.support.leftovers import cancel_open_tables
 from tests.support.sockets import browser_at, move
@@ -18,6 +18,9 @@ from tests.support.web import http_client
 def quiet(stack):
     """The stack, once no other test's games go on."""
     run_async(cancel_open_tables(stack))
+    with Client(stack.table) as client:
+        # The history waits for `stats` to have seen every game that has ended.
+        next(client.history(), None)
     busy = ("flipdeck_bot_seat_tables", "flipdeck_web_sockets", "flipdeck_web_streams")
     eventually(lambda: not any(each.value for each in metrics.samples(stack) if each.name in busy))
     return stack

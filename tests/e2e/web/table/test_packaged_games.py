@@ -100,6 +100,7 @@ async def test_the_lobby_shows_the_rules_and_opens_a_table_with_an_option(phone)
     await expect(dialog.get_by_text("Take as few points as you can.")).to_be_visible()
     await expect(dialog.get_by_role("figure").get_by_role("img", name="queen of spades")).to_be_visible()
     await expect(dialog).to_contain_text("Whoever has 2♣ leads")
+    await phone.keyboard.press("Escape")
 
     await play_bots(phone, "Hearts", seats=None, rules={"target": 30})
 
