@@ -1,4 +1,4 @@
-"""A program that runs the services that its arguments name, all in one process. See small_stack.py."""
+"""A program that runs services in one process. Each argument is NAME=METRICS_ADDRESS. See small_stack.py."""
 
 import gc
 import sys
@@ -11,13 +11,18 @@ from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tasks import first_to_end
 
 
-async def serve_all(names):
+async def serve_all(metrics):
     settings, found = Settings.load(), entry_points(group="flipdeck.services")
-    services = {getattr(settings, f"{name}_address"): found[name].load() for name in names}
+    services = [
+        found[name].load()(
+            replace(settings, listen=getattr(settings, f"{name}_address"), metrics_listen=address)
+        )
+        for name, address in metrics.items()
+    ]
     gc.freeze()
-    await first_to_end(*(serve(replace(settings, listen=address)) for address, serve in services.items()))
+    await first_to_end(*services)
 
 
 if __name__ == "__main__":
     gc.set_threshold(10_000, 10, 100)
-    uvloop.run(serve_all(sys.argv[1:]))
+    uvloop.run(serve_all(dict(argument.split("=") for argument in sys.argv[1:])))

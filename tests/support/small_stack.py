@@ -37,7 +37,7 @@ class SmallStack:
         self._addresses = {name: free_address() for name in ("table", "bot", "stats", "web")}
         self.table, self.bot, self.stats, web = self._addresses.values()
         self.web = f"http://{web}/"
-        self._services = services
+        self._services, self.metrics = services, {name: free_address() for name in services}
         self._env = {
             "FLIPDECK_NATS_URL": nats,
             "FLIPDECK_POSTGRES_URL": postgres,
@@ -45,7 +45,8 @@ class SmallStack:
             **{f"FLIPDECK_{name.upper()}_ADDRESS": address for name, address in self._addresses.items()},
             **env,
         }
-        command = [sys.executable, "-P", Path(__file__).with_name("serve_together.py"), *services]
+        command = [sys.executable, "-P", Path(__file__).with_name("serve_together.py")]
+        command += [f"{name}={address}" for name, address in self.metrics.items()]
         with self.output.open("w") as output:
             self._process = subprocess.Popen(command, env=clean_env(self._env), stderr=output)
 

@@ -1,13 +1,9 @@
-import asyncio
-import os
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
-from unittest.mock import patch
 
 import grpc
+import httpx
 import pytest
-import pytest_asyncio
 from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
 from opentelemetry.proto.collector.metrics.v1 import metrics_service_pb2, metrics_service_pb2_grpc
@@ -26,13 +22,10 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import answer_to
 from tests import ROOT
+from tests.support import eventually
 from tests.support.calling import bearer, outcome
 from tests.support.metrics import samples, total
-from tests.support.replica import all_services
-from tests.support.waiting import eventually_async
-from tests.support.web import http_client
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+from tests.support.small_stack import small_stack
 
 TRACE, SPAN = "4" * 32, "7" * 16
 STORED_AND_PROJECTED = [
@@ -79,25 +72,18 @@ def receiver():
     receiver.server.stop(None).wait()
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def watched(receiver, shared_nats, postgres, tmp_path_factory):
+@pytest.fixture(scope="module")
+def watched(receiver, postgres, tmp_path_factory):
     env = {
         "OTEL_EXPORTER_OTLP_ENDPOINT": receiver.url,
         "OTEL_TRACES_SAMPLER": "parentbased_always_on",
         "OTEL_BSP_SCHEDULE_DELAY": "50",
         "OTEL_METRIC_EXPORT_INTERVAL": "250",
     }
-    archive = tmp_path_factory.mktemp("archive")
-    async with AsyncExitStack() as held:
-        # The services read these as they start.
-        with patch.dict(os.environ, env):
-            services = all_services(shared_nats, postgres, with_metrics=True, archive_url=archive)
-            running = await held.enter_async_context(services)
-        yield running
-
-
-async def until(condition, interval=0.02):
-    await eventually_async(lambda: asyncio.sleep(0, condition()), interval=interval)
+    with small_stack(
+        tmp_path_factory.mktemp("watched"), postgres, env, ("table", "bot", "stats", "web")
+    ) as stack:
+        yield stack
 
 
 @pytest.fixture
@@ -110,7 +96,7 @@ def application(receiver, monkeypatch):
     provider.shutdown()
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest.fixture
 async def seat(watched):
     """On turn in a game of Flinch, at a private table with nobody else to move."""
     async with AsyncClient(watched.table) as client:
@@ -132,24 +118,23 @@ async def test_one_trace_follows_a_move_from_the_client_into_postgres(receiver, 
         ("app", "flipdeck Act"),
         ("flipdeck-table", "flipdeck.v1.TableService/Play act"),
     ]
-    await until(lambda: receiver.has_chain(f"{turn.context.trace_id:032x}", calls + STORED_AND_PROJECTED))
+    eventually(lambda: receiver.has_chain(f"{turn.context.trace_id:032x}", calls + STORED_AND_PROJECTED))
 
 
-async def test_a_move_through_the_web_service_keeps_its_trace(receiver, watched, seat):
+def test_a_move_through_the_web_service_keeps_its_trace(receiver, watched, seat):
     move = {"table_id": seat.table_id, "seat_token": seat.token, "version": seat.update.version}
-    async with http_client(f"http://{watched.web}") as site:
-        answer = await site.post(
-            "/api/v1/TableService/Act",
-            json=move | {"move": seat.update.view.legal[0]},
-            headers={"traceparent": f"00-{TRACE}-{SPAN}-01"},
-        )
-    assert answer.is_success
+    httpx.post(
+        f"http://{watched.web.removeprefix('http://').rstrip('/')}/api/v1/TableService/Act",
+        json=move | {"move": seat.update.view.legal[0]},
+        headers={"traceparent": f"00-{TRACE}-{SPAN}-01"},
+        trust_env=False,
+    ).raise_for_status()
 
     calls = [
         ("flipdeck-web", "POST /api/v1/TableService/Act"),
         ("flipdeck-table", "flipdeck.v1.TableService/Act"),
     ]
-    await until(lambda: receiver.has_chain(TRACE, calls + STORED_AND_PROJECTED))
+    eventually(lambda: receiver.has_chain(TRACE, calls + STORED_AND_PROJECTED))
 
 
 async def test_no_span_or_label_holds_a_secret_or_a_card(receiver, application, watched, seat):
@@ -159,7 +144,7 @@ async def test_no_span_or_label_holds_a_secret_or_a_card(receiver, application, 
             await seat.act("play reserve 1")
         await seat.act(legal[0])
     assert legal[0] in refusal.value.message
-    await until(lambda: receiver.has_chain(f"{turn.context.trace_id:032x}", STORED_AND_PROJECTED))
+    eventually(lambda: receiver.has_chain(f"{turn.context.trace_id:032x}", STORED_AND_PROJECTED))
 
     spans = [span for _, span in receiver.spans]
     everything = str(spans) + str(samples(watched))
@@ -198,8 +183,8 @@ async def test_a_move_is_counted_once_however_often_it_is_sent(receiver, watched
     assert counts() == [count + 1 for count in before]
     timed = total(watched, "flipdeck_move_duration_seconds_count")
     pushed = receiver.metrics.get
-    await until(lambda: pushed("flipdeck_move_duration_seconds"))
-    await until(lambda: pushed("flipdeck_move_duration_seconds").histogram.data_points[0].count >= timed > 0)
+    eventually(lambda: pushed("flipdeck_move_duration_seconds"))
+    eventually(lambda: pushed("flipdeck_move_duration_seconds").histogram.data_points[0].count >= timed > 0)
     [point] = pushed("flipdeck_move_duration_seconds").histogram.data_points
     assert sum(point.bucket_counts) == point.count
     assert len(point.bucket_counts) == len(point.explicit_bounds) + 1
@@ -211,15 +196,13 @@ async def test_finished_games_are_counted_once_by_source(watched):
         run = await client.start_run(["wildcard"] * 3, 40)
         async for _ in client.watch_run(run.id):
             pass
-    assert await outcome(watched.table, "Rebuild") == "ok"
+    assert watched.invoke("rebuild").returncode == 0
 
     assert total(watched, "flipdeck_games_total", game="flip7", source="arena") == 40
-    await until(
-        lambda: total(watched, "flipdeck_games_total", game="flip7", source="live") == 1, interval=0.2
-    )
+    eventually(lambda: total(watched, "flipdeck_games_total", game="flip7", source="live") == 1, interval=0.2)
 
 
-async def test_every_metric_that_is_named_anywhere_is_served(receiver, watched):
+def test_every_metric_that_is_named_anywhere_is_served(receiver, watched):
     files = [ROOT / "docs/operate/telemetry.md", *(ROOT / "deploy").rglob("*"), *(ROOT / "k8s").rglob("*")]
     named = {name for f in files if f.is_file() for name in re.findall(r"\bflipdeck_\w+", f.read_text())}
     histogram = "flipdeck_move_duration_seconds"
@@ -229,10 +212,10 @@ async def test_every_metric_that_is_named_anywhere_is_served(receiver, watched):
         return {name for name in named if served.isdisjoint({name, name + "_bucket"})}
 
     assert histogram in named
-    await until(lambda: not missing(), interval=0.2)
+    eventually(lambda: not missing(), interval=0.2)
     assert {s.name for s in samples(watched) if re.match("flipdeck_(?!move_duration)", s.name)} <= named
     pushed = {re.sub("_(total|bucket|count|sum)$", "", name) for name in named}
-    await until(lambda: pushed <= set(receiver.metrics))
+    eventually(lambda: pushed <= set(receiver.metrics))
 
 
 @pytest.mark.parametrize(
@@ -261,5 +244,5 @@ async def test_no_trace_has_a_credential(receiver, watched):
     refused = await outcome(watched.table, "ListGames", bearer(key + "x" * 200, "ada") | traced)
     assert (refused, await outcome(watched.table, "GetMe", bearer(key) | traced)) == ("BAD_CREDENTIAL", "ok")
 
-    await until(lambda: receiver.has_chain(trace_id, [("flipdeck-table", "flipdeck.v1.PlayerService/GetMe")]))
+    eventually(lambda: receiver.has_chain(trace_id, [("flipdeck-table", "flipdeck.v1.PlayerService/GetMe")]))
     assert key not in str(receiver.spans)

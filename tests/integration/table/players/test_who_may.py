@@ -10,11 +10,12 @@ import pytest_asyncio
 from google.protobuf.message_factory import GetMessageClass
 
 from flipdeck.eventlog.connection import connect
+from flipdeck.runtime.settings import Settings, variable
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 from tests.integration.table.players.cast import AFTER_A_LINK, CALLERS, Casts
 from tests.support.calling import EVERY_METHOD
-from tests.support.replica import all_services
+from tests.support.small_stack import small_stack
 
 OK = "allowed"
 # Where a request names no seat, it has no place for the tokens of these two.
@@ -269,20 +270,23 @@ async def outcomes_of(rpc, fields, channel, credential, table_id):
     return {OK, f"seat {answers[0].update.seat}"} if hasattr(answers[0], "update") else {OK}
 
 
+@pytest.fixture(scope="module")
+def services(postgres, guards, tmp_path_factory):
+    """This module's own, so that the tables which it leaves open end with it."""
+    env = {variable(name): value for name, value in guards.items()} | {"FLIPDECK_FEED": "off"}
+    with small_stack(tmp_path_factory.mktemp("who_may"), postgres, env) as running:
+        yield running
+
+
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def channels(shared_nats, postgres, guards):
-    """To services of this module's own, so that the tables which it leaves open end with it."""
-    async with (
-        all_services(shared_nats, postgres, feed="off", **guards) as services,
-        open_channel(services.table) as table,
-        open_channel(services.stats) as stats,
-    ):
+async def channels(services):
+    async with open_channel(services.table) as table, open_channel(services.stats) as stats:
         yield {"table": table, "stats": stats}
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def casts(shared_nats, provider, channels):
-    async with connect(shared_nats.settings) as log:
+async def casts(services, provider):
+    async with connect(Settings(nats_url=services.nats)) as log:
         yield Casts(log, provider)
 
 
