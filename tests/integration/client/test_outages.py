@@ -5,6 +5,7 @@ import pytest
 from flipdeck.client import AsyncClient, Client, play_stream
 from flipdeck.errors import Unavailable
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
+from flipdeck.wire.channels import open_channel
 from tests.support import free_address
 
 SOLO = {"start": True, "seats": 1, "seed": "1"}
@@ -99,18 +100,22 @@ def test_patience_ends():
 
 
 async def test_a_runs_games_come_once_each_though_the_stream_is_cut(wires):
-    async with AsyncClient(wires[0].address) as client:
-        run = await client.start_run(["threshold:20", "threshold:25"], 1500, seed=1)
+    # A usual channel would have read all of these games before the first cut.
+    async with open_channel(wires[0].address, reads_ahead=False) as channel, AsyncClient(channel) as client:
+        run = await client.start_run(["threshold:20", "threshold:25"], 150, seed=1)
         async for _ in client.watch_run(run.id):
             pass
         ids = []
 
         async for log in client.run_logs(run.id, first=3):
             ids.append(log.header.id)
-            if len(ids) in (1, 700, 1498):
+            if len(ids) in (1, 70, 148):
                 wires[0].reset()
+            if len(ids) == 70:
+                wires[0].tripwire = run.id.encode()
 
-        assert ids == [f"{run.id}:{number}" for number in range(3, 1501)]
+        assert wires[0].tripwire is None, "the client never had to ask again"
+        assert ids == [f"{run.id}:{number}" for number in range(3, 151)]
         assert [game.game_id async for game in client.run_summaries(run.id, first=3, last=9)] == ids[:7]
         await client.delete_run(run.id)
         assert run.id not in [listed.id async for listed in client.list_runs()]
