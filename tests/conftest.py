@@ -11,7 +11,9 @@ from flipdeck.wire import descriptions
 from tests import EXAMPLE_GAMES, ROOT, support
 from tests.support.bare_nats import Nats
 from tests.support.bare_postgres import Postgres, add_blank_cluster
+from tests.support.leftovers import cancel_open_tables
 from tests.support.little_games import install
+from tests.support.waiting import run_async
 
 # A background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -35,7 +37,7 @@ def pytest_collection_modifyitems(items):
     The shared stack uses some CPU for as long as it is up, so the modules that need it come after the rest.
     """
     kinds = {path: path.relative_to(ROOT / "tests").parts[0] for path in {item.path for item in items}}
-    with_stack = {item.path for item in items if "stack" in item.fixturenames}
+    with_stack = {item.path for item in items if "shared_stack" in item.fixturenames}
     items.sort(key=lambda item: (item.path in with_stack, _LONGEST_FIRST.index(kinds[item.path])))
 
 
@@ -44,10 +46,16 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session")
-def stack(tmp_path_factory):
-    """One running stack for all the tests that do it no harm."""
+def shared_stack(tmp_path_factory):
     with support.running_stack(tmp_path_factory.mktemp("stack"), workers=2) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def stack(shared_stack):
+    """One running stack for all the tests that do it no harm. A module's tables end with the module."""
+    yield shared_stack
+    run_async(cancel_open_tables(shared_stack))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from flipdeck.advice.odds import endings
 
 # Every other fixture that gives a server is built on one of these.
-SERVER_FIXTURES = {"stack", "own_stack", "new_nats", "shared_nats", "postgres"}
+SERVER_FIXTURES = {"shared_stack", "own_stack", "new_nats", "shared_nats", "postgres"}
 
 
 def pytest_runtest_setup(item):

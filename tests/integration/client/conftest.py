@@ -1,15 +1,7 @@
 import pytest
 
-from tests.support.leftovers import cancel_open_tables
 from tests.support.links import Link
 from tests.support.quick_log import pytest_asyncio_loop_factories  # noqa: F401
-from tests.support.waiting import run_async
-
-
-@pytest.fixture(scope="module")
-def stack(stack):
-    yield stack
-    run_async(cancel_open_tables(stack))
 
 
 @pytest.fixture

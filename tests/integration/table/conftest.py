@@ -5,18 +5,10 @@ import pytest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from tests.support.calling import ADMIN_TOKEN, BACKEND_KEY
-from tests.support.leftovers import cancel_open_tables
 from tests.support.login_provider import LoginProvider
 from tests.support.quick_log import pytest_asyncio_loop_factories  # noqa: F401
 from tests.support.replica import table_replica
 from tests.support.table_service import table_service
-from tests.support.waiting import run_async
-
-
-@pytest.fixture(scope="module")
-def stack(stack):
-    yield stack
-    run_async(cancel_open_tables(stack))
 
 
 @pytest.fixture(scope="module")
