@@ -31,13 +31,23 @@ async def private_workers(
         lease(data) as stack,
         connect(_settings(stack.state.nats)) as log,
         log.batch_jobs.attending(queue),
-        asyncio.TaskGroup() as group,
+        _task_group() as group,
     ):
         tasks = [group.create_task(retry(Worker(log, queue, bots).run, _RETRY_SECONDS)) for _ in range(count)]
         try:
             yield PrivateWorkers(queue=queue, bot_revisions={bot.name: bot.revision for bot in bots.values()})
         finally:
             await cancel(*tasks)
+
+
+@asynccontextmanager
+async def _task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """What the caller's block raises, such as a command's exit, comes out as it is and not in a group."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
 
 
 def _settings(nats_url: str) -> Settings:

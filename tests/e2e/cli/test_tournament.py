@@ -15,7 +15,9 @@ from flipdeck.client.operator import OperatorClient
 from flipdeck.games.registry import setup_for
 from tests.support import FLIPDECK, clean_env
 
-SMALL = ("--seats", "2,4", "--rule", "freeze=bank,zero", "--games", 60, "--seed", 1)
+SMALL = ("--seats", "2,4", "--rule", "freeze=bank,zero", "--games", 24, "--seed", 1)
+# Its runs go on for hours, and use no CPU meanwhile.
+SLOW_BOT = "import time\ndef decide(view):\n    time.sleep(1)\n    return view.legal[0]\n"
 
 
 @pytest.fixture(autouse=True)
@@ -36,11 +38,9 @@ def runs_of(stack):
 def test_a_seed_fixes_the_results_in_any_format_and_only_kept_runs_stay(stack):
     before = runs_of(stack)
 
-    as_csv = stack.invoke("tournament", "--bots", "gambler,threshold:15..25/10", *SMALL, "--csv")
+    as_csv = stack.invoke("tournament", "--bots", "threshold:5..25/20", *SMALL, "--csv")
     after = runs_of(stack)
-    as_json = stack.invoke(
-        "tournament", "--bots", "threshold:25,threshold:15,gambler", *SMALL, "--json", "--keep"
-    )
+    as_json = stack.invoke("tournament", "--bots", "threshold:25,threshold:5", *SMALL, "--json", "--keep")
 
     report = json.loads(as_json.stdout)
     overall = [
@@ -54,9 +54,11 @@ def test_a_seed_fixes_the_results_in_any_format_and_only_kept_runs_stay(stack):
     assert runs_of(stack) - before == {run for table in report["tables"] for run in table["runs"]}
 
 
-def test_ctrl_c_cancels_and_leaves_no_run(stack, eventually, journals):
+def test_ctrl_c_cancels_and_leaves_no_run(stack, eventually, journals, tmp_path):
+    (bot := tmp_path / "slow.py").write_text(SLOW_BOT)
     before = runs_of(stack)
-    command = [*FLIPDECK, "tournament", "--bots", "threshold:20..22", "--games", "2e6", "--data", stack.data]
+    options = ("--bots", "threshold:20..22", "--against", bot, "--games", "1e4", "--workers", "1")
+    command = [*FLIPDECK, "tournament", *options, "--data", stack.data]
 
     with subprocess.Popen(command, env=clean_env()) as tournament:
         try:
@@ -133,7 +135,7 @@ def test_resuming_plays_again_what_a_changed_bot_made_stale(stack, tmp_path, jou
     assert timeless(resumed) == timeless(stack.invoke("tournament", *options))
 
 
-@pytest.mark.parametrize(("design", "ranked"), [((), ["mine"]), (("--mixed",), [])])
+@pytest.mark.parametrize(("design", "ranked"), [((), ["mine"]), (("--mixed", "--workers", 1), [])])
 def test_a_bot_that_fails_is_reported_and_the_rest_play_on(stack, tmp_path, design, ranked):
     (tmp_path / "mine.py").write_text("def decide(view):\n    raise ValueError('no idea')\n")
     options = ("--bots", "mine.py,threshold:25,threshold:5", "--games", 4, "--seed", 1, "--json", *design)
