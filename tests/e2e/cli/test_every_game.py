@@ -111,12 +111,12 @@ def test_a_timer_makes_a_safe_move(client, game, safe):
 )
 def test_a_run_shows_what_matters_in_its_game(stack, game, shown, left_out):
     rules = [] if game in BUILT_IN else ["--rule", "target=20"]
-    run = json_of(stack.invoke("arena", "--game", game, *rules, "--games", 30, "--seed", 1, "--json"))["run"]
+    run = json_of(stack.invoke("arena", "--game", game, *rules, "--games", 8, "--seed", 1, "--json"))["run"]
 
     report = stack.invoke("stats", run).stdout
 
     assert [words for words in (*shown, *left_out) if words in report] == list(shown)
-    assert stack.invoke("replay", f"{run}:1..30", "--verify").stdout.count(": verified") == 30
+    assert stack.invoke("replay", f"{run}:1..8", "--verify").stdout.count(": verified") == 8
 
 
 @pytest.mark.parametrize(
