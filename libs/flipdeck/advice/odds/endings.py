@@ -16,7 +16,8 @@ from flipdeck.games.rows.rules import HIT_OR_STAY, RowGame
 
 # The most for one move: steps times seats. That takes a few hundredths of a second.
 EFFORT = 2400
-# Play-outs stop sooner, once the standard error of the mover's chance is below this.
+# Play-outs stop sooner, once the standard error of the mover's chance is below this. That is for an even
+# game. Nearer to 0 or 1 the moves differ by less, so the bound shrinks with the spread of the result.
 SETTLED = 0.005
 # Fewer could agree by luck.
 _FEWEST_PLAY_OUTS = 12
@@ -45,21 +46,22 @@ def played_on(judge: Judge, game: RowGame, move: int) -> list[float]:
     """Each seat's chance after the move. The play-outs are seeded, so a position has one answer."""
     first = game.sketch()
     first.play(move)
+    guesses = list(judge.chances(first))
     sums, squares, count = [0.0] * game.seats, 0.0, 0
     for count, errors in enumerate(_play_outs(judge, first, game.round), 1):
         sums = _added(sums, errors)
         squares += errors[game.turn] * errors[game.turn]
-        if _has_settled(count, sums[game.turn], squares):
+        if _has_settled(guesses[game.turn], count, sums[game.turn], squares):
             break
-    guesses = zip(judge.chances(first), sums, strict=True)
-    return [max(guess + error / (count or 1), 0.0) for guess, error in guesses]
+    return [max(guess + error / (count or 1), 0.0) for guess, error in zip(guesses, sums, strict=True)]
 
 
-def _has_settled(count: int, total: float, squares: float) -> bool:
+def _has_settled(guess: float, count: int, total: float, squares: float) -> bool:
     if count < _FEWEST_PLAY_OUTS:
         return False
     variance = (squares - total * total / count) / (count - 1)
-    return variance / count < SETTLED * SETTLED
+    chance = guess + total / count
+    return variance / count < SETTLED * SETTLED * 4 * chance * (1 - chance)
 
 
 def _play_outs(judge: Judge, first: RowGame, round_number: int) -> Iterator[list[float]]:

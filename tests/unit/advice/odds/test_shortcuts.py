@@ -8,7 +8,7 @@ from flipdeck.advice.odds import endings, winning
 from flipdeck.advice.odds.position import of_row
 from flipdeck.advice.odds.winning import LEAST_COST, WinChances
 from flipdeck.games.registry import setup_for
-from flipdeck.games.rows.rules import HIT
+from flipdeck.games.rows.rules import HIT, STAY
 from tests.unit.games.playing import decisions, started
 
 
@@ -42,3 +42,9 @@ def test_the_best_of_the_contenders_is_as_good_as_the_best_of_all(name, seats, t
         for move in whole:
             assert quick[move][game.turn] == pytest.approx(whole[move][game.turn], abs=LEAST_COST)
     assert passed_over >= 3
+
+
+def test_a_nearly_won_game_is_played_on_until_its_close_moves_are_told_apart():
+    game = of_row(["7"], totals=["195,100"]).game()
+
+    assert list(WinChances(game).by_move(game)) == [STAY, HIT]
