@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from contextlib import AsyncExitStack
-from types import SimpleNamespace
 
 import asyncpg
 import pytest
@@ -14,9 +13,6 @@ from flipdeck_stats.projecting import ownership, projector
 from flipdeck_stats.projecting.database import Database
 from tests.integration.stats import reused_database
 from tests.integration.stats.support import PROJECTIONS
-
-_FIRST_USERS_OID = 16384
-_built_in_types = {}
 
 
 def url_of(postgres, name):
@@ -31,34 +27,17 @@ async def execute(url, statements):
         await db.close()
 
 
-def remember_types(monkeypatch):
-    """On each connection, asyncpg asks what Postgres's array types are: a quarter of a small test's SQL."""
-    ask = asyncpg.Connection._introspect_types
-
-    async def ask_once(connection, oids, timeout):
-        if max(oids) >= _FIRST_USERS_OID:
-            return await ask(connection, oids, timeout)
-        if (key := frozenset(oids)) not in _built_in_types:
-            _built_in_types[key], _ = await ask(connection, oids, timeout)
-        # asyncpg prepares its own statement again if this one has no name.
-        return _built_in_types[key], SimpleNamespace(name="remembered")
-
-    monkeypatch.setattr(asyncpg.Connection, "_introspect_types", ask_once)
-
-
 @pytest.fixture
-async def new_database_url(postgres, monkeypatch):
+async def new_database_url(postgres):
     """Of a database that does not exist yet."""
-    remember_types(monkeypatch)
     name = f"test_{secrets.token_hex(4)}"
     yield url_of(postgres, name)
     await execute(postgres, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
 
 @pytest.fixture
-async def database_url(postgres, monkeypatch):
+async def database_url(postgres):
     """Of an empty database with today's schema."""
-    remember_types(monkeypatch)
     url = url_of(postgres, reused_database.NAME)
     if not await reused_database.empty(url):
         await execute(postgres, f"DROP DATABASE IF EXISTS {reused_database.NAME} WITH (FORCE)")
