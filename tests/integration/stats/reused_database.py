@@ -39,7 +39,8 @@ async def empty(url):
         await db.execute(_DISCONNECT_OTHERS)
         if await db.fetchval("SELECT count(*) FROM tests.changes"):
             return False
-        tables = ["positions", "projections", *(table for each in PROJECTIONS for table in each.tables)]
+        tables = ["positions", "projections", "watermarks"]
+        tables += [table for each in PROJECTIONS for table in each.tables]
         await db.execute("; ".join(f"DELETE FROM {table}" for table in tables))
         versions = [(each.name, each.version) for each in PROJECTIONS]
         await db.executemany("INSERT INTO projections VALUES ($1, $2, 0)", versions)
