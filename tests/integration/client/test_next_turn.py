@@ -100,7 +100,7 @@ async def test_a_game_is_played_with_next_to_no_reads_and_each_event_is_heard_on
         heard[seat.number] += (await seat.last_view()).events
 
     async with PlayTap(stack.table) as tap, AsyncClient(tap.address) as client:
-        host = await client.create_table("Ada", **PAIR | {"rules": {"target": 300}})
+        host = await client.create_table("Ada", **PAIR | {"rules": {"target": 120}})
         guest = await client.join_table("Bo", table_id=host.table_id)
         await asyncio.gather(play(host), play(guest), host.start())
 

@@ -31,7 +31,8 @@ async def test_a_fork_shares_the_past_says_so_and_verifies_on_its_own(stack, stu
 
 
 async def test_an_arena_game_can_be_forked(stack, stub):
-    run = json.loads(stack.invoke("arena", "--games", 3, "--json").stdout)["run"]
+    played = stack.invoke("arena", "--games", 3, "--rule", "target=60", "--seed", 1, "--json")
+    run = json.loads(played.stdout)["run"]
 
     branch = await fork(stub, f"{run}:2", 60, seat=3)
 

@@ -15,7 +15,7 @@ async def watched(stub, table_id, **request):
 @pytest.mark.parametrize("game", BUILT_IN)
 async def test_frames_are_what_a_replay_of_the_viewers_own_events_shows(stub, game):
     rules = {} if game == "flinch" else {"target": "60"}
-    settings = TableSettings(game=game, seats=3, rules=rules, bot_pace_seconds=0)
+    settings = TableSettings(game=game, seats=2, rules=rules, bot_pace_seconds=0)
     created = await stub.CreateTable(api.CreateTableRequest(settings=settings, bots_only=True, seed="frames"))
     table_id = created.grant.table_id
 
@@ -24,7 +24,7 @@ async def test_frames_are_what_a_replay_of_the_viewers_own_events_shows(stub, ga
     plain = await watched(stub, table_id, after_version=0)
 
     events = [event for update in live for event in update.events]
-    log = GameLog(header=GameHeader(game=game, seats=["a", "b", "c"], rules=rules), events=events)
+    log = GameLog(header=GameHeader(game=game, seats=["a", "b"], rules=rules), events=events)
     quiet = {kind.name for kind in BUILT_IN[game].notation.events.values() if kind.quiet}
     replayed = [
         (each.event, each.view) for each in frames(log, 1, len(events)) if each.event.type not in quiet

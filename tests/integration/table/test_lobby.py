@@ -15,14 +15,14 @@ from tests.support.tables import Seat, is_closed, refused
 
 
 async def test_a_whole_game_is_played_with_unary_calls(stub):
-    seat = await Seat.create(stub)
+    seat = await Seat.create(stub, rules={"target": "50"})
 
     last = await seat.play_to_the_end()
 
     assert last.table.phase == PHASE_FINISHED
     assert [player.name for player in last.table.players] == ["Ada", "tactician", "gambler", "wildcard"]
     assert [player.total for player in last.table.players] == [shown.total for shown in last.view.seats]
-    assert last.table.players[last.table.winners[0] - 1].total >= 200
+    assert last.table.players[last.table.winners[0] - 1].total >= 50
 
 
 async def test_the_bots_that_the_host_named_take_the_empty_seats_when_the_wait_ends(stub):

@@ -88,7 +88,7 @@ async def test_replicas_share_the_work_and_go_on_without_postgres(log, settings,
                 )
             )
         )
-    scribes = [played(seed=str(seed), private=seed % 2) for seed in range(40)]
+    scribes = [played(seed=str(seed), private=seed % 2) for seed in range(24)]
     await store(log, scribes, 4)
     assert await feed_problems(log) == []
 

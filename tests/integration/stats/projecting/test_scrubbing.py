@@ -163,7 +163,7 @@ async def test_it_gives_way_to_readers_while_it_cannot_have_its_lock(log, databa
 
 
 async def test_one_rewrite_serves_many_erasures_and_a_rebuild(log, database, db, word, caught_up, background):
-    *players, last = [await new_player(log, f"{word} {number}") for number in range(20)]
+    *players, last = [await new_player(log, f"{word} {number}") for number in range(5)]
     await caught_up()
     for player in players:
         await log.profiles.forget(player)

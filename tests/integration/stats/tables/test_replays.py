@@ -2,6 +2,7 @@
 
 import json
 import random
+from copy import deepcopy
 
 import grpc
 import pytest
@@ -17,6 +18,7 @@ from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from flipdeck.wire.status import error_from_rpc
 from tests.support.scribe import EXAMPLES
+from tests.support.waiting import run_async
 
 GAMES = ["flip7", "vengeance", "flinch", "crazy-eights"]
 
@@ -32,14 +34,21 @@ def replay(channel):
     return lambda **request: StatsServiceStub(channel).ReplayGame(api.ReplayGameRequest(**request))
 
 
-async def played(channel, game, games=1):
+async def logs_of_a_run(address, game):
     bot = {"flinch": "greedy", "crazy-eights": "shedder"}.get(game, "tactician")
-    request = StartRunRequest(rules=EXAMPLES.get(game), game=game, bots=[bot] * 3, games=games, seed=5)
-    run, stats = (await BotServiceStub(channel).StartRun(request)).run, StatsServiceStub(channel)
-    async for _ in stats.WatchRunResults(api.WatchRunResultsRequest(run_id=run.id)):
-        pass
-    wanted = api.StreamGameLogsRequest(games=api.GameRange(run_id=run.id))
-    return [response.log async for response in stats.StreamGameLogs(wanted)]
+    request = StartRunRequest(rules=EXAMPLES.get(game), game=game, bots=[bot] * 3, games=3, seed=5)
+    async with open_channel(address) as channel:
+        run, stats = (await BotServiceStub(channel).StartRun(request)).run, StatsServiceStub(channel)
+        async for _ in stats.WatchRunResults(api.WatchRunResultsRequest(run_id=run.id)):
+            pass
+        wanted = api.StreamGameLogsRequest(games=api.GameRange(run_id=run.id))
+        return [response.log async for response in stats.StreamGameLogs(wanted)]
+
+
+@pytest.fixture(scope="module")
+def played(stack):
+    """Each game's three logs. A test copies one before it changes it."""
+    return {game: run_async(logs_of_a_run(stack.table, game)) for game in GAMES}
 
 
 def file_of(*logs):
@@ -47,8 +56,8 @@ def file_of(*logs):
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_pages_cover_a_game_and_end_with_its_result(channel, replay, game):
-    [log] = await played(channel, game)
+async def test_pages_cover_a_game_and_end_with_its_result(played, replay, game):
+    log = played[game][0]
 
     starts = range(1, len(log.events) + 98, 97)
     pages = [await replay(game_id=log.header.id, first_event=first, page_size=97) for first in starts]
@@ -80,8 +89,8 @@ async def test_an_open_flinch_table_shows_no_hand(channel, replay):
     assert pages[1].verdict.fault == "hidden"
 
 
-async def test_a_file_shows_the_chosen_game_with_its_verdict(channel, replay):
-    logs = await played(channel, "flip7", games=3)
+async def test_a_file_shows_the_chosen_game_with_its_verdict(played, replay):
+    logs = played["flip7"]
 
     page = await replay(file=b"\xef\xbb\xbf" + file_of(*logs).replace(b"\n", b"\r\n"), file_game=2)
 
@@ -89,8 +98,8 @@ async def test_a_file_shows_the_chosen_game_with_its_verdict(channel, replay):
     assert page.frames == (await replay(game_id=logs[1].header.id)).frames
 
 
-async def test_an_edited_file_is_shown_up_to_its_fault(channel, replay):
-    [log] = await played(channel, "flip7")
+async def test_an_edited_file_is_shown_up_to_its_fault(played, replay):
+    log = deepcopy(played["flip7"][0])
     edited = next(event for event in log.events if event.type == "round_scored")
     edited.scores[0] += 1
 
@@ -101,8 +110,8 @@ async def test_an_edited_file_is_shown_up_to_its_fault(channel, replay):
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_a_jumbled_file_that_cannot_be_verified_is_shown_or_refused(channel, replay, game):
-    [log] = await played(channel, game)
+async def test_a_jumbled_file_that_cannot_be_verified_is_shown_or_refused(played, replay, game):
+    log = deepcopy(played[game][0])
     log.header.rules_revision += 1
     header, *events = map(json.loads, log_lines(log))
     chance = random.Random(game)
@@ -118,8 +127,8 @@ async def test_a_jumbled_file_that_cannot_be_verified_is_shown_or_refused(channe
             assert page.verdict.fault == "other_revision"
 
 
-async def test_bad_requests_are_refused_by_name(channel, replay):
-    [log] = await played(channel, "flip7")
+async def test_bad_requests_are_refused_by_name(played, replay):
+    log = played["flip7"][0]
     cases = [
         ("NO_GAME", {}),
         ("NOT_A_LOG", {"file": b""}),

@@ -115,6 +115,8 @@ async def test_an_accounts_open_watch_and_feed_gain_the_guests_table(guarded, ot
 
         await (await client_at(guarded, login)).link(key)
         await (await client_at(other)).join_table("Bo", code=seat.code)
+        # The feed notices the link at its next response, which would otherwise be a heartbeat.
+        await (await client_at(other)).create_table("Cy", **PATIENT)
 
         assert (await anext(updates)).seat == 1
         async with asyncio.timeout(30):

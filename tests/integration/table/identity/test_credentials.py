@@ -58,7 +58,8 @@ async def test_a_token_that_was_good_is_refused_once_it_expires(guarded, provide
     await eventually_async(has_expired)
 
 
-async def test_a_host_makes_only_so_many_guests_and_forgetting_makes_none(stack):
+async def test_a_host_makes_only_so_many_guests_and_forgetting_makes_none(stack, monkeypatch):
+    monkeypatch.setattr("flipdeck_table.players.handlers.SPREAD_SECONDS", 0)
     async with table_replica(stack, guests_per_minute=1) as table:
         for _ in range(2 * GUEST_BURST_MINUTES):
             assert await outcome(table, "ForgetMe", bearer(new_guest_key())) == "ok"

@@ -3,6 +3,7 @@
 import csv
 import time
 from contextlib import aclosing
+from types import SimpleNamespace
 
 import asyncpg
 import pytest
@@ -13,6 +14,7 @@ from flipdeck.errors import Unauthenticated
 from flipdeck.files.game_logs import read_logs
 from flipdeck.local.folder import Folder
 from flipdeck.runtime.tokens import SECRET_HEADER
+from flipdeck_table.players import identity, logins
 from tests.support import invoke, refusal
 from tests.support.calling import ADMIN_TOKEN, BACKEND_KEY, bearer, outcome
 from tests.support.replica import Replica, table_replica
@@ -75,8 +77,8 @@ async def test_a_server_that_requires_a_login_requires_it_of_followers(stack, gu
 
 
 @pytest.mark.parametrize("how", ["forgotten", "expired"])
-async def test_a_stream_does_not_outlive_its_credential(guarded, provider, how):
-    token = provider.token(f"feed-{how}", exp=int(time.time()) + (5 if how == "expired" else 3600))
+async def test_a_stream_does_not_outlive_its_credential(guarded, provider, monkeypatch, how):
+    token = provider.token(f"feed-{how}")
     async with (
         AsyncClient(guarded) as busy,
         AsyncClient(guarded, player=token) as client,
@@ -85,6 +87,10 @@ async def test_a_stream_does_not_outlive_its_credential(guarded, provider, how):
         await anext(batches)
         if how == "forgotten":
             await client.forget_me()
+        else:
+            tomorrow = SimpleNamespace(time=lambda: time.time() + 86_400, monotonic=time.monotonic)
+            for module in (identity, logins):
+                monkeypatch.setattr(module, "time", tomorrow)
         await busy.create_table("Ada")
 
         with pytest.raises(Unauthenticated, match=how):

@@ -157,7 +157,8 @@ async def test_health_names_what_is_wrong_with_the_url_and_outlasts_a_short_outa
         assert "cannot be reached" in await health_after_a_fetch(logins)
 
 
-async def test_an_empty_key_set_withdraws_cached_tokens_and_the_service_stays_ready(stack):
+async def test_an_empty_key_set_withdraws_cached_tokens_and_the_service_stays_ready(stack, monkeypatch):
+    monkeypatch.setattr("flipdeck.runtime.health.CHECK_SECONDS", 0.1)
     with LoginProvider("ES256") as provider:
         async with table_replica(stack, **provider.settings) as table, open_channel(table) as channel:
             ada, stranger = bearer(provider.token("ada")), bearer(LoginProvider("ES256").token("bo"))

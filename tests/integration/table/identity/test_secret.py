@@ -11,7 +11,7 @@ from flipdeck.local.folder import Folder
 from flipdeck.runtime.tokens import SECRET_HEADER
 from flipdeck.v1 import player_records_service_pb2
 from tests.support.calling import bearer, outcome
-from tests.support.commands import refusal
+from tests.support.commands import invoke, refusal
 from tests.support.replica import table_replica
 from tests.support.web import site_at
 
@@ -54,10 +54,10 @@ async def test_the_site_neither_adds_it_nor_passes_it_on(stack, secret):
             assert answer.status_code == 401
 
 
-async def test_it_is_in_no_backup(stack, secret, tmp_path):
-    ada = await new_player(stack)
+async def test_it_is_in_no_backup(nats, log, tmp_path):
+    ada, secret = (await log.profiles.find_or_add("a" * 64, 0)).record.player_id, log.secret.value
 
-    assert stack.invoke("backup", tmp_path / "backup").returncode == 0
+    assert invoke("backup", tmp_path / "backup", env={"FLIPDECK_NATS_URL": nats.url}).returncode == 0
     saved = (tmp_path / "backup").read_bytes()
     assert ada.encode() in saved
     assert secret.encode() not in saved

@@ -233,7 +233,8 @@ BETWEEN_SERVICES = [
     *(Rule(rpc, admin_only(), request, service="stats") for rpc, request in _FOR_SERVICES.items()),
     *(Rule(rpc, each(CALLERS, "UNIMPLEMENTED"), request) for rpc, request in _FOR_SERVICES.items()),
 ]
-RULES = [*TABLES, *PLAYERS, *SUPPORT, *GAMES, *RUNS_AND_LOADS, *CLUSTER, *BETWEEN_SERVICES]
+# A rebuild is cheapest before the other rules have filled the log.
+RULES = [*RUNS_AND_LOADS, *TABLES, *PLAYERS, *SUPPORT, *GAMES, *CLUSTER, *BETWEEN_SERVICES]
 
 
 async def answers_to(rpc, fields, channel, credential):
