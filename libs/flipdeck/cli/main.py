@@ -47,7 +47,7 @@ COMMANDS = {
     "check": ("flipdeck.cli.operate.check", "Verify the log, and name what is damaged."),
     "backup": ("flipdeck.cli.operate.backup", "Copy the log to a file, while games go on."),
     "restore": ("flipdeck.cli.operate.restore", "Fill an empty log from a backup."),
-    "accept-loss": ("flipdeck.cli.operate.accept_loss", "Go on without a stream that NATS has lost."),
+    "accept-loss": ("flipdeck.cli.operate.accept_loss", "Go on without what NATS has lost."),
     "up": ("flipdeck.cli.operate.up", "Run the embedded stack until interrupted."),
     "serve": ("flipdeck.cli.operate.serve", "Run one service."),
     "health": ("flipdeck.cli.operate.health", "Ask a service whether it is serving."),
