@@ -9,6 +9,7 @@ from flipdeck.eventlog.connection import connect
 from flipdeck.games import registry
 from flipdeck.wire import descriptions
 from tests import EXAMPLE_GAMES, ROOT, support
+from tests.e2e.web.chromium import browser, new_page  # noqa: F401
 from tests.support.bare_nats import Nats
 from tests.support.bare_postgres import Postgres, add_blank_cluster
 from tests.support.leftovers import cancel_open_tables
@@ -31,6 +32,7 @@ os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (os.environ.get("PYTHONP
 _LONGEST_FIRST = ("e2e", "integration", "compatibility", "unit")
 
 
+@pytest.hookimpl(trylast=True)  # After `-m`, so that only the tests that will run count.
 def pytest_collection_modifyitems(items):
     """Workers take a module at a time. With the short ones last, they finish together.
 

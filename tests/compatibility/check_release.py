@@ -22,7 +22,6 @@ from flipdeck.client import Client, new_guest_key
 from flipdeck.eventlog.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
-from tests.e2e.web.conftest import browser, new_page  # noqa: F401
 from tests.e2e.web.loop import SCOPE
 from tests.support import clean_env, eventually_async
 from tests.support.feed import feed_problems
@@ -160,7 +159,7 @@ def test_the_released_node_example_plays_a_whole_game_here(examples, stack):
 
 @pytest.mark.asyncio(loop_scope=SCOPE)
 @pytest.mark.parametrize("codec", ["", "&binary"], ids=["json", "binary"])
-async def test_the_released_connect_example_plays_a_whole_game_here(origin, stack, new_page, codec):  # noqa: F811
+async def test_the_released_connect_example_plays_a_whole_game_here(origin, stack, new_page, codec):
     async with running_web(stack.table, web_origins=origin) as site:
         page = await new_page(origin)
         await page.goto(f"/?site={site}&pace=0{codec}")

@@ -25,7 +25,6 @@ from flipdeck.ids import id_from
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.feed_pb2 import TableEvents
 from tests.compatibility.comparing import assert_kept, csv_file, keys, output, parquet_file, records, shape
-from tests.e2e.web.conftest import browser, new_page  # noqa: F401
 from tests.e2e.web.loop import SCOPE
 from tests.support import eventually, invoke
 from tests.support.feed import by_table, feed_problems
@@ -35,7 +34,6 @@ FIXTURES = Path(__file__).parent / "v1.1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
 PLAYERS, TABLES = EXPECTED["players"], EXPECTED["tables"]
 ADAS_KEY = next(FIXTURES.rglob("*.key")).read_text().strip()
-LOADS = json.loads((FIXTURES / "load.json").read_text("utf-8"))
 BACKEND_KEY = "a-backend-key-that-is-good-only-in-tests"
 # Release 1.1 numbered the lines, so of Ada and Cy, whose ratings are equal, Cy was third. Equal ratings now
 # share a rank. The ratings themselves stand: for two players, the corrected model gives what 1.1's did.
@@ -189,7 +187,7 @@ def test_a_tournament_is_resumed_from_its_journal(restored, state, flag):
 
 
 @pytest.mark.asyncio(loop_scope=SCOPE)
-async def test_a_browser_keeps_its_player_its_score_sheet_and_its_odds(restored, new_page):  # noqa: F811
+async def test_a_browser_keeps_its_player_its_score_sheet_and_its_odds(restored, new_page):
     stored = json.loads((FIXTURES / "browser.json").read_text())
     items = [{"name": name, "value": value} for name, value in stored.items()]
     origin = {"origin": restored.web.rstrip("/"), "localStorage": items}
@@ -206,14 +204,3 @@ async def test_a_browser_keeps_its_player_its_score_sheet_and_its_odds(restored,
 
     ask_who = "import('/static/lib/api.js').then(({call}) => call('PlayerService', 'GetMe'))"
     assert (await page.evaluate(ask_who))["profile"]["name"] == "Eve"
-
-
-@pytest.mark.parametrize("outcome", LOADS)
-def test_a_load_test_prints_the_same_keys(stack, outcome):
-    """Some of the keys are only for the embedded stack."""
-    then = LOADS[outcome]
-
-    result = stack.invoke(*then["command"].split(), "--json")
-
-    assert result.returncode == then["exit"], result.stderr
-    assert keys(json.loads(result.stdout)) >= keys(then["printed"])

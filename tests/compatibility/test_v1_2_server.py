@@ -18,7 +18,6 @@ from flipdeck.errors import FlipdeckError
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests.compatibility.comparing import assert_kept, csv_file, keys, output, parquet_file, records, unsummed
 from tests.e2e.web.advice.keeping import button, expect_sheet
-from tests.e2e.web.conftest import browser, new_page  # noqa: F401
 from tests.e2e.web.loop import SCOPE
 from tests.support import eventually
 from tests.support.little_games import install
@@ -134,7 +133,7 @@ def test_a_cursor_leads_to_the_same_messages(restored, seen):
 
 @pytest.mark.slow
 @pytest.mark.asyncio(loop_scope=SCOPE)
-async def test_a_browser_keeps_its_score_sheets_and_its_odds(stack, new_page):  # noqa: F811
+async def test_a_browser_keeps_its_score_sheets_and_its_odds(stack, new_page):
     stored = json.loads((FIXTURES / "browser.json").read_text())
     items = [{"name": name, "value": value} for name, value in stored.items()]
     origin = {"origin": stack.web.rstrip("/"), "localStorage": items}
