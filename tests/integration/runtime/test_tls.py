@@ -8,6 +8,7 @@ import grpc
 import pytest
 import trustme
 
+from flipdeck.cli import common
 from flipdeck.errors import BadInput
 from flipdeck.eventlog import connection
 from flipdeck.local.programs import find_nats
@@ -97,7 +98,7 @@ def test_a_service_names_what_is_wrong_with_its_files(pem, cert, key, named):
         Service("table", Settings(tls_cert=getattr(pem, cert, ""), tls_key=getattr(pem, key, "")))
 
 
-def test_services_call_one_another_with_tls(stack, pem):
+def test_services_call_one_another_with_tls(stack, pem, monkeypatch):
     addresses = {name: free_address() for name in ("table", "bot", "stats")}
     env = tls_env(pem) | {f"FLIPDECK_{name.upper()}_ADDRESS": value for name, value in addresses.items()}
     env |= {"FLIPDECK_NATS_URL": stack.nats, "FLIPDECK_POSTGRES_URL": stack.postgres}
@@ -110,6 +111,7 @@ def test_services_call_one_another_with_tls(stack, pem):
 
         eventually(lambda: listens(addresses["stats"]) and listens(addresses["table"]))
         eventually(lambda: "nothere" in ask(FLIPDECK_TLS_CA=pem.ca).stderr)
+        monkeypatch.setattr(common, "CONNECT_SECONDS", 0.3)
         assert "needs TLS" in refusal(ask())
 
 

@@ -125,7 +125,10 @@ async def test_a_spectator_who_asks_for_frames_gets_them_while_another_watches_w
         return None
 
     async with running_web(stack.table) as url, http_client(f"{url}/api/v1/TableService/") as site:
-        grant = (await site.post("CreateTable", json={"start": True})).json()["grant"]
+        # With this seed the game waits for the first seat, until it is left.
+        settings = {"seats": 2, "bots": ["gambler"], "rules": {"target": "20"}, "bot_pace_seconds": 0}
+        made = await site.post("CreateTable", json={"start": True, "seed": "walk", "settings": settings})
+        grant = made.json()["grant"]
         request = {"table_id": grant["table_id"], "after_version": 0}
         version = (await site.post("GetTable", json=request)).json()["update"]["version"]
         request["after_version"] = version

@@ -75,13 +75,11 @@ async def test_open_tables_are_searched_and_paged(tab, new_guest, stack):
     await expect(tables).to_contain_text("No open table was found.")
 
 
-async def test_a_wrong_address_is_explained(new_page, stack):
-    page = await new_page(stack.web, failed_requests=True)
-
-    await page.goto("/nowhere")
-    await expect(page.get_by_text("There is no such page.")).to_be_visible()
-    await visit(page, "/t/nothing")
-    await expect(page.get_by_role("alert")).to_contain_text("nothing")
+async def test_a_wrong_address_is_explained(tab):
+    await visit(tab, "/nowhere")
+    await expect(tab.get_by_text("There is no such page.")).to_be_visible()
+    await visit(tab, "/t/nothing")
+    await expect(tab.get_by_role("alert")).to_contain_text("nothing")
 
 
 async def test_eighteen_seats_fit_a_laptop_and_four_a_phone(tab):

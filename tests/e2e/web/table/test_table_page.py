@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from flipdeck.client import AsyncClient
 from flipdeck.v1.table_service_pb2 import PlayResponse
-from tests.e2e.web.playing import accept, invite, open_known_game, open_table, play_bots, play_until
+from tests.e2e.web.playing import accept, invite, open_known_game, open_table, play_bots, play_until, visit
 
 # Against greedy it takes under 40 moves, where most games of Flinch take hundreds.
 SHORT_FLINCH = "33629"
@@ -118,7 +118,7 @@ async def test_a_player_takes_the_seat_back_from_a_bot(tab, new_page, stack):
     await guest.get_by_role("button", name="Leave the table").click()
     await expect(host.locator(".told-left, .told-bot_took_over").first).to_be_attached()
 
-    await guest.goto(link)
+    await visit(guest, link)
 
     await expect(host.locator(".told-returned")).to_contain_text("Bo")
     await expect(guest.locator(".mine")).to_contain_text("Bo")
