@@ -17,6 +17,7 @@ from flipdeck.v1.log_pb2 import RunRecord
 from flipdeck.v1.run_pb2 import RUN_STATE_DELETED, RUN_STATE_FAILED, RUN_STATE_FINISHED, RUN_STATE_RUNNING
 
 CHECK_SECONDS = 0.25
+_FIRST_CHECK_SECONDS = 0.04
 # Long enough for private workers to connect again after NATS has restarted.
 ABSENCE_SECONDS = 5.0
 
@@ -43,7 +44,7 @@ class RunSupervisor:
             await self._check_private_workers(record)
         has_jobs = await self._log.batch_jobs.any_for(run_id)
         if has_jobs or not await self._advance(await self._log.runs.get(run_id)):
-            await reminder.later(CHECK_SECONDS)
+            await reminder.later(_pause_before_next_check(record))
         else:
             await reminder.done()
 
@@ -74,6 +75,12 @@ class RunSupervisor:
             *(self._log.batch_jobs.put(run.id, index, record.private_queue) for index in heads)
         )
         return not heads
+
+
+def _pause_before_next_check(record: RunRecord) -> float:
+    """A small run is over in moments, so a run is checked more often while it is young."""
+    age = time.time() - record.time.ToMilliseconds() / 1000
+    return min(max(age, _FIRST_CHECK_SECONDS), CHECK_SECONDS)
 
 
 def _first_missing_in_each_lane(record: RunRecord, stored: set[int]) -> list[int]:
