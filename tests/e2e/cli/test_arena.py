@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+from flipdeck.cli.arena.run_progress import follow
 from flipdeck.eventlog.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.run_pb2 import RUN_STATE_FAILED
@@ -114,11 +115,15 @@ def test_a_run_that_is_cancelled_from_elsewhere_exits_1(stack):
     assert (arena.returncode, cancelled["state"], results["state"]) == (1, "cancelled", "cancelled")
 
 
-async def test_a_failed_run_prints_its_reason_as_plain_text_and_exits_1(stack):
-    with long_run(stack) as (arena, finish):
+def test_a_failed_run_prints_its_reason_as_plain_text_and_exits_1(stack, monkeypatch):
+    async def fail_and_follow(client, run_id):
         async with connect(Settings(nats_url=stack.nats)) as log:
-            await log.runs.end(id_of_long_run(stack), RUN_STATE_FAILED, "The [red]bot\a broke.")
-        results, screen = finish()
+            await log.runs.end(run_id, RUN_STATE_FAILED, "The [red]bot\a broke.")
+        return await follow(client, run_id)
 
-    assert (arena.returncode, results["state"]) == (1, "failed")
-    assert r"The run failed: The [red]bot\x07 broke." in screen
+    monkeypatch.setattr("flipdeck.cli.arena.arena.follow", fail_and_follow)
+
+    done = stack.invoke("arena", "--games", "4e6", "--workers", 1, "--json")
+
+    assert (done.returncode, json.loads(done.stdout)["state"]) == (1, "failed")
+    assert r"The run failed: The [red]bot\x07 broke." in done.stderr

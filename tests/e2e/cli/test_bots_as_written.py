@@ -28,7 +28,7 @@ class Bot:
         self.events += view.events
         self.file.write_text(json.dumps(self.events))
 """
-SHORT = ("--pace", 0, "--seed", 1, "--rule", "target=20")
+SHORT = ("--pace", 0, "--seed", 1, "--rule", "target=10")
 
 
 def events_at(client, table_id):
@@ -52,8 +52,9 @@ def test_the_guides_class_is_tuned_over_a_range(stack, tmp_path):
     (tmp_path / "bot.py").write_text(re.search(r"```python\n(class .*?)```", GUIDE, re.DOTALL)[1])
     bots = re.search(r'^flipdeck tournament --bots "(.*)"', GUIDE, re.MULTILINE)[1]
     options = ("--bots", bots, "--against", "solver", "--games", 2, "--seed", 1, "--workers", 1, "--json")
+    small = ("--seats", 2, "--rule", "target=20")
 
-    ranking = json_of(stack.invoke("tournament", *options, cwd=tmp_path))["overall"]["ranking"]
+    ranking = json_of(stack.invoke("tournament", *options, *small, cwd=tmp_path))["overall"]["ranking"]
 
     assert {row["bot"] for row in ranking} == {"solver", *(f"bot-risk-0.{n}" for n in (2, 25, 3, 35))}
 

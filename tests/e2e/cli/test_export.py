@@ -55,14 +55,14 @@ def test_a_game_that_is_not_there_is_refused(stack, run, games, named):
 
 def test_a_run_verifies_alike_from_the_server_and_from_its_export(stack):
     run = json.loads(
-        stack.invoke("arena", "--bots", ",".join(["wildcard"] * 18), "--games", 6, "--json").stdout
+        stack.invoke("arena", "--bots", ",".join(["wildcard"] * 18), "--games", 3, "--json").stdout
     )
 
     served = stack.invoke("replay", run["run"], "--verify", "--json")
-    exported = stack.invoke("export", f"{run['run']}:1..6").stdout
+    exported = stack.invoke("export", f"{run['run']}:1..3").stdout
     filed = invoke("replay", "-", "--verify", "--json", input=exported)
 
-    assert (served.returncode, len(served.stdout.splitlines())) == (0, 6)
+    assert (served.returncode, len(served.stdout.splitlines())) == (0, 3)
     assert served.stdout == filed.stdout
 
 

@@ -10,6 +10,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from flipdeck.client import Client
+from flipdeck.client.operator import OperatorClient
+from flipdeck.eventlog.connection import connect
+from flipdeck.ids import new_id
+from flipdeck.runtime.settings import Settings
+from flipdeck.v1.bot_service_pb2 import StartRunRequest
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
 from tests import ROOT
@@ -120,14 +125,18 @@ def test_bad_input_is_refused_and_leaves_no_file(stack, short_run, tmp_path, arg
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_run_that_is_still_on_is_refused(stack, tmp_path):
-    with Client(stack.table) as client:
-        endless = client.start_run(["gambler"] * 4, 10_000_000)
-        try:
-            result = stack.invoke("export", endless.id, "--rounds", "--output", tmp_path / "t.csv")
-        finally:
-            client.cancel_run(endless.id)
-            client.delete_run(endless.id)
+async def test_a_run_that_is_still_on_is_refused(stack, tmp_path):
+    # Its queue is attended, but has no workers, so it neither ends nor uses the CPU.
+    request = StartRunRequest(bots=["gambler"] * 2, games=1, private_workers={"queue": new_id()})
+    async with (
+        connect(Settings(nats_url=stack.nats)) as log,
+        log.batch_jobs.attending(request.private_workers.queue),
+        OperatorClient(stack.table) as client,
+    ):
+        waiting = await client.submit_run(request)
+        result = stack.invoke("export", waiting.id, "--rounds", "--output", tmp_path / "t.csv")
+        await client.cancel_run(waiting.id)
+        await client.delete_run(waiting.id)
 
     assert "still being played" in refusal(result)
 

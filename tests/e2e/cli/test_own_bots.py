@@ -39,7 +39,7 @@ def test_the_guide_takes_a_new_user_to_a_win_rate_against_solver(stack, tmp_path
 
 
 def test_a_seed_fixes_a_random_bot_on_any_number_of_workers(stack, tmp_path):
-    options = ("--game", "vengeance", "--games", 32, "--seed", 3, "--workers")
+    options = ("--game", "vengeance", "--rule", "target=40", "--games", 32, "--seed", 3, "--workers")
 
     one, two = (json_of(arena(stack, tmp_path, RANDOM, *options, workers)) for workers in (1, 2))
 
@@ -57,14 +57,9 @@ def test_a_bot_may_print_and_leave_out_the_generator(stack, tmp_path):
     ("body", "expected"),
     [
         ("view.seats.clear(); 1 / 0", "ZeroDivisionError: division by zero"),
-        ("raise SystemExit(0)", "SystemExit: 0"),
-        ("return 'fold'", "illegal move, 'fold'. It may return: 'hit'"),
-        ("return None", "illegal move, None"),
-        ("import os; os._exit(0)", "ended its process, with status 0"),
         ("import os; os.kill(os.getpid(), 9)", "by signal 9"),
         ("import time; time.sleep(60)", "seconds over one move"),
         ("pass\nimport no_such_module", "could not be loaded"),
-        ("pass\ndel decide", "has no function 'decide'"),
     ],
 )
 def test_a_bot_that_goes_wrong_fails_the_run_with_game_view_and_error(

@@ -36,7 +36,7 @@ def server(packages, postgres, tmp_path_factory):
 
 
 def test_a_package_plays_on_a_server_as_its_file_does_at_home(server, stack, tmp_path):
-    options = ("--games", 24, "--seed", 5, "--workers", 1, "--json")
+    options = ("--rule", "target=40", "--games", 12, "--seed", 5, "--workers", 1, "--json")
 
     served = json_of(invoke("arena", "--bots", "dice,gambler", "--server", server.table, *options))
     at_home = json_of(arena(stack, tmp_path, RANDOM, *options))

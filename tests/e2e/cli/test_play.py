@@ -90,12 +90,12 @@ def test_piped_lines_play_the_solo_challenge(env):
 
 
 def test_the_end_of_input_leaves_a_seat_that_can_be_resumed(env):
-    left = invoke("play", "--seats", "1", "--seed", "1", "--pace", "10", env=env)
+    left = invoke("play", "--seats", "1", "--seed", "1", "--rule", "target=20", "--pace", "10", env=env)
     back = invoke("play", "--resume", env=env, input="stay\ntarget 1\n" * 200)
 
     assert (left.returncode, back.returncode) == (0, 0)
     assert "--resume" in left.stdout
-    assert "Challenge: 200 points" in back.stdout
+    assert "Challenge: 20 points" in back.stdout
 
 
 def test_a_table_is_watched_without_input(env, stack):

@@ -15,7 +15,7 @@ from tests.support.replica import Replica
 
 ADMIN_TOKEN = "the-operators-own-long-token-for-tests"
 SHORT = {"rules": {"target": 10}, "bot_pace_seconds": 0, "lobby_seconds": 0}
-SOLO = ("play", "--seats", "1", "--seed", "1", "--rule", "target=40")
+SOLO = ("play", "--seats", "1", "--seed", "1", "--rule", "target=10")
 # A line that is not legal is passed over, so these answer any question at a table of up to three.
 MOVES = "stay\ntarget 1\ntarget 2\ntarget 3\nhit\n" * 200
 
@@ -57,7 +57,7 @@ def piped(env):
 def test_open_games_are_listed_and_resumed_on_another_machine(env, ada, stack):
     key = new_guest_key()
     with Client(stack.table, player=key) as bo:
-        settings = {"rules": {"target": 40}, "private": True, "untimed_alone": True}
+        settings = {"rules": {"target": 10}, "private": True, "untimed_alone": True}
         older = bo.create_table("[b]Bo", seats=1, seed="1", start=True, **settings).table_id
         newer = bo.create_table(lobby_seconds=0).table_id
     env |= {"FLIPDECK_PLAYER": key}
@@ -67,7 +67,7 @@ def test_open_games_are_listed_and_resumed_on_another_machine(env, ada, stack):
     [finished] = json_from(invoke("history", "--mine", "--json", env=env))["tables"]
 
     assert re.search(rf"{newer}.*lobby.*\n.*{older}.*\[b\]Bo +your turn *\n", listed)
-    assert "Challenge: 40 points" in played.stdout
+    assert "Challenge: 10 points" in played.stdout
     assert (finished["id"], finished["private"], finished["seat"], finished["deadline"]) == (
         older,
         True,
@@ -237,6 +237,8 @@ def test_a_quick_match_meets_the_sdk_and_reaches_the_leaderboard(piped, env, ada
     bo = piped("--quick", "--seats", "2", "--turn-time", "77", "--pace", "0", "--name", "[b]Bo")
     bo.until("[b]Bo (you)")
     seat = ada.quick_match(seats=2, turn_seconds=77, bot_pace_seconds=0)
+    # Only the standard rules are rated, and a game by them is long.
+    bo.stdin.write("resign\n")
     bo.stdin.close()
     assert seat.play(first_or_stay).table.rated
     assert bo.wait(60) == 0

@@ -116,6 +116,8 @@ def test_resuming_plays_again_what_a_changed_bot_made_stale(stack, tmp_path, jou
         f"{bot},gambler,threshold:25",
         "--seats",
         "2",
+        "--rule",
+        "target=40",
         "--games",
         "2",
         "--workers",
@@ -135,12 +137,12 @@ def test_resuming_plays_again_what_a_changed_bot_made_stale(stack, tmp_path, jou
     assert timeless(resumed) == timeless(stack.invoke("tournament", *options))
 
 
-@pytest.mark.parametrize(("design", "ranked"), [((), ["mine"]), (("--mixed", "--workers", 1), [])])
+@pytest.mark.parametrize(("design", "ranked"), [((), ["mine"]), (("--mixed",), [])])
 def test_a_bot_that_fails_is_reported_and_the_rest_play_on(stack, tmp_path, design, ranked):
     (tmp_path / "mine.py").write_text("def decide(view):\n    raise ValueError('no idea')\n")
     options = ("--bots", "mine.py,threshold:25,threshold:5", "--games", 4, "--seed", 1, "--json", *design)
 
-    finished = stack.invoke("tournament", *options, cwd=tmp_path)
+    finished = stack.invoke("tournament", *options, "--workers", 1, cwd=tmp_path)
 
     report = json.loads(finished.stdout)
     ranking, (failure,) = report["overall"]["ranking"], report["failures"]
