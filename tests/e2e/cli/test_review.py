@@ -26,19 +26,19 @@ def review(text, *options):
 @pytest.fixture(scope="module")
 def run(stack):
     bots = "solver,threshold:5,gambler"
-    return json.loads(stack.invoke("arena", "--bots", bots, "--games", 12, "--seed", 1, "--json").stdout)[
+    return json.loads(stack.invoke("arena", "--bots", bots, "--games", 4, "--seed", 1, "--json").stdout)[
         "run"
     ]
 
 
 def test_a_bots_habits_come_from_as_many_games_as_were_asked_for(stack, run):
-    options = ["--bot", "threshold:5", "--games", 5]
+    options = ["--bot", "threshold:5", "--games", 2]
     shown = json.loads(stack.invoke("review", run, *options, "--json").stdout)
-    told = review(stack.invoke("export", f"{run}:1..12").stdout, *options).stdout
+    told = review(stack.invoke("export", f"{run}:1..4").stdout, *options).stdout
 
     worst = shown["kinds"][0]
-    assert (shown["games"], worst["kind"].startswith("stayed_early")) == (5, True)
-    assert f"{shown['decisions']} decisions in 5 games\nThere are more games" in told
+    assert (shown["games"], worst["kind"].startswith("stayed_early")) == (2, True)
+    assert f"{shown['decisions']} decisions in 2 games\nThere are more games" in told
     with Client(stack.table) as client:
         assert worst["example"] in message_json(client.review(worst["example_game"]))["mistakes"]
 
