@@ -41,7 +41,7 @@ def cpu_seconds_once_idle(stack):
 
 def played(build, stack, players, *arguments):
     """By process, the microseconds for a move."""
-    command = [build.python, "-m", f"benchmarks.players.{players}", *map(str, arguments)]
+    command = [build.python, "-m", f"benchmarks.clients.{players}", *map(str, arguments)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=ROOT, env=clean_env(), **pipes) as driver:
         assert driver.stdout.readline() == "seated\n"

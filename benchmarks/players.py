@@ -45,7 +45,7 @@ FILL = """
     INSERT INTO player_results SELECT player, 'flip7', 3, 1 FROM made;
     INSERT INTO live_tables
         SELECT copy, 1000 + n, game, rules, seats, phase, listed, counted, seed_hash, create_time, end_time,
-            summary
+            summary, labels, rated, board, forfeited, voided
         FROM made, live_tables;
     INSERT INTO live_progress
         SELECT copy, version, events, update_time, score_sheet, state FROM made, live_progress;

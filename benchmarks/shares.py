@@ -27,6 +27,8 @@ GAMES = 1_000_000
 TABLES, MOVES_PER_SECOND = 500, 5_000
 IDLE_SECONDS = 5
 ENTRIES = "flipdeck_projected_entries_total"
+# The feed counts the same entries once more, and is not filled again here.
+PROJECTIONS = ("arena", "live")
 
 
 class Work(NamedTuple):
@@ -45,19 +47,20 @@ class Work(NamedTuple):
         return 1e6 * sum(self.of(prefix)) / self.entries.total()
 
 
-def metric(stack, wanted):
+def projected(stack):
     """By replica."""
     found = Counter()
     for name, address in stack.metrics.items():
         if name.startswith("stats"):
             page = httpx.get(f"http://{address}/metrics", trust_env=False, timeout=30).text
             samples = (sample for family in text_string_to_metric_families(page) for sample in family.samples)
-            found[name] = sum(sample.value for sample in samples if sample.name == wanted)
+            counts = (sample for sample in samples if sample.name == ENTRIES)
+            found[name] = sum(count.value for count in counts if count.labels["projection"] in PROJECTIONS)
     return found
 
 
 def work_so_far(stack):
-    entries, seconds = metric(stack, ENTRIES), Counter()
+    entries, seconds = projected(stack), Counter()
     for name, pid in stack.pids().items():
         process = psutil.Process(pid)
         seconds[name] = sum(sum(each.cpu_times()[:4]) for each in (process, *process.children()))
@@ -83,7 +86,7 @@ def query(stack, statement, *arguments):
 
 
 def wait_for_entries(stack, wanted):
-    eventually(lambda: metric(stack, ENTRIES).total() >= wanted, timeout=600, interval=1)
+    eventually(lambda: projected(stack).total() >= wanted, timeout=600, interval=1)
 
 
 def play_tables(stack):
@@ -101,7 +104,7 @@ def play_tables(stack):
         async with connect(Settings(nats_url=stack.nats)) as log:
             await asyncio.gather(*(play(log, *table) for table in tables.items()))
 
-    wanted = metric(stack, ENTRIES).total() + sum(map(len, tables.values()))
+    wanted = projected(stack).total() + sum(map(len, tables.values()))
     asyncio.run(play_all())
     wait_for_entries(stack, wanted)
     return query(stack, "SELECT * FROM flipdeck.live_results ORDER BY name")
@@ -109,7 +112,7 @@ def play_tables(stack):
 
 def refill(stack, projection, entries):
     """Deleting a projection's positions makes the replicas fill it again, as fast as they can."""
-    wanted = metric(stack, ENTRIES).total() + entries
+    wanted = projected(stack).total() + entries
     query(stack, "DELETE FROM flipdeck.positions WHERE projection = $1", projection)
     wait_for_entries(stack, wanted)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from benchmarks.players.driving import PEOPLE, SETTINGS, drive, move_for, new_guest
+from benchmarks.clients.driving import PEOPLE, SETTINGS, drive, move_for, new_guest
 from flipdeck.client import AsyncClient
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import orjson
 
-from benchmarks.players.driving import PEOPLE, SETTINGS, choice, drive, new_guest
+from benchmarks.clients.driving import PEOPLE, SETTINGS, choice, drive, new_guest
 
 
 class Connection:

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from benchmarks.players.driving import PEOPLE, SETTINGS, drive, move_for, new_guest
+from benchmarks.clients.driving import PEOPLE, SETTINGS, drive, move_for, new_guest
 from flipdeck.client.web_socket import play_over_web
 from flipdeck.errors import FlipdeckError
 from flipdeck.v1 import table_service_pb2 as api

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from benchmarks.players.driving import PEOPLE, SETTINGS, drive, move_for, new_guest
+from benchmarks.clients.driving import PEOPLE, SETTINGS, drive, move_for, new_guest
 from flipdeck.v1 import table_service_pb2 as api
 from flipdeck.v1.table_service_pb2_grpc import TableServiceStub
 from flipdeck.wire.channels import open_channel
