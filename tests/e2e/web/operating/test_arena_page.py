@@ -140,7 +140,7 @@ async def test_a_long_run_shows_its_time_left_and_is_cancelled_while_stats_is_aw
     os.kill(stats, signal.SIGSTOP)
     try:
         await page.get_by_role("button", name="Cancel run").click()
-        await expect(page.locator(".run-state")).to_have_text("Cancelled")
+        await expect(page.locator(".run-state[role=status]")).to_have_text("Cancelled")
         await expect(time_left).to_be_hidden()
         await page.get_by_role("link", name="All runs").click()
         await expect(page.locator(".past-runs li")).to_contain_text(re.compile(r"[\d,]+ of 5,000,000 games"))

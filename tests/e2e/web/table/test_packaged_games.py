@@ -115,7 +115,7 @@ async def test_the_arena_runs_hearts(phone):
 
     await phone.get_by_role("button", name="Start run").click()
 
-    await expect(phone.locator(".run-state")).to_have_text("Finished")
+    await expect(phone.locator(".run-state[role=status]")).to_have_text("Finished")
     await expect(phone.get_by_role("heading", name="Hearts, 4 seats")).to_be_visible()
     await expect(phone.get_by_role("link", name="Best round 0 points")).to_be_visible()
     assert await misfits(phone) == []
