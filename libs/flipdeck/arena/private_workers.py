@@ -12,7 +12,7 @@ from flipdeck.eventlog.connection import connect
 from flipdeck.ids import new_id
 from flipdeck.local.lease import lease
 from flipdeck.local.plan import outside_url
-from flipdeck.runtime.processes import default_workers
+from flipdeck.runtime.cores import default_workers
 from flipdeck.runtime.retry import retry
 from flipdeck.runtime.settings import Settings
 from flipdeck.runtime.tasks import cancel

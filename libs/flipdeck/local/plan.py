@@ -12,8 +12,8 @@ from flipdeck.local.child import Child, GrpcService, accepts, replica_name
 from flipdeck.local.folder import LOOPBACK, Folder
 from flipdeck.local.nats_server import check_nodes, nats_servers
 from flipdeck.local.postgres_server import PostgresServer
+from flipdeck.runtime.cores import default_workers
 from flipdeck.runtime.nats_versions import is_safe_in_a_cluster, unsafe_cluster
-from flipdeck.runtime.processes import default_workers
 from flipdeck.runtime.settings import Settings, variable
 from flipdeck.wire.addresses import redact
 

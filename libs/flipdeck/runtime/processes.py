@@ -8,7 +8,6 @@ import asyncio
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -19,12 +18,6 @@ from flipdeck.errors import Exhausted, Unavailable
 from flipdeck.runtime.game_guards import guarded_against_games
 
 T = TypeVar("T")
-_MAX_DEFAULT_WORKERS = 8
-
-
-def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, _MAX_DEFAULT_WORKERS)
 
 
 class Processes:

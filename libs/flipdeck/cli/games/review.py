@@ -15,7 +15,7 @@ from flipdeck.cli.games.sources import Pick, games_from, picked
 from flipdeck.cli.units import parse_count
 from flipdeck.errors import BadInput, NotNow
 from flipdeck.files.game_logs import ExportedGame
-from flipdeck.runtime.processes import default_workers
+from flipdeck.runtime.cores import default_workers
 
 USUAL_GAMES = 500
 MOST_GAMES = 100_000
