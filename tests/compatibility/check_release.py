@@ -15,13 +15,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import asyncpg
 import pytest
-from playwright.async_api import expect
 
 from benchmarks.builds import released
 from flipdeck.client import Client, new_guest_key
 from flipdeck.eventlog.connection import connect
 from flipdeck.runtime.settings import Settings
 from flipdeck.v1.table_pb2 import PHASE_FINISHED, PHASE_LOBBY, PHASE_PLAYING
+from tests.e2e.web.clients.connect_example import play_to_the_end
 from tests.e2e.web.loop import SCOPE
 from tests.support import clean_env, eventually_async
 from tests.support.feed import feed_problems
@@ -164,14 +164,9 @@ async def test_the_released_connect_example_plays_a_whole_game_here(origin, stac
         page = await new_page(origin)
         await page.goto(f"/?site={site}&pace=0{codec}")
 
-        ending, moves = page.get_by_text("was won by"), page.get_by_role("button")
-        while True:
-            await expect(ending.or_(moves.last)).to_be_visible()
-            if await ending.is_visible():
-                break
-            await moves.last.dispatch_event("click")
+        ending = await play_to_the_end(page)
 
-        assert_played_out(stack, await ending.inner_text())
+        assert_played_out(stack, ending)
         await page.close()
 
 

@@ -10,6 +10,7 @@ from playwright.async_api import expect
 from flipdeck.client import Client
 from flipdeck.v1.table_pb2 import PHASE_FINISHED
 from tests import ROOT
+from tests.e2e.web.clients.connect_example import play_to_the_end
 from tests.e2e.web.clients.other_origin import serving
 from tests.e2e.web.loop import fixture
 from tests.support import eventually_async
@@ -54,14 +55,9 @@ async def test_the_example_plays_a_game_to_its_end(stack, new_page, origin, site
     page.on("request", lambda request: sent.add(request.headers.get("content-type")))
     await page.goto(f"/?site={site}&pace=0{option}")
 
-    ending, moves = page.get_by_text("was won by"), page.get_by_role("button")
-    while True:
-        await expect(ending.or_(moves.last)).to_be_visible()
-        if await ending.is_visible():
-            break
-        await moves.last.dispatch_event("click")
+    ending = await play_to_the_end(page)
 
-    table_id, winners = re.fullmatch(r"Game (\w+) was won by (.+)\.", await ending.inner_text()).groups()
+    table_id, winners = re.fullmatch(r"Game (\w+) was won by (.+)\.", ending).groups()
     with Client(stack.table) as client:
         updates = list(client.watch(table_id, 0))
     table = updates[-1].table
